@@ -1,0 +1,51 @@
+import type { FieldSet } from '../fields/field-set';
+import type { Manager } from '../fields/managers';
+import type { KubeObject } from '../object';
+
+export const applierNames = [
+  'kubectl-server-side',
+  'kubectl-client-side',
+  'helm-server-side',
+  'helm-client-side',
+  'argocd-server-side',
+  'argocd-client-side',
+  'flux',
+  'server-side',
+] as const;
+
+export type ApplierName = (typeof applierNames)[number];
+
+/** How the user says that a file is applied. */
+export interface ApplierChoice {
+  applier: ApplierName | 'auto';
+  fieldManager?: string;
+  forceConflicts?: boolean;
+}
+
+/** What one tool will do to one object. */
+export interface Plan {
+  applier: ApplierName;
+  /** The tool as a sentence names it: "kubectl", "Argo CD". */
+  tool: string;
+  manager: string;
+  mechanism: 'server-side' | 'client-side' | 'replace' | 'skip';
+  force: boolean;
+  /** The manifest with the tool's own additions. Lists keep the file's order. */
+  sent: KubeObject;
+  /** What the tool sent before or adopts now. Whatever of this is missing from `sent` is dropped. */
+  previous: FieldSet;
+  /** The live entries that are this tool, now or under an earlier identity. They are not other managers. */
+  own: readonly Manager[];
+  /** The live entries that it takes over, its own earlier identities included. */
+  adopted: readonly Manager[];
+  /** The tool's own labels and annotations, which are never reported. */
+  bookkeeping: FieldSet;
+  /** Whether the tool applies again by itself, undoing manual edits. */
+  reconciles: boolean;
+  /** Under `auto`, why this tool was picked, as a clause: "helm owns most of its fields". */
+  reason?: string;
+  /** Under `auto`, the other choices that the object's history allows, where it does not settle the matter. */
+  alternatives: readonly ApplierChoice[];
+  /** Sentences that the user should read with the prediction: a fallback taken, why the object is skipped. */
+  notes: readonly string[];
+}

@@ -1,0 +1,42 @@
+import type { Writer } from '../fields/managers';
+import type { Path } from '../fields/path';
+import type { Pointer } from '../json';
+import type { KubeObject } from '../object';
+
+export type Basis = 'local' | 'dry-run';
+
+/** What an apply would do. The local model and the server's dry run both yield one. */
+export interface Outcome {
+  basis: Basis;
+  /** One for each field and owner that stands in the way. */
+  conflicts: Conflict[];
+  /** Other reasons for refusal, including those that the conflicts hide. */
+  rejections: Rejection[];
+  /** The object afterwards, with its managedFields; behind conflicts, as forcing would leave it. None if rejected. */
+  result?: KubeObject;
+  /** The server's Warning headers. */
+  warnings: string[];
+  doubts: Doubt[];
+}
+
+export interface Conflict {
+  /** In the owner's API version. */
+  path: Path;
+  owner: Writer;
+}
+
+export interface Rejection {
+  /** What is wrong, without the path. Never holds a Secret's value. */
+  message: string;
+  /** The field at fault, in the resulting object; the file may lack it. */
+  path?: Path;
+  /** The place in the sent object, where a path cannot name it: a duplicate item, or inside an atomic value. */
+  pointer?: Pointer;
+}
+
+/** Something that the local model cannot know, about one field or the whole object. */
+export interface Doubt {
+  path?: Path;
+  /** A sentence for the user. */
+  message: string;
+}

@@ -1,0 +1,89 @@
+import { child, isMap, type Json, type JsonObject, type Pointer } from '../json';
+import { fieldStep, keyStep, type Path, type Step, valueStep } from './path';
+import { childShape, isAtomic, type ListShape, type Shape } from './shape';
+
+/** A separately ownable part of a map or list. */
+export interface Part {
+  key: string | number;
+  value: Json;
+  shape: Shape;
+}
+
+/** Identifies a list item. A key that the item omits takes its default; an item with no key at all has no step. */
+export function itemStep(shape: ListShape, item: Json): Step | undefined {
+  if (shape.merge !== 'keyed') return shape.merge === 'set' ? valueStep(item) : undefined;
+  if (!isMap(item)) return undefined;
+  const keys: JsonObject = {};
+  for (const name of shape.keys) {
+    const given = child(item, name);
+    const value = given === undefined ? childShape(shape.item, name).default : given;
+    if (value !== undefined) keys[name] = value;
+  }
+  return Object.keys(keys).length > 0 ? keyStep(keys) : undefined;
+}
+
+const noParts: ReadonlyMap<Step, Part> = new Map();
+const partsCache = new WeakMap<object, { shape: Shape; parts: ReadonlyMap<Step, Part> }>();
+
+/** A value's parts by step, in order; none if it is atomic. Of two items with one key, the last counts. */
+export function partsOf(value: Json | undefined, shape: Shape): ReadonlyMap<Step, Part> {
+  if (typeof value !== 'object' || value === null || isAtomic(shape, value)) return noParts;
+  const cached = partsCache.get(value);
+  if (cached?.shape === shape) return cached.parts;
+
+  const parts = new Map<Step, Part>();
+  if (!Array.isArray(value)) {
+    for (const [key, field] of Object.entries(value))
+      parts.set(fieldStep(key), { key, value: field, shape: childShape(shape, key) });
+  } else if (shape.kind === 'list') {
+    value.forEach((item, key) => {
+      const step = itemStep(shape, item);
+      if (step) parts.set(step, { key, value: item, shape: shape.item });
+    });
+  }
+  partsCache.set(value, { shape, parts });
+  return parts;
+}
+
+/** How far a path or a pointer leads into a value. */
+export interface Reach {
+  /** False if it stopped short: at a missing part, or at an atomic value. */
+  complete: boolean;
+  path: Path;
+  pointer: Pointer;
+  value: Json;
+  shape: Shape;
+}
+
+export function followPath(root: Json, shape: Shape, path: Path): Reach {
+  let here = { value: root, shape };
+  const pointer: (string | number)[] = [];
+  for (const step of path) {
+    const part = partsOf(here.value, here.shape).get(step);
+    if (!part) break;
+    pointer.push(part.key);
+    here = part;
+  }
+  const complete = pointer.length === path.length;
+  return { complete, path: path.slice(0, pointer.length), pointer, value: here.value, shape: here.shape };
+}
+
+/** Finds the path that owns a position. Inside an atomic value, that is the path of the whole. */
+export function followPointer(root: Json, shape: Shape, pointer: Pointer): Reach {
+  let here = { value: root, shape };
+  const path: Step[] = [];
+  for (const key of pointer) {
+    const value = isAtomic(here.shape, here.value) ? undefined : child(here.value, key);
+    if (value === undefined) break;
+    const step = here.shape.kind === 'list' ? itemStep(here.shape, value) : fieldStep(String(key));
+    if (!step) break;
+    path.push(step);
+    here = { value, shape: childShape(here.shape, key) };
+  }
+  return { complete: path.length === pointer.length, path, pointer: pointer.slice(0, path.length), ...here };
+}
+
+export function valueAt(root: Json | undefined, shape: Shape, path: Path): Json | undefined {
+  const reach = root === undefined ? undefined : followPath(root, shape, path);
+  return reach?.complete ? reach.value : undefined;
+}

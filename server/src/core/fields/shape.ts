@@ -1,0 +1,58 @@
+import type { Json } from '../json';
+
+/** What merging needs to know about a value: a schema, less descriptions and validation. */
+export type Shape = ScalarShape | ListShape | MapShape | FreeShape;
+
+interface Common {
+  /** The OpenAPI definition's name, such as `io.k8s.api.core.v1.Container`. */
+  readonly name?: string;
+  readonly default?: Json;
+  /** For client-side apply: any of `merge`, `retainKeys` and `replace`. */
+  readonly patchStrategy?: readonly string[];
+}
+
+export interface ScalarShape extends Common {
+  readonly kind: 'scalar';
+  readonly type: 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'quantity';
+}
+
+export interface ListShape extends Common {
+  readonly kind: 'list';
+  readonly item: Shape;
+  readonly merge: 'atomic' | 'set' | 'keyed';
+  /** The fields that identify an item of a keyed list. */
+  readonly keys: readonly string[];
+  /** Client-side apply's key, which can differ from `keys`. */
+  readonly patchMergeKey?: string;
+}
+
+export interface MapShape extends Common {
+  readonly kind: 'map';
+  readonly atomic: boolean;
+  /** The declared fields. */
+  readonly fields: ReadonlyMap<string, Shape>;
+  /** The shape of every other key, where other keys are allowed. */
+  readonly others?: Shape;
+  readonly required: readonly string[];
+}
+
+/** No schema: maps merge key by key, and lists are atomic. */
+export interface FreeShape extends Common {
+  readonly kind: 'free';
+}
+
+export const freeShape: FreeShape = { kind: 'free' };
+
+/** The shape of a map's field or a list's item; free where the schema has none. */
+export function childShape(shape: Shape, key: string | number): Shape {
+  if (shape.kind === 'list') return shape.item;
+  if (shape.kind === 'map') return shape.fields.get(String(key)) ?? shape.others ?? freeShape;
+  return freeShape;
+}
+
+/** Whether a value is owned whole rather than part by part. */
+export function isAtomic(shape: Shape, value: Json | undefined): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  if (Array.isArray(value)) return shape.kind !== 'list' || shape.merge === 'atomic';
+  return shape.kind === 'map' ? shape.atomic : shape.kind !== 'free';
+}
