@@ -1,0 +1,78 @@
+import { dig, isMap, type Json, type JsonObject, type Pointer, stringAt } from '../json';
+import { isKubeObject, type KubeObject } from '../object';
+import type { Unreadable } from './manifest';
+import { parseYaml, YamlError } from './parse';
+import { findPlaceholder } from './placeholders';
+import { lineSpan } from './positions';
+import { isList, isManifest, looksLikeManifest } from './recognize';
+import { entriesOf, locate, type Node, resolved } from './tree';
+
+/** What one document holds. Offsets count from its start, so it stays true when the document moves. */
+export interface Document {
+  objects: { object: KubeObject; node: Node }[];
+  unreadable: Unreadable[];
+}
+
+const advice = {
+  template: 'This is a template, not a finished manifest. Render it and check the output.',
+  variable: 'This field holds a variable that has not been expanded. Substitute it and check the output.',
+  encrypted: 'This document is encrypted with SOPS. Decrypt it and check the output.',
+};
+
+export function readDocument(text: string): Document {
+  const document: Document = { objects: [], unreadable: [] };
+  if (!text.includes('kind') && !text.includes('apiVersion')) return document;
+  const root = parseYaml(text);
+  if (root instanceof YamlError) {
+    if (looksLikeManifest(text)) document.unreadable.push(explain(root, text));
+  } else if (isMap(root.value) && isManifest(root.value)) collect(root, root.value, text, document);
+  document.unreadable.splice(1);
+  return document;
+}
+
+function collect(node: Node, value: Json, text: string, document: Document): void {
+  const refuse = (reason: Unreadable['reason'], message: string, pointer: Pointer) => {
+    document.unreadable.push({ reason, message, span: locate(node, pointer, text).anchor });
+  };
+  if (!isMap(value)) return refuse('incomplete', 'This item is not an object. Complete it or remove it.', []);
+  if (dig(value, 'sops', 'mac') !== undefined) return refuse('encrypted', advice.encrypted, []);
+  if (isList(value)) {
+    for (const item of itemsOf(node)) collect(item, typedAs(value, item.value), text, document);
+    return;
+  }
+  const placeholder = findPlaceholder(value);
+  if (placeholder) return refuse(placeholder.reason, advice[placeholder.reason], placeholder.pointer);
+  const missing = missingField(value);
+  if (missing) refuse('incomplete', `${missing.join('.')} is missing or is not text. Set it.`, missing);
+  else if (isKubeObject(value)) document.objects.push({ object: value, node });
+}
+
+function itemsOf(list: Node): Node[] {
+  const map = resolved(list);
+  const entry = map.kind === 'map' ? entriesOf(map).get('items') : undefined;
+  const items = entry && resolved(entry.node);
+  return items?.kind === 'list' ? items.items : [];
+}
+
+/** The items of a typed list, such as a `PodList`, may leave their type to it. */
+function typedAs(list: JsonObject, item: Json): Json {
+  if (!isMap(item) || item.kind || item.apiVersion) return item;
+  return { ...item, apiVersion: list.apiVersion ?? null, kind: stringAt(list, 'kind')?.replace(/List$/, '') ?? null };
+}
+
+function missingField(object: JsonObject): Pointer | undefined {
+  const isGenerated = !dig(object, 'metadata', 'name') && stringAt(object, 'metadata', 'generateName');
+  const required = [['apiVersion'], ['kind'], ...(isGenerated ? [] : [['metadata', 'name']])];
+  return required.find((pointer) => !stringAt(object, ...pointer));
+}
+
+function explain({ reason, message, offset }: YamlError, text: string): Unreadable {
+  const span = lineSpan(text, Math.min(offset, text.trimEnd().length));
+  if (reason === 'limit') return { reason, message, span };
+  const line = text.slice(span.start, span.end);
+  const action = /^\{[{%]/m.exec(text);
+  if (action || /\{[{%]/.test(line))
+    return { reason: 'template', message: advice.template, span: action ? lineSpan(text, action.index) : span };
+  if (/^\$[{A-Z]|[[{,] *\$\{/.test(line)) return { reason: 'variable', message: advice.variable, span };
+  return { reason, message: `kubectl cannot read this document: ${message}. Correct the syntax.`, span };
+}

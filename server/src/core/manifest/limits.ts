@@ -1,0 +1,9 @@
+/** Each is far above real use: an API server takes no request over 3 MB. docs/files.md states them. */
+export const limits = {
+  fileMegabytes: 64,
+  nesting: 200,
+  /** How many times its own length a document's aliases may add to it. */
+  aliasGrowth: 100,
+} as const;
+
+export const maxFileSize = limits.fileMegabytes * 1024 * 1024;

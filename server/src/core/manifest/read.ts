@@ -1,0 +1,68 @@
+import type { Pointer } from '../json';
+import type { KubeObject } from '../object';
+import { type Document, readDocument } from './document';
+import { limits, maxFileSize } from './limits';
+import type { Manifest, ManifestFile, Place, Span, Unreadable } from './manifest';
+import { shifted } from './positions';
+import { looksLikeManifest } from './recognize';
+import { splitDocuments } from './split';
+import { locate, type Node, pointerAt } from './tree';
+
+/** A manifest with the syntax behind it, whose offsets count from `base`. */
+export class ParsedManifest implements Manifest {
+  readonly span: Span;
+
+  constructor(
+    readonly object: KubeObject,
+    readonly node: Node,
+    readonly base: number,
+    private readonly source: string,
+  ) {
+    this.span = shifted(node, base);
+  }
+
+  locate(pointer: Pointer): Place {
+    const place = locate(this.node, pointer, this.source);
+    return { pointer: place.pointer, anchor: shifted(place.anchor, this.base), value: shifted(place.value, this.base) };
+  }
+
+  pointerAt(offset: number): { pointer: Pointer; span: Span } | undefined {
+    const found = pointerAt(this.node, offset - this.base);
+    return found && { pointer: found.pointer, span: shifted(found.span, this.base) };
+  }
+}
+
+const documentsByText = new WeakMap<ManifestFile, Map<string, Document>>();
+
+/** Reads a file as kubectl would, and never throws. Documents whose text is in `previous` are not parsed again. */
+export function readManifests(text: string, previous?: ManifestFile): ManifestFile {
+  if (previous?.text === text) return previous;
+  if (text.length > maxFileSize) return { text, manifests: [], unreadable: tooLarge(text) };
+  const known = previous && documentsByText.get(previous);
+  const documents = new Map<string, Document>();
+  const manifests: Manifest[] = [];
+  const unreadable: Unreadable[] = [];
+  for (const { start, end } of splitDocuments(text)) {
+    const source = text.slice(start, end);
+    // Twin documents must not share an object: its identity stands for one place in the file.
+    const isTwin = documents.has(source);
+    const document = (isTwin ? undefined : known?.get(source)) ?? readDocument(detached(source));
+    if (!isTwin) documents.set(source, document);
+    for (const { object, node } of document.objects) manifests.push(new ParsedManifest(object, node, start, source));
+    for (const problem of document.unreadable) unreadable.push({ ...problem, span: shifted(problem.span, start) });
+  }
+  const file = { text, manifests, unreadable };
+  documentsByText.set(file, documents);
+  return file;
+}
+
+/** A copy of a slice. Strings cut from the slice itself would keep each past version of the whole file in memory. */
+function detached(slice: string): string {
+  return ` ${slice}`.slice(1);
+}
+
+function tooLarge(text: string): Unreadable[] {
+  if (!looksLikeManifest(text.slice(0, 65536))) return [];
+  const message = `This file is over the size limit of ${limits.fileMegabytes} MB. Split it.`;
+  return [{ reason: 'limit', message, span: { start: 0, end: 0 } }];
+}

@@ -1,0 +1,33 @@
+import type { Span } from './manifest';
+import { lineEnd, lineStart } from './positions';
+
+const directive = /(?:^|[ \t])#[ \t]*kube-ownership:[ \t]*ignore[ \t]+([a-z-]+(?:[ \t]*,[ \t]*[a-z-]+)*)/;
+
+/** Whether a comment on the anchor's line, or alone on the line above it, lists the code. */
+export function isSilenced(text: string, anchor: Span, code: string): boolean {
+  return directivesFor(text, anchor).some(({ codes }) => codes.includes(code));
+}
+
+/** Adds the code to the comment that is there, or writes one above the line. JSON has no comments. */
+export function silenceEdit(text: string, anchor: Span, code: string): { span: Span; text: string } | undefined {
+  if (/^\s*\{\s*"/.test(text)) return undefined;
+  const [existing] = directivesFor(text, anchor);
+  if (existing) return { span: { start: existing.end, end: existing.end }, text: `, ${code}` };
+  const start = lineStart(text, anchor.start);
+  const indent = /^ */.exec(text.slice(start, anchor.start))?.[0] ?? '';
+  const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
+  return { span: { start, end: start }, text: `${indent}# kube-ownership: ignore ${code}${lineBreak}` };
+}
+
+function directivesFor(text: string, anchor: Span): { codes: string[]; end: number }[] {
+  const start = lineStart(text, anchor.start);
+  const starts = [start];
+  if (start > 0) {
+    const above = lineStart(text, start - (text.startsWith('\r\n', start - 2) ? 2 : 1));
+    if (text.slice(above, start).trimStart().startsWith('#')) starts.push(above);
+  }
+  return starts.flatMap((from) => {
+    const match = directive.exec(text.slice(from, lineEnd(text, from)));
+    return match?.[1] ? [{ codes: match[1].split(/[\s,]+/), end: from + match.index + match[0].length }] : [];
+  });
+}
