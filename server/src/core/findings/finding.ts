@@ -1,6 +1,7 @@
 import type { Basis } from '../apply/outcome';
 import type { Path } from '../fields/path';
 import type { Json, Pointer } from '../json';
+import type { Fix } from './fix';
 
 export type Severity = 'error' | 'warning' | 'information';
 
@@ -25,6 +26,7 @@ export const severities = {
   'controller-owned': 'information',
   'ignore-rule-unmatched': 'warning',
   'ignored-but-synced': 'warning',
+  'not-in-snapshot': 'information',
   unchecked: 'information',
 } as const satisfies Record<string, Severity>;
 
@@ -45,6 +47,8 @@ export interface Finding {
   live?: Json;
   after?: Json;
   basis: Basis;
+  /** Safest first. */
+  fixes?: Fix[];
 }
 
 export function finding(code: Code, details: Pick<Finding, 'message' | 'pointer'> & Partial<Finding>): Finding {
