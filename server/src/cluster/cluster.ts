@@ -55,6 +55,7 @@ export type DryRunAnswer = { warnings: string[] } & ({ object: KubeObject } | { 
 /**
  * A source of live objects: an API server or a snapshot of one. Nothing here can write.
  * Every promise rejects with a `Failure` when it has no answer, and every object carries its apiVersion and kind.
+ * A call whose `signal` aborts rejects with the signal's reason instead.
  */
 export interface Cluster {
   readonly kind: 'live' | 'snapshot';
@@ -67,6 +68,8 @@ export interface Cluster {
   resource(apiVersion: string, kind: string): Promise<Resource>;
   /** The same `Shape`, by identity, until the schema changes. None where no schema is published. */
   shape(resource: Resource): Promise<Shape | undefined>;
+  /** Until `signal` aborts, looks now and then for kinds installed and schemas changed, and says when there are any. */
+  watchSchemas(listener: () => void, signal: AbortSignal): void;
 
   get(address: Address, signal?: AbortSignal): Promise<KubeObject | undefined>;
   /** Page by page, so that callers can keep less than they are sent. A restarted list can repeat objects. */

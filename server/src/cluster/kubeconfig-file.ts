@@ -1,0 +1,203 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { parseDocument } from 'yaml';
+import { Failure } from '../core/failure';
+import { child, isMap, type Json, listAt, mapAt, stringAt } from '../core/json';
+import { decodeText } from '../core/manifest/decode';
+
+/** PEM text, or the file that holds it. */
+export type Pem = { text: string } | { file: string };
+
+export interface ClusterEntry {
+  server: string;
+  /** Read with the kubeconfig, because it is part of the cluster's identity; a `file` here could not be read. */
+  authority?: Pem;
+  insecure: boolean;
+  tlsServerName?: string;
+  proxyUrl?: string;
+  disableCompression: boolean;
+  /** Handed to a credential plugin that asks for the cluster's details. */
+  pluginConfig?: Json;
+}
+
+export interface PluginEntry {
+  apiVersion: string;
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  installHint?: string;
+  provideClusterInfo: boolean;
+  needsTerminal: boolean;
+}
+
+export interface UserEntry {
+  certificate?: Pem;
+  key?: Pem;
+  token?: string;
+  tokenFile?: string;
+  username?: string;
+  password?: string;
+  plugin?: PluginEntry;
+  authProvider?: { name: string; idToken?: string };
+  impersonate: { user?: string; uid?: string; groups: string[]; extra: [string, string[]][] };
+}
+
+export interface ContextEntry {
+  cluster: string;
+  user: string;
+  namespace?: string;
+}
+
+export interface KubeconfigFile {
+  currentContext?: string;
+  clusters: Map<string, ClusterEntry>;
+  users: Map<string, UserEntry>;
+  contexts: Map<string, ContextEntry>;
+}
+
+/** Nothing if the file does not exist. Paths inside it become absolute. */
+export function readKubeconfigFile(file: string): KubeconfigFile | undefined {
+  const text = readIfPresent(file);
+  if (text === undefined) return undefined;
+  const root = parse(text, file);
+  const folder = path.dirname(file);
+
+  function entries<T>(noun: string, read: (entry: Json, folder: string) => T): Map<string, T> {
+    const named = new Map<string, T>();
+    for (const item of listAt(root, `${noun}s`)) {
+      const name = stringAt(item, 'name') ?? '';
+      if (named.has(name))
+        throw new Failure('kubeconfig', `The kubeconfig ${file} has two ${noun}s named "${name}". Remove one.`);
+      named.set(name, read(mapAt(item, noun), folder));
+    }
+    return named;
+  }
+
+  return {
+    currentContext: setting(root, 'current-context'),
+    clusters: entries('cluster', readCluster),
+    users: entries('user', readUser),
+    contexts: entries('context', readContext),
+  };
+}
+
+function readIfPresent(file: string): string | undefined {
+  try {
+    return decodeText(readFileSync(file));
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') return undefined;
+    throw new Failure(
+      'kubeconfig',
+      `The kubeconfig ${file} cannot be read (${code ?? message}). Check its path and permissions.`,
+    );
+  }
+}
+
+/** The parser's own messages quote the text, which holds credentials, so only the line is passed on. */
+function parse(text: string, file: string): Json {
+  const invalid = (why: string) =>
+    new Failure('kubeconfig', `The kubeconfig ${file} ${why}. Mend it, or choose another file.`);
+  const document = parseDocument(text, { schema: 'failsafe', customTags: ['null'], merge: true, uniqueKeys: false });
+  const error = document.errors.find(({ code }) => code !== 'MULTIPLE_DOCS');
+  if (error) throw invalid(`is not valid YAML at line ${error.linePos?.[0].line ?? 1}`);
+  let root: unknown;
+  try {
+    root = document.toJS() ?? {};
+  } catch {
+    throw invalid('has an alias that cannot be expanded');
+  }
+  if (!isMap(root) || (setting(root, 'kind') ?? 'Config') !== 'Config') throw invalid('is not of kind Config');
+  return root;
+}
+
+function readContext(entry: Json): ContextEntry {
+  return {
+    cluster: setting(entry, 'cluster') ?? '',
+    user: setting(entry, 'user') ?? '',
+    namespace: setting(entry, 'namespace'),
+  };
+}
+
+function readCluster(entry: Json, folder: string): ClusterEntry {
+  const extension = listAt(entry, 'extensions').find(
+    (item) => stringAt(item, 'name') === 'client.authentication.k8s.io/exec',
+  );
+  return {
+    server: setting(entry, 'server') ?? '',
+    authority: inlined(pem(entry, 'certificate-authority', folder)),
+    insecure: flag(entry, 'insecure-skip-tls-verify'),
+    tlsServerName: setting(entry, 'tls-server-name'),
+    proxyUrl: setting(entry, 'proxy-url'),
+    disableCompression: flag(entry, 'disable-compression'),
+    pluginConfig: child(extension, 'extension'),
+  };
+}
+
+function readUser(entry: Json, folder: string): UserEntry {
+  const tokenFile = setting(entry, 'tokenFile');
+  const exec = child(entry, 'exec');
+  const provider = setting(mapAt(entry, 'auth-provider'), 'name');
+  return {
+    certificate: pem(entry, 'client-certificate', folder),
+    key: pem(entry, 'client-key', folder),
+    token: setting(entry, 'token'),
+    tokenFile: tokenFile && path.resolve(folder, tokenFile),
+    username: setting(entry, 'username'),
+    password: setting(entry, 'password'),
+    plugin: isMap(exec) ? readPlugin(exec, folder) : undefined,
+    authProvider: provider
+      ? { name: provider, idToken: stringAt(entry, 'auth-provider', 'config', 'id-token') }
+      : undefined,
+    impersonate: {
+      user: setting(entry, 'as'),
+      uid: setting(entry, 'as-uid'),
+      groups: strings(child(entry, 'as-groups')),
+      extra: Object.entries(mapAt(entry, 'as-user-extra')).map(([key, values]) => [key, strings(values)]),
+    },
+  };
+}
+
+function readPlugin(exec: Json, folder: string): PluginEntry {
+  const command = setting(exec, 'command') ?? '';
+  const variables = listAt(exec, 'env').map(
+    (item) => [stringAt(item, 'name') ?? '', stringAt(item, 'value') ?? ''] as const,
+  );
+  return {
+    apiVersion: setting(exec, 'apiVersion') ?? '',
+    command: path.basename(command) === command ? command : path.resolve(folder, command),
+    args: strings(child(exec, 'args')),
+    env: Object.fromEntries(variables),
+    installHint: setting(exec, 'installHint'),
+    provideClusterInfo: flag(exec, 'provideClusterInfo'),
+    needsTerminal: setting(exec, 'interactiveMode') === 'Always',
+  };
+}
+
+function pem(entry: Json, key: string, folder: string): Pem | undefined {
+  const data = setting(entry, `${key}-data`);
+  if (data) return { text: Buffer.from(data, 'base64').toString() };
+  const file = setting(entry, key);
+  return file ? { file: path.resolve(folder, file) } : undefined;
+}
+
+function inlined(source: Pem | undefined): Pem | undefined {
+  try {
+    return source && 'file' in source ? { text: readFileSync(source.file, 'utf8') } : source;
+  } catch {
+    return source;
+  }
+}
+
+/** As in kubectl, an empty string is no setting. */
+function setting(entry: Json, key: string): string | undefined {
+  return stringAt(entry, key) || undefined;
+}
+
+function flag(entry: Json, key: string): boolean {
+  return /^(true|yes|y|on)$/i.test(setting(entry, key) ?? '');
+}
+
+function strings(list: Json | undefined): string[] {
+  return listAt(list).filter((item) => typeof item === 'string');
+}

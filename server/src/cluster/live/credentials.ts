@@ -1,0 +1,104 @@
+import { readFile } from 'node:fs/promises';
+import { Failure } from '../../core/failure';
+import type { Target } from '../kubeconfig';
+import type { Pem, UserEntry } from '../kubeconfig-file';
+import { Shared } from './shared';
+import type { Timing } from './timing';
+
+export interface Credential {
+  authorization?: string;
+  cert?: string;
+  key?: string;
+  /** When to get it again, in milliseconds since the epoch. */
+  expires: number;
+}
+
+/** Tokens and certificates in files are rotated in place. */
+const rereadFilesAfter = 60_000;
+
+/** With a wrong clock, every credential looks expired; that must not cost a plugin run for each request. */
+const shortestLife = 1000;
+
+/** Who we are to the server: obtained once for all callers, and kept until it expires or is refused. */
+export class Credentials {
+  private readonly shared = new Shared(() => this.obtain());
+  private readonly refused = new WeakSet<Credential>();
+
+  constructor(
+    private readonly target: Target,
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly timing: Timing,
+    private readonly closed: AbortSignal,
+  ) {}
+
+  current(): Promise<Credential> {
+    const { last } = this.shared;
+    if (last && this.refused.has(last)) return this.shared.get(0);
+    return this.shared.get(last && last.expires <= Date.now() ? shortestLife : Infinity);
+  }
+
+  /** After a 401. Says whether there is now a different credential to try. */
+  async replace(refused: Credential): Promise<boolean> {
+    if (this.shared.last === refused) this.refused.add(refused);
+    const next = await this.current();
+    return next.authorization !== refused.authorization || next.cert !== refused.cert;
+  }
+
+  private async obtain(): Promise<Credential> {
+    const { target, env, timing } = this;
+    const { user, url } = target;
+    // Like kubectl, never sends credentials unencrypted.
+    if (!user || url.protocol !== 'https:') return { expires: Infinity };
+    const [authorization, cert, key] = await Promise.all([
+      this.authorization(user),
+      user.certificate && this.read(user.certificate),
+      user.key && this.read(user.key),
+    ]);
+    if (!user.plugin || authorization || cert)
+      return { authorization, cert, key, expires: Date.now() + rereadFilesAfter };
+    const { runPlugin } = await import('./plugin');
+    return runPlugin({ plugin: user.plugin, target, env, timeLimit: timing.plugin, signal: this.closed });
+  }
+
+  private async authorization(user: UserEntry): Promise<string | undefined> {
+    const { tokenFile, username, password = '', authProvider } = user;
+    const inFile = tokenFile && (await this.read({ file: tokenFile }, user.token));
+    const token = inFile?.trim() || user.token;
+    if (token) return `Bearer ${token}`;
+    if (username) return `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+    if (!authProvider) return undefined;
+    if (authProvider.name === 'oidc') return authProvider.idToken && `Bearer ${authProvider.idToken}`;
+    throw new Failure(
+      'credentials',
+      `Context "${this.target.name}" uses the auth-provider "${authProvider.name}", which kubectl has dropped. Switch it to a credential plugin.`,
+    );
+  }
+
+  private async read(source: Pem, fallback?: string): Promise<string> {
+    if ('text' in source) return source.text;
+    try {
+      return await readFile(source.file, 'utf8');
+    } catch (error) {
+      if (fallback) return fallback;
+      const { code = 'unknown error' } = error as NodeJS.ErrnoException;
+      throw new Failure(
+        'credentials',
+        `Context "${this.target.name}" needs ${source.file}, which cannot be read (${code}). Log in again, or mend the kubeconfig.`,
+      );
+    }
+  }
+}
+
+export function impersonationHeaders(user: UserEntry | undefined): Record<string, string[]> {
+  if (!user?.impersonate.user) return {};
+  const { user: name, uid, groups, extra } = user.impersonate;
+  const headers: [string, string[]][] = [
+    ['impersonate-user', [name]],
+    ['impersonate-uid', uid ? [uid] : []],
+    ['impersonate-group', groups],
+    ...extra.map(([key, values]): [string, string[]] => [`impersonate-extra-${encodeURIComponent(key)}`, values]),
+  ];
+  // Node writes headers as Latin-1, and the server reads them as UTF-8.
+  const asBytes = (value: string) => Buffer.from(value).toString('latin1');
+  return Object.fromEntries(headers.map(([header, values]) => [header, values.map(asBytes)]));
+}

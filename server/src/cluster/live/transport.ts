@@ -1,0 +1,126 @@
+import { setMaxListeners } from 'node:events';
+import type { IncomingMessage } from 'node:http';
+import pLimit from 'p-limit';
+import { Failure, type FailureReason } from '../../core/failure';
+import { stringAt } from '../../core/json';
+import { entryOf } from '../entry-of';
+import type { Target } from '../kubeconfig';
+import { type Answer, failureOf, statusOf } from './answer';
+import { Breaker } from './breaker';
+import { readAnswer } from './exchange';
+import { collectionPath, type Request } from './requests';
+import { type Call, Session } from './session';
+import { backoff, pause, type Timing } from './timing';
+
+/** For reads, and again for dry runs, so that slow webhooks never hold up a hover. */
+const mostAtOnce = 16;
+const mostRetries = 3;
+const toleratedServerErrors = 8;
+const longestRetryAfter = 60_000;
+const noService: readonly FailureReason[] = ['unreachable', 'unauthorized', 'credentials'];
+
+/** An answer, and for a watch that was accepted, its events still to be read. */
+type Opened = Answer & { stream?: IncomingMessage };
+
+/** Sends requests considerately: a bounded number at once, retried with back-off, and hardly any to a failing server. */
+export class Transport {
+  readonly context: string;
+  private readonly closing = new AbortController();
+  private readonly session: Session;
+  private readonly reads = pLimit(mostAtOnce);
+  private readonly dryRuns = pLimit(mostAtOnce);
+  private readonly server: Breaker;
+  /** A dead aggregated API or webhook fails a part of the API, and must not shut off the rest. */
+  private readonly parts = new Map<string, { breaker: Breaker; quietUntil: number }>();
+
+  constructor(
+    target: Target,
+    env: NodeJS.ProcessEnv,
+    private readonly timing: Timing,
+  ) {
+    this.context = target.name;
+    setMaxListeners(0, this.closing.signal);
+    this.session = new Session(target, env, timing, this.closing.signal);
+    this.server = new Breaker(timing, ({ reason }) => noService.includes(reason));
+  }
+
+  /** Any answer but a 401, a 429 or a server's fault. `action` completes "could not …". */
+  send(request: Request, action: string, signal?: AbortSignal): Promise<Answer> {
+    const silence = this.timing.silence * (request.type === 'dry-run' ? 2 : 1);
+    return this.persist({ request, receive: readAnswer, silence, signal }, action);
+  }
+
+  /** Like `send`, but leaves the body of a success to the caller. */
+  open(request: Request & { type: 'get' }, action: string, signal: AbortSignal): Promise<Opened> {
+    const { watch, silence } = this.timing;
+    const receive = async (stream: IncomingMessage): Promise<Opened> => {
+      if (stream.statusCode !== 200) return readAnswer(stream);
+      stream.socket.setTimeout(watch + silence / 2);
+      return { code: 200, warnings: [], stream };
+    };
+    return this.persist({ request, receive, silence, signal }, action);
+  }
+
+  /** A signal that aborts with the given one, or when the transport closes. */
+  until(signal: AbortSignal): AbortSignal {
+    const either = new AbortController();
+    for (const source of [signal, this.closing.signal]) {
+      setMaxListeners(0, source);
+      if (source.aborted) either.abort();
+      else source.addEventListener('abort', () => either.abort(), { signal: either.signal });
+    }
+    return either.signal;
+  }
+
+  forget(): void {
+    this.server.reset();
+    this.parts.clear();
+  }
+
+  close(): void {
+    this.closing.abort(new Failure('not-connected', `The connection to "${this.context}" was closed.`));
+  }
+
+  private async persist<T extends Answer>(call: Call<T>, action: string): Promise<T> {
+    const { request, signal } = call;
+    if (signal) setMaxListeners(0, signal);
+    const part = entryOf(this.parts, partOf(request), () => ({
+      breaker: new Breaker(this.timing, ({ reason }) => reason === 'server-error', toleratedServerErrors),
+      quietUntil: 0,
+    }));
+
+    for (let tries = 1; ; tries++) {
+      let fault: Answer | undefined;
+      const attempt = async () => {
+        const answer = await this.server.run(() => this.session.send(call));
+        if (!isFault(request, answer)) return answer;
+        fault = answer;
+        if (answer.retryAfter) part.quietUntil = Date.now() + Math.min(answer.retryAfter, longestRetryAfter);
+        throw failureOf(answer, this.context, action);
+      };
+      try {
+        return await (request.type === 'dry-run' ? this.dryRuns : this.reads)(async () => {
+          signal?.throwIfAborted();
+          this.closing.signal.throwIfAborted();
+          return part.breaker.run(attempt);
+        });
+      } catch (error) {
+        if (!fault || tries > mostRetries) throw error;
+        await pause(fault.retryAfter ?? backoff(tries, this.timing) / 4, signal);
+      }
+    }
+  }
+}
+
+function partOf(request: Request): string {
+  if (request.type === 'dry-run') return `dry-run ${collectionPath(request.address).join('/')}`;
+  return request.type === 'get' ? request.path.slice(0, 3).join('/') : request.type;
+}
+
+/** The server also answers 500, with no reason, to an object that does not fit its schema. That is a verdict. */
+function isFault(request: Request, answer: Answer): boolean {
+  if (answer.code !== 500 || request.type !== 'dry-run') return answer.code === 429 || answer.code >= 500;
+  const status = statusOf(answer);
+  const storageFailed = /^(etcdserver|rpc error|context deadline)/.test(stringAt(status, 'message') ?? '');
+  return !status || Boolean(status.reason) || storageFailed;
+}
