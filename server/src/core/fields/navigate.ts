@@ -45,6 +45,20 @@ export function partsOf(value: Json | undefined, shape: Shape): ReadonlyMap<Step
   return parts;
 }
 
+const noRepeats: ReadonlyMap<Step, Json[]> = new Map();
+
+/** The items of a keyed list or a set that share their step with another. */
+export function repeatedItems(value: Json | undefined, shape: Shape): ReadonlyMap<Step, Json[]> {
+  if (!Array.isArray(value) || shape.kind !== 'list' || shape.merge === 'atomic') return noRepeats;
+  if (partsOf(value, shape).size === value.length) return noRepeats;
+  const groups = new Map<Step, Json[]>();
+  for (const item of value) {
+    const step = itemStep(shape, item);
+    if (step && !groups.get(step)?.push(item)) groups.set(step, [item]);
+  }
+  return new Map([...groups].filter(([, group]) => group.length > 1));
+}
+
 /** How far a path or a pointer leads into a value. */
 export interface Reach {
   /** False if it stopped short: at a missing part, or at an atomic value. */

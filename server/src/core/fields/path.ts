@@ -65,7 +65,8 @@ export function pathKey(path: Path): string {
   return path.join('\0');
 }
 
-function canonicalJson(value: Json): string {
+/** JSON with sorted keys. */
+export function canonicalJson(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
   if (!isMap(value)) return JSON.stringify(value);
   const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));

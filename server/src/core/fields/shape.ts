@@ -9,11 +9,15 @@ interface Common {
   readonly default?: Json;
   /** For client-side apply: any of `merge`, `retainKeys` and `replace`. */
   readonly patchStrategy?: readonly string[];
+  /** In a custom resource: null is a value here, rather than an absence. */
+  readonly nullable?: boolean;
 }
 
 export interface ScalarShape extends Common {
   readonly kind: 'scalar';
   readonly type: 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'quantity';
+  /** OpenAPI's refinement of the type, such as `byte` or `int32`. */
+  readonly format?: string;
 }
 
 export interface ListShape extends Common {
@@ -33,7 +37,18 @@ export interface MapShape extends Common {
   readonly fields: ReadonlyMap<string, Shape>;
   /** The shape of every other key, where other keys are allowed. */
   readonly others?: Shape;
+  /** In a custom resource: other keys can be applied and owned, but are never stored. */
+  readonly dropsOthers?: boolean;
   readonly required: readonly string[];
+  /** On the shape of a whole object: how the server treats its kind. */
+  readonly resource?: ResourceTraits;
+}
+
+export interface ResourceTraits {
+  /** Defined by a CRD, so its schema holds all of its defaults. */
+  readonly custom: boolean;
+  /** Status has its own endpoint, and other writes leave it alone. */
+  readonly separateStatus: boolean;
 }
 
 /** No schema: maps merge key by key, and lists are atomic. */
@@ -43,11 +58,20 @@ export interface FreeShape extends Common {
 
 export const freeShape: FreeShape = { kind: 'free' };
 
+export function traitsOf(shape: Shape): ResourceTraits {
+  return (shape.kind === 'map' ? shape.resource : undefined) ?? { custom: true, separateStatus: false };
+}
+
 /** The shape of a map's field or a list's item; free where the schema has none. */
 export function childShape(shape: Shape, key: string | number): Shape {
   if (shape.kind === 'list') return shape.item;
   if (shape.kind === 'map') return shape.fields.get(String(key)) ?? shape.others ?? freeShape;
   return freeShape;
+}
+
+/** Whether the schema names this field, as opposed to a list item or a key that the user chose. */
+export function isDeclared(shape: Shape, key: string | number | undefined): boolean {
+  return shape.kind === 'map' && typeof key === 'string' && shape.fields.has(key);
 }
 
 /** Whether a value is owned whole rather than part by part. */
