@@ -1,0 +1,89 @@
+import { groupKindOf } from '../object';
+import { countOf, listOf } from '../text/phrases';
+import type { Policy } from './collector';
+import type { Destiny } from './fates';
+import type { OwnerGraph } from './graph';
+import { type OwnerNode, titleOf } from './node';
+import { tieOf } from './ties';
+import { reachable } from './walk';
+
+/** What it means when `kubectl delete` returns. */
+export function guaranteeOf(graph: OwnerGraph, target: OwnerNode, policy: Policy, destinies: Destiny[]): string {
+  const [own, ...others] = destinies;
+  if (own?.fate === 'terminating')
+    return 'Does not return while the target is Terminating. Interrupting it does not undo the deletion.';
+
+  const blocking = (owner: OwnerNode) =>
+    graph.linksDown(owner).flatMap(({ dependent, reference }) => (reference.blockOwnerDeletion ? dependent : []));
+  const awaited = reachable([target], policy === 'foreground' ? blocking : () => []);
+  const holdsContents = tieOf(target) === 'content' || tieOf(target) === 'instance';
+  const leaving = others.filter(({ fate }) => fate === 'deleted' || fate === 'terminating');
+  const late = leaving.filter(
+    ({ node, unreferenced }) => !awaited.has(node) && !(holdsContents && unreferenced),
+  ).length;
+  const early = leaving.length - late;
+
+  const gone = early > 0 ? `the target and ${countOf(early, 'other object')} are gone` : 'the target is gone';
+  const released = destinies.some(({ fate }) => fate === 'orphaned') ? ' and its dependents are released' : '';
+  const why = policy === 'foreground' ? ', for want of blockOwnerDeletion' : '';
+  const rest = late > 0 ? ` ${countOf(late, 'object')} may still be there${why}.` : '';
+  return `Returns once ${gone}${released}.${rest}`;
+}
+
+export function claimWarnings(graph: OwnerGraph, destinies: Destiny[]): string[] {
+  const lost = destinies.flatMap(({ node, goesInTheEnd, fate }) =>
+    (goesInTheEnd || fate === 'terminating') && tieOf(node) === 'mount' ? node : [],
+  );
+  if (lost.length === 0) return [];
+  const policies = new Map(
+    graph
+      .nodes()
+      .filter((node) => tieOf(node) === 'binding')
+      .map((volume) => [volume.name, volume.status?.reclaimPolicy]),
+  );
+  const dataOf = ({ status }: OwnerNode) => {
+    if (status && !status.volumeName) return 'no volume yet';
+    const policy = policies.get(status?.volumeName ?? '');
+    if (policy === 'Retain') return 'its volume is retained';
+    return policy ? 'its data is deleted too' : 'its data too, unless the reclaim policy is Retain';
+  };
+  const claims = listOf(
+    lost.map((claim) => `${claim.name} (${dataOf(claim)})`),
+    10,
+  );
+  return [`${countOf(lost.length, 'volume claim')} will be lost: ${claims}.`];
+}
+
+export function recreationWarning(graph: OwnerGraph, target: OwnerNode, destinies: Destiny[]): string[] {
+  const controllerOf = (node: OwnerNode) =>
+    graph
+      .linksUp(node)
+      .filter(({ reference, state }) => reference.controller && (state === 'valid' || state === 'unread'));
+  const [link] = controllerOf(target);
+  const controllerGoes = destinies.some(({ node, fate }) => node === link?.owner && fate !== 'kept');
+  if (link && !link.owner?.terminatingSince && !controllerGoes && isReplaced(target, link.reference.kind)) {
+    const chain = [...reachable([target], (node) => controllerOf(node).flatMap(({ owner }) => owner ?? []))];
+    const root = titleOf(chain.slice(1).at(-1) ?? link.reference);
+    const will = link.reference.apiVersion.includes('.') ? 'will probably' : 'will';
+    return [
+      `${titleOf(link.reference)} controls it and ${will} recreate it. To be rid of it, change or delete ${root}.`,
+    ];
+  }
+  if (isPartOfEveryNamespace(target)) return ['Kubernetes will recreate it: every namespace has one.'];
+  if (target.reconciler)
+    return [
+      `${target.reconciler} manages it and will recreate it at its next sync, unless it is removed from the source.`,
+    ];
+  return [];
+}
+
+/** A CronJob's Jobs, a Job's finished Pods and a Deployment's old ReplicaSets are history. */
+function isReplaced(node: OwnerNode, controllerKind: string): boolean {
+  return (
+    controllerKind !== 'CronJob' && !(node.status?.idle && ['Deployment', 'Job', 'ReplicaSet'].includes(controllerKind))
+  );
+}
+
+function isPartOfEveryNamespace(node: OwnerNode): boolean {
+  return ['ServiceAccount/default', 'ConfigMap/kube-root-ca.crt'].includes(`${groupKindOf(node)}/${node.name}`);
+}

@@ -1,0 +1,38 @@
+import { listOf } from '../text/phrases';
+import { type Finalizer, hasFinalizer, type OwnerNode } from './node';
+
+export const foregroundFinalizer = 'foregroundDeletion';
+export const orphanFinalizer = 'orphan';
+
+/** The finalizers that Kubernetes clears by itself, and what each waits for. */
+const builtIn = new Map([
+  [foregroundFinalizer, 'the garbage collector to delete its blocking dependents'],
+  [orphanFinalizer, 'the garbage collector to release its dependents'],
+  ['customresourcecleanup.apiextensions.k8s.io', 'the API server to delete its instances'],
+  ['batch.kubernetes.io/job-tracking', 'the Job controller to count it'],
+  ['kubernetes.io/pvc-protection', 'the last Pod that uses it to go'],
+  ['kubernetes.io/pv-protection', 'its claim to go'],
+  ['kubernetes.io/pv-controller', 'its storage to be deleted'],
+  ['kubernetes.io/vac-protection', 'the last volume that uses it to go'],
+  ['resource.kubernetes.io/delete-protection', 'its devices to be released'],
+  ['networking.k8s.io/service-cidr-finalizer', 'its addresses to be released'],
+  ['service.kubernetes.io/load-balancer-cleanup', 'the cloud controller to delete its load balancer'],
+]);
+
+/** Those that only some other controller will clear. */
+export function foreignFinalizers(node: OwnerNode): Finalizer[] {
+  return node.finalizers.filter(({ name }) => !builtIn.has(name));
+}
+
+export function awaitedByFinalizer({ name }: Finalizer): string | undefined {
+  return builtIn.get(name);
+}
+
+/** "example.com/hold (set by operator)". */
+export function describeFinalizer({ name, managers }: Finalizer): string {
+  return managers.length > 0 ? `${name} (set by ${listOf(managers)})` : name;
+}
+
+export function waitsForDependents(node: OwnerNode): boolean {
+  return node.terminatingSince !== undefined && hasFinalizer(node, foregroundFinalizer);
+}

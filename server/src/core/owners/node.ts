@@ -1,0 +1,99 @@
+import { fieldPath, valueStep } from '../fields/path';
+import { ownersOf } from '../fields/managers';
+import { child, type Json, listAt, stringAt } from '../json';
+import { annotationOf, idOf, type KubeObject, labelOf, type ObjectId, type OwnerReference } from '../object';
+import type { Resource } from '../resource';
+import { listOf } from '../text/phrases';
+import type { Status } from './status';
+
+export interface Finalizer {
+  name: string;
+  /** Who set it, according to managedFields. */
+  managers: string[];
+}
+
+/** The little that the owner graph keeps of an object. */
+export interface OwnerNode extends ObjectId {
+  uid: string;
+  resource: Resource;
+  resourceVersion?: string;
+  created?: string;
+  terminatingSince?: string;
+  references: readonly OwnerReference[];
+  finalizers: readonly Finalizer[];
+  /** For a token Secret, the name of its ServiceAccount. */
+  tokenOf?: string;
+  /** The tool that keeps the object in line with a repository. */
+  reconciler?: 'Flux' | 'Argo CD';
+  /** Lists carry only metadata, so this is read afterwards, where it matters. */
+  status?: Status;
+}
+
+export function nodeOf(object: KubeObject, resource: Resource): OwnerNode {
+  const { apiVersion, kind, namespace, name } = idOf(object);
+  const metadata = (key: string) => stringAt(object, 'metadata', key);
+  return {
+    apiVersion,
+    kind,
+    namespace,
+    name,
+    // A snapshot that was edited by hand can lack uids.
+    uid: metadata('uid') ?? `${kind}/${namespace ?? ''}/${name}`,
+    resource,
+    resourceVersion: metadata('resourceVersion'),
+    created: metadata('creationTimestamp'),
+    terminatingSince: metadata('deletionTimestamp'),
+    references: referencesOf(object),
+    finalizers: finalizersOf(object),
+    tokenOf: kind === 'Secret' ? annotationOf(object, 'kubernetes.io/service-account.name') : undefined,
+    reconciler: reconcilerOf(object),
+  };
+}
+
+/** One item of ownerReferences. What it lacks is the empty string. */
+export function readReference(item: Json | undefined): OwnerReference {
+  return {
+    apiVersion: stringAt(item, 'apiVersion') ?? '',
+    kind: stringAt(item, 'kind') ?? '',
+    name: stringAt(item, 'name') ?? '',
+    uid: stringAt(item, 'uid') ?? '',
+    controller: child(item, 'controller') === true,
+    blockOwnerDeletion: child(item, 'blockOwnerDeletion') === true,
+  };
+}
+
+export function referencesOf(object: KubeObject | undefined): OwnerReference[] {
+  return listAt(object, 'metadata', 'ownerReferences').map(readReference);
+}
+
+/** `Deployment/web`. */
+export function titleOf({ kind, name }: Pick<ObjectId, 'kind' | 'name'>): string {
+  return `${kind}/${name}`;
+}
+
+/** "Pod/a, Pod/b and 3 more". */
+export function titlesOf(objects: readonly Pick<ObjectId, 'kind' | 'name'>[], most = 2): string {
+  return listOf(objects.map(titleOf), most);
+}
+
+export function objectIdOf({ apiVersion, kind, namespace, name }: ObjectId): ObjectId {
+  return { apiVersion, kind, ...(namespace ? { namespace } : {}), name };
+}
+
+export function hasFinalizer(node: OwnerNode, name: string): boolean {
+  return node.finalizers.some((finalizer) => finalizer.name === name);
+}
+
+function finalizersOf(object: KubeObject): Finalizer[] {
+  return listAt(object, 'metadata', 'finalizers')
+    .filter((name) => typeof name === 'string')
+    .map((name) => {
+      const owners = ownersOf(object, [...fieldPath('metadata', 'finalizers'), valueStep(name)]);
+      return { name, managers: [...new Set(owners.map((owner) => owner.name))] };
+    });
+}
+
+function reconcilerOf(object: KubeObject): OwnerNode['reconciler'] {
+  if (labelOf(object, 'kustomize.toolkit.fluxcd.io/name')) return 'Flux';
+  return annotationOf(object, 'argocd.argoproj.io/tracking-id') ? 'Argo CD' : undefined;
+}

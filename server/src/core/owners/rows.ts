@@ -1,0 +1,140 @@
+import { groupKindOf } from '../object';
+import { ageOf, countOf, listOf } from '../text/phrases';
+import type { Family } from './family';
+import { explainLink, type Link } from './graph';
+import { type OwnerNode, titleOf } from './node';
+import { groupBy } from './walk';
+
+export type Tone = 'plain' | 'ready' | 'not-ready' | 'terminating' | 'broken';
+
+/** A few words about an object, and how much they matter. */
+export interface Mark {
+  text: string;
+  tone: Tone;
+}
+
+/** One line of the owner tree, in a terminal or in an editor. */
+export interface Row {
+  /** Unique among its siblings, and the same from one moment to the next. */
+  key: string;
+  label: string;
+  marks: Mark[];
+  /** None for a fold. */
+  node?: OwnerNode;
+  children?: () => Row[];
+}
+
+export interface RowOptions {
+  now: number;
+  /** These are never folded away. */
+  focus: ReadonlySet<OwnerNode>;
+  unfolded?: boolean;
+}
+
+const longList = 25;
+const headOfLongList = 10;
+const foldPage = 500;
+
+export function rootRows(family: Family, options: RowOptions): Row[] {
+  const { graph } = family;
+  const namespaces = new Set([...family.members].flatMap(({ namespace }) => namespace ?? []));
+
+  function objectRow(node: OwnerNode, owner?: OwnerNode): Row {
+    const label = namespaces.size > 1 && node.namespace ? `${titleOf(node)} in ${node.namespace}` : titleOf(node);
+    const row = { key: node.uid, label, node };
+    if (owner && family.closesCycle(owner, node)) return { ...row, marks: [mark('cycle: see above', 'broken')] };
+    const marks = marksOf(node, graph.linksUp(node), owner, options.now);
+    if (family.isInCycle(node)) marks.push(mark('in a cycle', 'broken'));
+    const isLeaf = family.dependentsOf(node).length === 0;
+    return { ...row, marks, children: isLeaf ? undefined : () => siblingRows(family.dependentsOf(node), node) };
+  }
+
+  function siblingRows(siblings: OwnerNode[], owner?: OwnerNode): Row[] {
+    const rowsOf = (nodes: OwnerNode[]) => nodes.map((node) => objectRow(node, owner));
+    const owning = new Set(siblings.filter((node) => family.dependentsOf(node).length > 0));
+    const sorted = siblings.toSorted(
+      (a, b) => Number(owning.has(b)) - Number(owning.has(a)) || order(a.kind, b.kind) || order(a.name, b.name),
+    );
+    if (options.unfolded) return rowsOf(sorted);
+
+    const standsOut = (node: OwnerNode) => options.focus.has(node) || node.terminatingSince !== undefined;
+    const isOld = (node: OwnerNode) =>
+      owner !== undefined && node.kind === 'ReplicaSet' && node.status?.idle && !owning.has(node) && !standsOut(node);
+    const rest = (nodes: OwnerNode[], key: string, start: number): Row => ({
+      key: `${key}/${start}`,
+      label: `${nodes.length - start} more of kind ${nodes[0]?.kind ?? ''}`,
+      marks: [],
+      children: () => {
+        const end = start + foldPage;
+        return [...rowsOf(nodes.slice(start, end)), ...(end < nodes.length ? [rest(nodes, key, end)] : [])];
+      },
+    });
+
+    return [...groupBy(sorted, (node) => (isOld(node) ? 'old' : groupKindOf(node)))].flatMap(([key, nodes]) => {
+      if (key === 'old' && nodes.length > 1)
+        return [
+          {
+            key,
+            label: countOf(nodes.length, 'old ReplicaSet'),
+            marks: [mark('no Pods')],
+            children: () => rowsOf(nodes),
+          },
+        ];
+      if (nodes.length <= longList) return rowsOf(nodes);
+      const urgency = (node: OwnerNode) => (standsOut(node) ? 2 : Number(node.status?.readiness?.ready === false));
+      const ranked = nodes.toSorted(
+        (a, b) => Number(options.focus.has(b)) - Number(options.focus.has(a)) || urgency(b) - urgency(a),
+      );
+      const shown = Math.max(headOfLongList, nodes.filter((node) => options.focus.has(node)).length);
+      return [...rowsOf(ranked.slice(0, shown)), ...(shown < ranked.length ? [rest(ranked, key, shown)] : [])];
+    });
+  }
+
+  return siblingRows(family.roots);
+}
+
+/** The keys of the rows from a root down to an object, folds included. */
+export function pathTo(roots: Row[], line: OwnerNode[]): string[] {
+  const path: string[] = [];
+  let siblings = roots;
+  for (const node of line) {
+    const searched = new Map(siblings.map((row) => [row, [row.key]]));
+    for (const [row, keys] of searched) {
+      if (row.node === node) {
+        path.push(...keys);
+        siblings = row.children?.() ?? [];
+        break;
+      }
+      if (!row.node) for (const child of row.children?.() ?? []) searched.set(child, [...keys, child.key]);
+    }
+  }
+  return path;
+}
+
+function marksOf(node: OwnerNode, links: Link[], owner: OwnerNode | undefined, now: number): Mark[] {
+  const marks: Mark[] = [];
+  const { readiness } = node.status ?? {};
+  if (node.terminatingSince) marks.push(mark('Terminating', 'terminating'));
+  else if (readiness) marks.push(mark(readiness.text, readiness.ready ? 'ready' : 'not-ready'));
+  const age = ageOf(node.created, now);
+  if (age) marks.push(mark(age));
+
+  const { controller, blockOwnerDeletion } = node.references.find(({ uid }) => uid === owner?.uid) ?? {};
+  if (controller) marks.push(mark('controller'));
+  if (blockOwnerDeletion) marks.push(mark('blocks owner'));
+  if (links.length > 1) marks.push(mark(`${links.length} owners`));
+  const finalizers = node.finalizers.map(({ name }) => name);
+  if (finalizers.length > 0)
+    marks.push(mark(`${finalizers.length > 1 ? 'finalizers' : 'finalizer'} ${listOf(finalizers, 3)}`));
+  for (const link of links)
+    if (link.state !== 'valid') marks.push(mark(explainLink(link), link.state === 'unread' ? 'plain' : 'broken'));
+  return marks;
+}
+
+function mark(text: string, tone: Tone = 'plain'): Mark {
+  return { text, tone };
+}
+
+function order(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}

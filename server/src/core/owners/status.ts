@@ -1,0 +1,123 @@
+import { dig, type Json, listAt, type Pointer, stringAt } from '../json';
+import { groupKindOf, groupOf, type KubeObject } from '../object';
+import type { Resource } from '../resource';
+
+export interface Readiness {
+  /** "2/3 ready", "CrashLoopBackOff". */
+  text: string;
+  ready: boolean;
+}
+
+/** What the tree and the deletion preview need from beyond an object's metadata. */
+export interface Status {
+  readiness?: Readiness;
+  /** It neither has nor wants Pods, or has run to its end. */
+  idle?: boolean;
+  /** For a Pod. */
+  nodeName?: string;
+  claims?: string[];
+  /** For a claim, its volume. */
+  volumeName?: string;
+  /** For a volume. */
+  reclaimPolicy?: string;
+  /** For a Namespace, the messages of the conditions that are true. */
+  conditions?: string[];
+}
+
+const readers = new Map<string, (object: KubeObject) => Status>([
+  ['Pod', readPod],
+  ['Deployment.apps', readReplicas],
+  ['ReplicaSet.apps', readReplicas],
+  ['StatefulSet.apps', readReplicas],
+  ['ReplicationController', readReplicas],
+  ['DaemonSet.apps', readDaemonSet],
+  ['Job.batch', readJob],
+  ['PersistentVolumeClaim', readClaim],
+  ['PersistentVolume', readVolume],
+  ['Namespace', readNamespace],
+  ['Node', readReadyCondition],
+]);
+
+export function isBuiltIn({ apiVersion }: Pick<Resource, 'apiVersion'>): boolean {
+  const group = groupOf(apiVersion);
+  return !group.includes('.') || group.endsWith('.k8s.io');
+}
+
+/** Whether reading such an object in full can tell us anything. Never true of a Secret. */
+export function hasStatus(resource: Resource): boolean {
+  return readers.has(groupKindOf(resource)) || !isBuiltIn(resource);
+}
+
+export function statusOf(object: KubeObject): Status {
+  return (readers.get(groupKindOf(object)) ?? readReadyCondition)(object);
+}
+
+function readPod(pod: KubeObject): Status {
+  const phase = stringAt(pod, 'status', 'phase');
+  const [trouble] = stringsIn(listAt(pod, 'status', 'containerStatuses'), 'state', 'waiting', 'reason');
+  const ready = conditionOf(pod, 'Ready') === 'True' || phase === 'Succeeded';
+  const text = trouble ?? (phase === 'Running' && !ready ? 'Running, not ready' : phase);
+  return {
+    readiness: text === undefined ? undefined : { text, ready },
+    idle: phase === 'Succeeded' || phase === 'Failed',
+    nodeName: stringAt(pod, 'spec', 'nodeName'),
+    claims: stringsIn(listAt(pod, 'spec', 'volumes'), 'persistentVolumeClaim', 'claimName'),
+  };
+}
+
+function readReplicas(object: KubeObject): Status {
+  const wanted = countAt(object, 'spec', 'replicas');
+  const idle = wanted === 0 && countAt(object, 'status', 'replicas') === 0;
+  return { readiness: ratio(countAt(object, 'status', 'readyReplicas'), wanted), idle };
+}
+
+function readDaemonSet({ status }: KubeObject): Status {
+  return { readiness: ratio(countAt(status, 'numberReady'), countAt(status, 'desiredNumberScheduled')) };
+}
+
+function readJob(job: KubeObject): Status {
+  const state = ['Complete', 'Failed', 'Suspended'].find((type) => conditionOf(job, type) === 'True');
+  return { readiness: { text: state ?? 'Running', ready: state !== 'Failed' }, idle: state !== undefined };
+}
+
+function readClaim(claim: KubeObject): Status {
+  return { readiness: phaseOf(claim, 'Bound'), volumeName: stringAt(claim, 'spec', 'volumeName') };
+}
+
+function readVolume(volume: KubeObject): Status {
+  const reclaimPolicy = stringAt(volume, 'spec', 'persistentVolumeReclaimPolicy');
+  return { readiness: phaseOf(volume, 'Bound', 'Available'), reclaimPolicy };
+}
+
+function readNamespace(namespace: KubeObject): Status {
+  const active = listAt(namespace, 'status', 'conditions').filter((item) => stringAt(item, 'status') === 'True');
+  return { conditions: active.map((item) => `${stringAt(item, 'type') ?? ''}: ${stringAt(item, 'message') ?? ''}`) };
+}
+
+function readReadyCondition(object: KubeObject): Status {
+  const state = conditionOf(object, 'Ready');
+  return state ? { readiness: { text: state === 'True' ? 'Ready' : 'Not ready', ready: state === 'True' } } : {};
+}
+
+function conditionOf(object: KubeObject, type: string): string | undefined {
+  const condition = listAt(object, 'status', 'conditions').find((item) => stringAt(item, 'type') === type);
+  return stringAt(condition, 'status');
+}
+
+function phaseOf(object: KubeObject, ...good: string[]): Readiness | undefined {
+  const phase = stringAt(object, 'status', 'phase');
+  return phase === undefined ? undefined : { text: phase, ready: good.includes(phase) };
+}
+
+function ratio(ready: number, wanted: number): Readiness {
+  return { text: `${ready}/${wanted} ready`, ready: ready >= wanted };
+}
+
+function countAt(value: Json | undefined, ...pointer: Pointer): number {
+  const count = dig(value, ...pointer);
+  return typeof count === 'number' ? count : 0;
+}
+
+function stringsIn(items: Json[], ...pointer: Pointer): string[] {
+  return items.flatMap((item) => stringAt(item, ...pointer) ?? []);
+}

@@ -1,0 +1,112 @@
+import type { Cluster } from '../../cluster/cluster';
+import { Failure } from '../../core/failure';
+import type { FixableFinding } from '../../core/findings/owner-absent';
+import type { KubeObject, ObjectId, OwnerReference } from '../../core/object';
+import { policies, type Policy } from '../../core/owners/collector';
+import { Family } from '../../core/owners/family';
+import { affectedBy } from '../../core/owners/fates';
+import { objectIdOf, type OwnerNode, titleOf } from '../../core/owners/node';
+import { type PolicyPreview, previewDeletion } from '../../core/owners/preview';
+import type { Standing } from '../../core/owners/standing';
+import type { Unsearched } from '../../core/owners/unsearched';
+import type { Resource } from '../../core/resource';
+import { Lookups } from './lookups';
+import { readNode } from './read-node';
+import { References } from './references';
+import { scopeOf } from './scope';
+import { Survey, type Work } from './survey';
+
+interface Coverage {
+  unsearched: Unsearched[];
+  fromSnapshot: boolean;
+}
+
+export interface Tree extends Coverage {
+  target: OwnerNode;
+  family: Family;
+}
+
+export interface DeletionPreview extends Coverage {
+  target: ObjectId;
+  policies: PolicyPreview[];
+}
+
+export interface PreviewOptions extends Work {
+  /** All three, side by side, unless one is named. */
+  cascade?: Policy;
+  /** For the kubectl command, if it is not the default one. */
+  kubeconfig?: string;
+}
+
+/** Everything about ownerReferences: what owns an object, what hangs on it, and what its deletion does. */
+export class Owners {
+  private readonly lookups: Lookups;
+  private readonly references: References;
+
+  constructor(private readonly cluster: Cluster) {
+    this.lookups = new Lookups(cluster);
+    this.references = new References(this.lookups, cluster.kind === 'snapshot');
+  }
+
+  /** From the nearest owner up to the root. */
+  chainOf(object: KubeObject): Promise<ObjectId[]> {
+    return this.references.chainOf(object, 'owners');
+  }
+
+  /** `manifest` has its namespace filled in. Without ownerReferences on either object, this sends nothing. */
+  findingsFor(manifest: KubeObject, live: KubeObject | undefined, resource: Resource): Promise<FixableFinding[]> {
+    return this.references.findingsFor(manifest, live, resource);
+  }
+
+  /** Where a reference held by an object in `namespace` leads. */
+  standingOf(reference: OwnerReference, namespace: string | undefined): Promise<Standing> {
+    return this.lookups.diagnose(reference, namespace);
+  }
+
+  /** Objects of a kind that could own an object in `namespace`. */
+  candidates(type: Pick<ObjectId, 'apiVersion' | 'kind'>, namespace: string | undefined): Promise<OwnerNode[]> {
+    return this.lookups.candidates(type, namespace);
+  }
+
+  async tree(id: ObjectId, work: Work = {}): Promise<Tree> {
+    const { survey, target } = await this.surveyAround(id, work);
+    const family = new Family(survey.graph, await survey.family([target]));
+    return { target, family, ...this.coverageOf(survey) };
+  }
+
+  async previewDeletion(id: ObjectId, options: PreviewOptions = {}): Promise<DeletionPreview> {
+    const { survey, target } = await this.surveyAround(id, options);
+    await survey.searchClusterScope();
+    const affected = [...affectedBy(survey.graph, target)];
+    await survey.resolveOwners(affected);
+    await survey.readStatus([target]);
+    await survey.readUsers(affected);
+
+    const { cascade, kubeconfig } = options;
+    const flags = this.cluster.kind === 'live' ? ['--context', this.cluster.name] : [];
+    if (kubeconfig) flags.push('--kubeconfig', kubeconfig);
+    return {
+      target: objectIdOf(target),
+      policies: (cascade ? [cascade] : policies).map((policy) => previewDeletion(survey.graph, target, policy, flags)),
+      ...this.coverageOf(survey),
+    };
+  }
+
+  private async surveyAround(id: ObjectId, { signal, onProgress }: Work) {
+    const address = await this.lookups.addressOf({ ...id, namespace: id.namespace ?? this.cluster.defaultNamespace });
+    const fetched = await readNode(this.cluster, address, signal);
+    if (!fetched) {
+      const place = address.namespace ? `namespace ${address.namespace} of ${this.cluster.name}` : this.cluster.name;
+      throw new Failure('not-found', `There is no ${titleOf(id)} in ${place}. Check the name and the namespace.`);
+    }
+    const inside = id.kind === 'Namespace' ? [{ namespace: id.name }] : [];
+    const survey = new Survey(this.cluster, scopeOf([address, ...inside]), signal);
+    survey.graph.add(fetched);
+    await survey.search(onProgress);
+    return { survey, target: survey.graph.get(fetched.uid) ?? fetched };
+  }
+
+  private coverageOf({ unsearched }: Survey): Coverage {
+    return { unsearched, fromSnapshot: this.cluster.kind === 'snapshot' };
+  }
+}

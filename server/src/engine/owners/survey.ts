@@ -1,0 +1,225 @@
+import pLimit from 'p-limit';
+import type { Address, Cluster, Collection } from '../../cluster/cluster';
+import { asFailure, Failure } from '../../core/failure';
+import { groupKindOf, type KubeObject } from '../../core/object';
+import { relativesOf } from '../../core/owners/family';
+import { waitsForDependents } from '../../core/owners/finalizers';
+import { type Link, linkKey, nameKey, OwnerGraph } from '../../core/owners/graph';
+import { nodeOf, type OwnerNode } from '../../core/owners/node';
+import { hasStatus, isBuiltIn, statusOf } from '../../core/owners/status';
+import { Ties } from '../../core/owners/ties';
+import type { Unsearched } from '../../core/owners/unsearched';
+import { groupBy } from '../../core/owners/walk';
+import { Lookups } from './lookups';
+import { readNode } from './read-node';
+import { clusterScopedCollections, collectionKey, collectionsIn, type Scope } from './scope';
+
+export interface Work {
+  signal?: AbortSignal;
+  onProgress?: (kindsDone: number, kinds: number) => void;
+}
+
+const concurrentRequests = 8;
+const mostSingleReads = 20;
+const mostCustomStatuses = 200;
+
+/** Fills an owner graph from a cluster, and keeps account of what it could not read. */
+export class Survey {
+  readonly graph = new OwnerGraph();
+  private readonly limit = pLimit(concurrentRequests);
+  private readonly gaps = new Map<string, Unsearched>();
+  private readonly searched = new Set<string>();
+  private readonly withStatus = new WeakSet<OwnerNode>();
+  private hasClusterScope: boolean;
+
+  constructor(
+    protected readonly cluster: Cluster,
+    readonly scope: Scope,
+    protected readonly signal?: AbortSignal,
+  ) {
+    this.hasClusterScope = scope.everywhere;
+  }
+
+  get unsearched(): Unsearched[] {
+    const kinds = groupBy(this.gaps.values(), ({ apiVersion, kind = '' }) => `${kind}.${apiVersion}`);
+    return [...kinds.keys()].sort().flatMap((key) => kinds.get(key)?.[0] ?? []);
+  }
+
+  async search(onProgress?: Work['onProgress']): Promise<void> {
+    const catalog = await this.cluster.catalog();
+    for (const group of catalog.unavailable) this.gaps.set(group.apiVersion, { ...group, reason: 'unavailable' });
+    const collections = collectionsIn(catalog, this.scope);
+    let done = 0;
+    await this.each(collections, async (collection) => {
+      const failure = await this.cover(collection);
+      if (failure?.reason === 'forbidden' && collection.resource.namespaced && !collection.namespace)
+        for (const namespace of this.scope.namespaces) await this.cover({ ...collection, namespace });
+      onProgress?.(++done, collections.length);
+    });
+  }
+
+  /**
+   * A cluster-scoped object is never collected with a namespaced owner, but can block its foreground deletion.
+   * As it cannot be lost, a kind that may not be read is no gap.
+   */
+  async searchClusterScope(): Promise<void> {
+    if (this.hasClusterScope) return;
+    this.hasClusterScope = true;
+    await this.each(clusterScopedCollections(await this.cluster.catalog()), (collection) => this.list(collection));
+  }
+
+  /** The objects at some addresses. Those of a kind that could not be listed are asked for by name. */
+  async find(addresses: Address[]): Promise<(OwnerNode | Failure | undefined)[]> {
+    const names = new Set(addresses.map(({ name }) => name));
+    const named = new Map(this.graph.nodes().flatMap((node) => (names.has(node.name) ? [[nameKey(node), node]] : [])));
+    return this.each(addresses, async (address) => {
+      const { resource, namespace, name } = address;
+      const known = named.get(nameKey({ ...resource, namespace, name }));
+      if (known || [address, { resource }].some((place) => this.searched.has(collectionKey(place)))) return known;
+      const node = await readNode(this.cluster, address, this.signal).catch(asFailure);
+      if (node && !(node instanceof Failure)) this.graph.add(node);
+      return node;
+    });
+  }
+
+  /** The relatives of some objects, or else everything, with all that a tree shows of them. */
+  async family(of?: OwnerNode[]): Promise<Set<OwnerNode>> {
+    const members = () => (of ? relativesOf(this.graph, of) : new Set(this.graph.nodes()));
+    if (of && [...members()].some(waitsForDependents)) await this.searchClusterScope();
+    await this.resolveOwners(members());
+    const found = members();
+    await this.readStatus(found);
+
+    const ties = new Ties(this.graph);
+    const terminating = [...found].filter(({ terminatingSince }) => terminatingSince);
+    await this.readUsers(terminating.concat(terminating.flatMap((node) => ties.contentsOf(node))));
+    return found;
+  }
+
+  /** Asks by name for the owners that the lists did not bring, and for theirs. */
+  async resolveOwners(nodes: Iterable<OwnerNode>): Promise<void> {
+    const lookups = new Lookups(this.cluster);
+    for (let pending = [...nodes]; pending.length > 0;) {
+      const open = pending.flatMap((node) => this.graph.linksUp(node)).filter((link) => this.graph.isOpen(link));
+      const distinct = [...groupBy(open, ({ dependent, reference }) => linkKey(dependent, reference)).values()];
+      pending = (await this.each(distinct, ([link]) => this.resolve(link, lookups))).flat();
+    }
+  }
+
+  /** Reads what tells who uses the claims and volumes among some objects, and what becomes of their data. */
+  async readUsers(nodes: OwnerNode[]): Promise<void> {
+    const storage = nodes.filter(({ kind }) => kind === 'PersistentVolumeClaim' || kind === 'PersistentVolume');
+    if (storage.length === 0) return;
+    const namespaces = new Set(storage.map(({ namespace }) => namespace));
+    const isUser = ({ kind, namespace }: OwnerNode) =>
+      kind === 'Pod' ? namespaces.has(namespace) : kind === 'PersistentVolumeClaim' && namespaces.has(undefined);
+    await this.readStatus([...storage, ...this.graph.nodes().filter(isUser)]);
+    const volumes = new Set(storage.map(({ status }) => status?.volumeName));
+    await this.readStatus(
+      this.graph.nodes().filter(({ kind, name }) => kind === 'PersistentVolume' && volumes.has(name)),
+    );
+  }
+
+  /** Reads in full those objects that have a status, one by one if they are few. A failure only leaves it unknown. */
+  async readStatus(nodes: Iterable<OwnerNode>): Promise<void> {
+    const stale = [...nodes].filter((node) => hasStatus(node.resource) && !this.withStatus.has(node));
+    const batches = [...groupBy(stale, groupKindOf).values()].flatMap((kind) => {
+      if (kind.length <= mostSingleReads && this.cluster.kind === 'live')
+        return kind.map((node): typeof kind => [node]);
+      if (!isBuiltIn(kind[0]) && kind.length > mostCustomStatuses) return [];
+      return [...groupBy(kind, ({ namespace }) => namespace).values()];
+    });
+    await this.each(batches, (batch) => this.readBatch(batch).catch(asFailure));
+  }
+
+  /** Brings a collection into the graph. */
+  protected read(collection: Collection): Promise<Failure | undefined> {
+    return this.list(collection);
+  }
+
+  protected add(object: KubeObject, { resource }: Collection): OwnerNode {
+    const node = nodeOf(object, resource);
+    const known = this.graph.get(node.uid);
+    if (known && known.resourceVersion === node.resourceVersion) return known;
+    this.graph.add(node);
+    return node;
+  }
+
+  protected record(collection: Collection, failure: Failure | undefined): void {
+    const key = collectionKey(collection);
+    const { apiVersion, kind } = collection.resource;
+    this.gaps.delete(key);
+    if (!failure) this.searched.add(key);
+    else
+      this.gaps.set(key, {
+        apiVersion,
+        kind,
+        reason: failure.reason === 'forbidden' ? 'forbidden' : 'unavailable',
+        message: failure.message,
+      });
+  }
+
+  private async cover(collection: Collection): Promise<Failure | undefined> {
+    const failure = await this.read(collection);
+    this.record(collection, failure);
+    return failure;
+  }
+
+  private async list(collection: Collection): Promise<Failure | undefined> {
+    try {
+      for await (const page of this.cluster.list({ ...collection, metadataOnly: true }, this.signal))
+        for (const object of page) this.add(object, collection);
+      return undefined;
+    } catch (error) {
+      return asFailure(error);
+    }
+  }
+
+  private async resolve(link: Link, lookups: Lookups): Promise<OwnerNode[]> {
+    const standing = await lookups.follow(link.reference, link.dependent.namespace);
+    const { state } = standing;
+    if (state === 'valid') {
+      if (!this.graph.get(standing.owner.uid)) {
+        this.graph.add(standing.owner);
+        return [standing.owner];
+      }
+      // Known under another version. Should it leave the graph later, it has been deleted.
+      this.graph.settle(link, 'missing');
+    } else if (state === 'unread' || state === 'unserved' || state === 'wrong-scope') this.graph.settle(link, state);
+    else {
+      // A dump may have left the owner out, unless it holds others of that kind from the same place.
+      const isCertain =
+        this.cluster.kind === 'live' || (await lookups.candidates(link.reference, link.dependent.namespace)).length > 0;
+      this.graph.settle(link, isCertain ? 'missing' : 'unread');
+    }
+    return [];
+  }
+
+  private async readBatch(batch: [OwnerNode, ...OwnerNode[]]): Promise<void> {
+    const { resource, namespace, name } = batch[0];
+    const byName = new Map(batch.map((node) => [node.name, node]));
+    for (const node of batch) this.withStatus.add(node);
+    const pages =
+      batch.length > 1 || this.cluster.kind === 'snapshot'
+        ? this.cluster.list({ resource, namespace }, this.signal)
+        : [[await this.cluster.get({ resource, namespace, name }, this.signal)]];
+    for await (const page of pages)
+      for (const object of page) {
+        const node = byName.get(object?.metadata.name ?? '');
+        if (node && object) node.status = statusOf(object);
+      }
+  }
+
+  private async each<T, R>(items: T[], work: (item: T) => Promise<R>): Promise<R[]> {
+    const results = await Promise.all(
+      items.map((item) =>
+        this.limit(() => {
+          this.signal?.throwIfAborted();
+          return work(item);
+        }),
+      ),
+    );
+    this.signal?.throwIfAborted();
+    return results;
+  }
+}
