@@ -1,3 +1,5 @@
+import type { Patch } from '../apply/client-side';
+import type { Rejection } from '../apply/outcome';
 import type { FieldSet } from '../fields/field-set';
 import type { Manager } from '../fields/managers';
 import type { KubeObject } from '../object';
@@ -48,4 +50,32 @@ export interface Plan {
   alternatives: readonly ApplierChoice[];
   /** Sentences that the user should read with the prediction: a fallback taken, why the object is skipped. */
   notes: readonly string[];
+  /** The requests, which the local model plays and the dry run confirms. */
+  procedure: Procedure;
+  /** Whether the tool deletes the object and creates it again when an immutable field changes. */
+  recreates: boolean;
+}
+
+export type Procedure =
+  | ServerSideProcedure
+  /** One ordinary write. Unless it is `strict`, the server drops unknown fields with a warning. */
+  | ((Patch | { type: 'create' | 'replace'; body: KubeObject }) & { strict: boolean })
+  /** Nothing is sent: the tool passes the object over, or gives up on it. */
+  | { type: 'none'; rejections: Rejection[] };
+
+/** An apply of `sent`, and the rewriting of managedFields around it. */
+export interface ServerSideProcedure {
+  type: 'apply';
+  takeover?: Takeover;
+  /** kubectl's habit: afterwards it adopts whoever wrote the last-applied annotation, and applies again. */
+  migrates: boolean;
+}
+
+/** What a tool does to the live object before it applies. */
+export interface Takeover {
+  managers: readonly Manager[];
+  /** Labels and annotations that it removes. */
+  removes: FieldSet;
+  /** Whether it first dry-runs the apply on the untouched object, and stops if that is refused. */
+  rehearsed: boolean;
 }

@@ -1,0 +1,108 @@
+import { FieldSet } from '../fields/field-set';
+import { fieldsOf } from '../fields/fields-of';
+import { fieldName, itemKeys, type Path } from '../fields/path';
+import { argoTraces, looksLikeArgo } from './argocd';
+import { fieldsOfAll, mainEntries } from './entries';
+import { fluxManager, fluxTraces, looksLikeFlux } from './flux';
+import { helmTraces, looksLikeHelm } from './helm';
+import { clientSideManager, kubectlTraces } from './kubectl';
+import type { ApplierChoice, ApplierName } from './plan';
+import type { NamedChoice, Situation, Trace } from './tool';
+
+export interface Detection {
+  choice: NamedChoice;
+  reason: string;
+  alternatives: ApplierChoice[];
+}
+
+/** A trace, and how many of the manifest's fields it accounts for. */
+type Candidate = Trace & { covered: number; size: number };
+
+const applierOfManager = new Map<string, ApplierName>([
+  [clientSideManager, 'kubectl-client-side'],
+  ['helm', 'helm-server-side'],
+  ['helm-controller', 'helm-server-side'],
+  ['argocd-controller', 'argocd-client-side'],
+  [fluxManager, 'flux'],
+]);
+
+/** Works out from an object's history how this manifest gets applied. */
+export function detectApplier(situation: Situation, { fieldManager, forceConflicts }: ApplierChoice): Detection {
+  const traces = tracesOf(situation).filter(({ choice }) => !fieldManager || choice.fieldManager === fieldManager);
+  const [best, ...rivals] = fieldManager ? traces : contenders(traces, situation);
+  const found: Detection = best
+    ? { choice: best.choice, reason: best.reason, alternatives: rivals.map(({ choice }) => choice) }
+    : withoutHistory(situation, fieldManager);
+  if (!forceConflicts) return found;
+
+  // kubectl takes --force-conflicts only with --server-side.
+  if (found.choice.applier !== 'kubectl-client-side') return { ...found, choice: { ...found.choice, forceConflicts } };
+  const choice = { applier: 'kubectl-server-side', fieldManager, forceConflicts } as const;
+  return { choice, reason: `${found.reason}, and only a server-side apply can force`, alternatives: [] };
+}
+
+/** A tool that marks its objects explains its own entries; the rest are kubectl's or a plain client's. */
+function tracesOf(situation: Situation): Trace[] {
+  const marked = [...fluxTraces(situation), ...argoTraces(situation), ...helmTraces(situation)];
+  const names = new Set(marked.map(({ entry }) => entry.name));
+  return [...marked, ...kubectlTraces(situation).filter(({ entry }) => !names.has(entry.name))];
+}
+
+/** The traces that could be this manifest's applier, likeliest first. Edits and scales leave none. */
+function contenders(traces: Trace[], { manifest, live, shape }: Situation): Trace[] {
+  const written = settings(fieldsOf(manifest, shape));
+  const coveredBy = (fields: FieldSet): number => written.filter((path) => fields.touches(path)).length;
+  const all = traces.map((trace): Candidate => {
+    const fields = trace.fields.difference(trace.marks ?? FieldSet.empty);
+    return { ...trace, covered: coveredBy(fields), size: settings(fields).length };
+  });
+
+  // Next to whoever created the object by hand, the owner of a field or two is no more than a hotfix.
+  const creators = mainEntries(live).filter(({ name }) => /^kubectl-(create|run|expose|replace)$/.test(name));
+  const most = Math.max(coveredBy(fieldsOfAll(creators)), ...all.map(({ covered }) => covered));
+  const isPlausible = ({ marks, covered, size }: Candidate): boolean =>
+    most === 0 || (marks ? covered > 0 || size === 0 : covered * 2 > most);
+  const [best, ...rest] = all.filter(isPlausible).sort(byLikelihood);
+  return best ? [best, ...rest.filter((rival) => isRival(rival, best))] : [];
+}
+
+function byLikelihood(a: Candidate, b: Candidate): number {
+  if (a.marks && b.marks) return timeOf(b).localeCompare(timeOf(a));
+  return Number(!a.marks) - Number(!b.marks) || b.covered - a.covered || b.size - a.size;
+}
+
+/** Neither a one-field hotfix nor a predecessor of a tool that has since marked the object. */
+function isRival(rival: Candidate, best: Candidate): boolean {
+  if (!rival.marks && rival.size <= 1 && (best.marks || best.size > 1)) return false;
+  return !best.marks || (!rival.marks && timeOf(rival) >= timeOf(best));
+}
+
+function timeOf({ entry }: Trace): string {
+  return entry.time ?? '';
+}
+
+/** The fields that someone chose a value for: not those that only name the object or a list item. */
+function settings(fields: FieldSet): Path[] {
+  return fields.leaves().filter((path) => {
+    const name = fieldName(path.at(-1)) ?? '';
+    const parent = path.at(-2);
+    if (parent === undefined) return name !== 'apiVersion' && name !== 'kind';
+    if (path.length === 2 && parent === 'f:metadata') return name === 'finalizers';
+    return !Object.hasOwn(itemKeys(parent) ?? {}, name);
+  });
+}
+
+function withoutHistory({ manifest, live }: Situation, fieldManager: string | undefined): Detection {
+  const picked = (applier: ApplierName, reason: string, alternatives: ApplierChoice[] = []): Detection => ({
+    choice: { applier, fieldManager },
+    reason,
+    alternatives,
+  });
+  if (fieldManager)
+    return picked(applierOfManager.get(fieldManager) ?? 'kubectl-server-side', `the manager is set to ${fieldManager}`);
+  if (looksLikeFlux(manifest)) return picked('flux', 'the manifest has instructions for Flux');
+  if (looksLikeArgo(manifest)) return picked('argocd-client-side', 'the manifest has annotations for Argo CD');
+  if (!live && looksLikeHelm(manifest)) return picked('helm-server-side', "it is new and has Helm's labels");
+  if (!live) return picked('kubectl-server-side', 'it is new, and nothing in the manifest names a tool');
+  return picked('kubectl-server-side', 'no tool has applied it yet', [{ applier: 'kubectl-client-side' }]);
+}

@@ -1,0 +1,31 @@
+import { planArgo } from './argocd';
+import { detectApplier } from './auto';
+import { planFlux } from './flux';
+import { planHelm } from './helm';
+import { planKubectl } from './kubectl';
+import type { ApplierChoice, ApplierName, Plan } from './plan';
+import { planServerSide } from './server-side';
+import type { NamedChoice, Situation, ToolPlan } from './tool';
+
+export { noRecords, type ToolRecords } from './records';
+
+const planners: Record<ApplierName, (situation: Situation, choice: NamedChoice) => ToolPlan> = {
+  'kubectl-server-side': planKubectl,
+  'kubectl-client-side': planKubectl,
+  'helm-server-side': planHelm,
+  'helm-client-side': planHelm,
+  'argocd-server-side': planArgo,
+  'argocd-client-side': planArgo,
+  flux: planFlux,
+  'server-side': planServerSide,
+};
+
+/** What the chosen tool, or under `auto` the one that the object's history points to, will do with a manifest. */
+export function planApply(input: Situation & { choice: ApplierChoice }): Plan {
+  const given = { ...input.choice, fieldManager: input.choice.fieldManager || undefined };
+  const { choice, ...explanation } =
+    given.applier === 'auto'
+      ? detectApplier(input, given)
+      : { choice: { ...given, applier: given.applier }, alternatives: [] };
+  return { ...planners[choice.applier](input, choice), ...explanation };
+}

@@ -1,0 +1,100 @@
+import { withoutUnknownFields } from '../apply/client-side';
+import { withoutNulls } from '../apply/merge-patch';
+import type { Manager } from '../fields/managers';
+import type { Shape } from '../fields/shape';
+import { storedForm } from '../fields/string-data';
+import { isMap, mapAt } from '../json';
+import { annotationOf, groupOf, type KubeObject, labelOf, lastAppliedAnnotation } from '../object';
+import { entriesNamed, fieldsOfAll, mainEntries } from './entries';
+import { withIgnoredFields } from './flux-ignore';
+import { markFields, marksOn, namesOf, withMarks } from './marks';
+import { fallbackNotes, ifRead } from './records';
+import { serverSide, skipped } from './server-side';
+import type { NamedChoice, Situation, ToolPlan, Trace } from './tool';
+
+export const fluxManager = 'kustomize-controller';
+const prefix = 'kustomize.toolkit.fluxcd.io';
+const ownerLabels = { labels: [`${prefix}/name`, `${prefix}/namespace`] };
+const leftovers = {
+  labels: ['fluxcd.io/sync-gc-mark'],
+  annotations: [lastAppliedAnnotation, `${prefix}/checksum`, 'fluxcd.io/sync-checksum'],
+};
+
+export function planFlux({ manifest, live, shape, records }: Situation, choice: NamedChoice): ToolPlan {
+  const manager = choice.fieldManager ?? fluxManager;
+  const spec = mapAt(ifRead(records.flux)?.kustomization, 'spec');
+  const common = {
+    labels: mapAt(spec, 'commonMetadata', 'labels'),
+    annotations: mapAt(spec, 'commonMetadata', 'annotations'),
+  };
+  const marked = withMarks(normalised(manifest, shape), marksOn(live, ownerLabels), common);
+  const either = (name: string, value: string): boolean => says(marked, name, value) || says(live, name, value);
+  const description = {
+    applier: 'flux' as const,
+    tool: 'Flux',
+    own: entriesNamed(live, manager),
+    bookkeeping: markFields(ownerLabels, namesOf(common), leftovers),
+    recreates: spec.force === true || either('force', 'enabled'),
+  };
+
+  const skip = (marking: string): ToolPlan => {
+    const notes = [`Flux leaves it alone, because it is marked ${prefix}/${marking}.`];
+    return { ...description, ...skipped(manager, marked), reconciles: false, notes };
+  };
+  if (either('reconcile', 'disabled')) return skip('reconcile: disabled');
+  if (either('ssa', 'Ignore')) return skip('ssa: Ignore');
+  if (live && says(marked, 'ssa', 'IfNotPresent')) return skip('ssa: IfNotPresent');
+
+  const managers = mainEntries(live).filter((entry) => isTakenOver(entry, manager));
+  const takeover = either('ssa', 'Merge') ? undefined : { managers, removes: markFields(leftovers), rehearsed: true };
+  const sent = live ? withIgnoredFields(marked, live, shape, spec.ignore, manager) : marked;
+  return {
+    ...description,
+    ...serverSide(live, sent, { manager, force: true, takeover }),
+    reconciles: spec.suspend !== true,
+    notes: [
+      ...(spec.suspend === true ? ['Its Kustomization is suspended, so this happens once it is resumed.'] : []),
+      ...fallbackNotes(records.flux, 'No commonMetadata and no ignore rules are assumed'),
+    ],
+  };
+}
+
+function isTakenOver({ name, operation }: Manager, manager: string): boolean {
+  if (name.startsWith('kubectl')) return true;
+  return operation === 'Update' && (name.startsWith('before-first-apply') || name.startsWith(manager));
+}
+
+/** Flux takes its instructions from a label or an annotation, in any letter case. */
+function says(object: KubeObject | undefined, name: string, value: string): boolean {
+  const given = [labelOf(object, `${prefix}/${name}`), annotationOf(object, `${prefix}/${name}`)];
+  return given.some((each) => each?.toLowerCase() === value.toLowerCase());
+}
+
+/** Flux passes built-in kinds, roles excepted, through their Go types, which have no room for nulls or unknown fields. */
+function normalised(manifest: KubeObject, shape: Shape): KubeObject {
+  const isRole = groupOf(manifest.apiVersion) === 'rbac.authorization.k8s.io' && manifest.kind.endsWith('Role');
+  if (isRole || !shape.name?.startsWith('io.k8s.api.')) return manifest;
+  return storedForm(withoutNulls(withoutUnknownFields(manifest, shape)));
+}
+
+export function kustomizationOf(object: KubeObject | undefined): { name: string; namespace: string } | undefined {
+  const [name, namespace] = ownerLabels.labels.map((label) => labelOf(object, label));
+  return name && namespace ? { name, namespace } : undefined;
+}
+
+export function fluxTraces({ live }: Situation): Trace[] {
+  const entries = entriesNamed(live, fluxManager);
+  const [entry] = entries;
+  if (!entry) return [];
+  const owner = kustomizationOf(live);
+  const reason = `${fluxManager} applies it${owner ? ` for the Kustomization ${owner.namespace}/${owner.name}` : ''}`;
+  const choice = { applier: 'flux', fieldManager: fluxManager } as const;
+  return [{ choice, entry, fields: fieldsOfAll(entries), marks: markFields(ownerLabels), reason }];
+}
+
+export function looksLikeFlux(manifest: KubeObject): boolean {
+  const { labels, annotations } = manifest.metadata;
+  return [labels, annotations].some(
+    (map) => isMap(map) && Object.keys(map).some((key) => key.startsWith(`${prefix}/`)),
+  );
+}

@@ -1,0 +1,102 @@
+import { isCompiledIn, threeWayPatch } from '../apply/client-side';
+import { mergePatchBetween } from '../apply/merge-patch';
+import { fieldsOf } from '../fields/fields-of';
+import type { Manager } from '../fields/managers';
+import { annotationOf, type KubeObject, labelOf } from '../object';
+import { entriesNamed, fieldsOfAll, mainEntries } from './entries';
+import { guessPrevious } from './guess-previous';
+import { markFields, marksOn, withMarks } from './marks';
+import type { Procedure } from './plan';
+import { fallbackNotes, ifRead } from './records';
+import { serverSide, skipped, takeoverOf } from './server-side';
+import type { Mechanics, NamedChoice, Situation, ToolPlan, Trace } from './tool';
+
+const managedBy = 'app.kubernetes.io/managed-by';
+const releaseName = 'meta.helm.sh/release-name';
+const releaseNamespace = 'meta.helm.sh/release-namespace';
+const fluxManager = 'helm-controller';
+const fluxNamespace = 'helm.toolkit.fluxcd.io/namespace';
+const fluxLabels = ['helm.toolkit.fluxcd.io/name', fluxNamespace];
+const annotations = [releaseName, releaseNamespace];
+
+export function planHelm(situation: Situation, choice: NamedChoice): ToolPlan {
+  const { manifest, live, records } = situation;
+  const manager = choice.fieldManager ?? helmEntries(live)[0]?.name ?? 'helm';
+  const isFlux = manager === fluxManager;
+  const labels = isFlux ? fluxLabels : [];
+  const sent = withMarks(manifest, marksOn(live, { labels, annotations }), { labels: { [managedBy]: 'Helm' } });
+  const description = {
+    applier: choice.applier,
+    tool: isFlux ? "Flux's Helm controller" : 'Helm',
+    own: [...new Set([...helmEntries(live), ...entriesNamed(live, manager)])],
+    bookkeeping: markFields({ labels: [managedBy, ...labels], annotations }),
+    reconciles: false,
+    recreates: false,
+  };
+
+  if (live && annotationOf(manifest, 'helm.sh/hook') !== undefined) {
+    const notes = ['Helm creates a hook afresh each time and never updates the live one.'];
+    return { ...description, ...skipped(manager, sent), notes };
+  }
+  const notes = live && !releaseOf(live) ? ['It belongs to no release, so Helm needs --take-ownership.'] : [];
+  if (choice.applier === 'helm-server-side') {
+    const takeover = takeoverOf(entriesNamed(live, manager, 'Update'));
+    const force = isFlux || (choice.forceConflicts ?? false);
+    return { ...description, ...serverSide(live, sent, { manager, force, takeover }), notes };
+  }
+  const assumption = "The previous release's manifest is inferred from the fields that Helm owns";
+  notes.push(...fallbackNotes(records.helm, assumption));
+  return { ...description, ...clientSide(situation, sent, manager), notes };
+}
+
+/** A patch against the previous release's manifest. For custom resources it ignores the live object. */
+function clientSide({ live, shape, records }: Situation, sent: KubeObject, manager: string): Mechanics {
+  const release = ifRead(records.helm);
+  // An object that is new to the release stands in for its own previous manifest, so nothing is removed from it.
+  const original = (release ? release.previous : live && guessPrevious(live, sent, manager, shape)) ?? {};
+  const procedure = (): Procedure => {
+    if (!live) return { type: 'create', body: sent, strict: false };
+    if (isCompiledIn(shape)) return { ...threeWayPatch(original, sent, live, shape), strict: false };
+    return { type: 'merge-patch', body: mergePatchBetween(original, sent), strict: false };
+  };
+  const previous = fieldsOf(original, shape);
+  return { manager, mechanism: 'client-side', force: false, sent, previous, adopted: [], procedure: procedure() };
+}
+
+/** Programs that embed Helm write under their own names: helm-controller, terraform-provider-helm. Newest first. */
+export function helmEntries(live: KubeObject | undefined): Manager[] {
+  const entries = mainEntries(live).filter(({ name }) => /helm/i.test(name));
+  return entries.sort((a, b) => (b.time ?? '').localeCompare(a.time ?? ''));
+}
+
+/** The release that an object belongs to, and the namespaces in which its records can be. */
+export function releaseOf(object: KubeObject | undefined): { name: string; namespaces: string[] } | undefined {
+  const name = annotationOf(object, releaseName);
+  const namespace = annotationOf(object, releaseNamespace);
+  if (!name || !namespace) return undefined;
+  return { name, namespaces: [...new Set([labelOf(object, fluxNamespace) ?? namespace, namespace])] };
+}
+
+export function helmTraces({ live, records }: Situation): Trace[] {
+  const release = releaseOf(live);
+  const entries = helmEntries(live);
+  const [entry] = entries;
+  if (!entry || (!release && entry.name !== 'helm')) return [];
+
+  // Going server-side absorbs the Update entry, so one that remains is the more recent.
+  const isServerSide = ifRead(records.helm)?.serverSide ?? entriesNamed(live, entry.name, 'Update').length === 0;
+  const mode = isServerSide ? 'server-side' : 'client-side';
+  return [
+    {
+      choice: { applier: `helm-${mode}`, fieldManager: entry.name },
+      entry,
+      fields: fieldsOfAll(entries),
+      marks: markFields({ labels: [managedBy, ...fluxLabels], annotations }),
+      reason: `${entry.name} applied it ${mode}${release ? ` for the release ${release.name}` : ''}`,
+    },
+  ];
+}
+
+export function looksLikeHelm(manifest: KubeObject): boolean {
+  return labelOf(manifest, managedBy) === 'Helm' || labelOf(manifest, 'helm.sh/chart') !== undefined;
+}

@@ -1,0 +1,103 @@
+import { applyPatch, withoutUnknownFields } from '../apply/client-side';
+import type { Outcome, Rejection } from '../apply/outcome';
+import { applyServerSide } from '../apply/server-side';
+import { update } from '../apply/update';
+import { ownersOf, sameWriter } from '../fields/managers';
+import { formatPath } from '../fields/path';
+import type { Shape } from '../fields/shape';
+import { isEmpty } from '../json';
+import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
+import { adopt, clientSideEntries, lastAppliedPath, mainEntries } from './entries';
+import { annotationKeeper, serverSideManager } from './kubectl';
+import { withoutMarks } from './marks';
+import type { Plan, ServerSideProcedure, Takeover } from './plan';
+
+const quiet: Outcome = { basis: 'local', conflicts: [], rejections: [], warnings: [], doubts: [] };
+
+/** Plays all of a tool's requests on the local model. */
+export function predict(plan: Plan, live: KubeObject | undefined, shape: Shape): Outcome {
+  return allowingForRecreation(plan, live, play(plan, live, shape));
+}
+
+function play(plan: Plan, live: KubeObject | undefined, shape: Shape): Outcome {
+  const { procedure, manager } = plan;
+  if (procedure.type === 'apply') return playApply(plan, procedure, live, shape);
+  if (procedure.type === 'none') {
+    const { rejections } = procedure;
+    return rejections.length > 0 ? { ...quiet, rejections } : { ...quiet, result: live ?? plan.sent };
+  }
+  if (isEmpty(procedure.body)) return { ...quiet, result: live };
+  const next = written(plan, live, shape);
+  return update({ live, next: procedure.strict ? next : withoutUnknownFields(next, shape), shape, manager });
+}
+
+/** The object that an ordinary write puts before the server. */
+export function written({ procedure, sent }: Plan, live: KubeObject | undefined, shape: Shape): KubeObject {
+  if (procedure.type === 'create' || procedure.type === 'replace') return procedure.body;
+  const isPatch = procedure.type === 'merge-patch' || procedure.type === 'strategic-merge-patch';
+  return live && isPatch ? applyPatch(live, procedure, shape) : sent;
+}
+
+export function playApply(
+  plan: Plan,
+  procedure: ServerSideProcedure,
+  live: KubeObject | undefined,
+  shape: Shape,
+): Outcome {
+  const { sent, manager, force } = plan;
+  const { takeover } = procedure;
+  const apply = (to: KubeObject | undefined): Outcome => applyServerSide({ live: to, sent, shape, manager, force });
+
+  const rehearsal = takeover?.rehearsed && takeover.managers.length > 0 ? apply(live) : undefined;
+  if (rehearsal && !rehearsal.result) return rehearsal;
+  const first = apply(live && takeover ? takeOver(live, takeover, manager, shape) : live);
+  if (!procedure.migrates || !first.result || clientSideEntries(first.result).length === 0) return first;
+
+  const kept = keepAnnotation(first.result, manager, shape);
+  const migrated = adopt(kept, clientSideEntries(kept), manager);
+  const second = apply(migrated);
+  if (!second.result) return unfinishedMigration(plan, { ...first, result: migrated }, second);
+  return { ...first, result: second.result, doubts: [...first.doubts, ...second.doubts] };
+}
+
+function takeOver(live: KubeObject, { managers, removes }: Takeover, manager: string, shape: Shape): KubeObject {
+  const next = withoutMarks(live, removes);
+  const cleaned = next === live ? live : (update({ live, next, shape, manager }).result ?? next);
+  const adopted = mainEntries(cleaned).filter((entry) => managers.some((each) => sameWriter(each, entry)));
+  return adopted.length > 0 ? adopt(cleaned, adopted, manager) : cleaned;
+}
+
+/** Under its default name, kubectl parks the last-applied annotation with a manager of its own to keep it. */
+function keepAnnotation(object: KubeObject, manager: string, shape: Shape): KubeObject {
+  const value = annotationOf(object, lastAppliedAnnotation);
+  const isApplied = ownersOf(object, lastAppliedPath).some(({ operation }) => operation === 'Apply');
+  if (manager !== serverSideManager || value === undefined || isApplied) return object;
+  const { apiVersion, kind, metadata } = object;
+  const sent = {
+    apiVersion,
+    kind,
+    metadata: { name: metadata.name ?? '', annotations: { [lastAppliedAnnotation]: value } },
+  };
+  return applyServerSide({ live: object, sent, shape, manager: annotationKeeper, force: false }).result ?? object;
+}
+
+/** When the apply that follows a migration is refused, kubectl only warns: the first one stands. */
+export function unfinishedMigration({ tool }: Plan, first: Outcome, second: Outcome): Outcome {
+  const why = second.rejections.map(describe).join('; ');
+  const warning = `${tool} will apply this but fail to remove the fields that it adopts, and its next apply will be refused: ${why}`;
+  return { ...first, warnings: [...first.warnings, warning] };
+}
+
+/** A tool that is told to force its way past an immutable field is not stopped by one. */
+export function allowingForRecreation(plan: Plan, live: KubeObject | undefined, outcome: Outcome): Outcome {
+  const isImmutable = outcome.rejections.some(({ message }) =>
+    /immutable|updates to .* are forbidden|may not change/.test(message),
+  );
+  if (!plan.recreates || !live || !isImmutable) return outcome;
+  const warning = `${plan.tool} will delete this object and create it again: ${outcome.rejections.map(describe).join('; ')}`;
+  return { ...outcome, rejections: [], result: live, warnings: [...outcome.warnings, warning] };
+}
+
+function describe({ path, message }: Rejection): string {
+  return path ? `${formatPath(path)}: ${message}` : message;
+}

@@ -1,0 +1,160 @@
+import type { Address, Cluster, DryRunRequest, Refusal } from '../cluster/cluster';
+import type { Plan, ServerSideProcedure } from '../core/appliers/plan';
+import { allowingForRecreation, playApply, predict, unfinishedMigration, written } from '../core/appliers/predict';
+import { mergePatchBetween } from '../core/apply/merge-patch';
+import { withoutInventions } from '../core/apply/noise';
+import type { Outcome } from '../core/apply/outcome';
+import { conflictsIn, presentable, rejectionsIn, type Subject, unknownFields } from '../core/apply/refusal';
+import { Failure } from '../core/failure';
+import { serverBookkeeping } from '../core/fields/bookkeeping';
+import { changesBetween } from '../core/fields/changes';
+import { sameWriter } from '../core/fields/managers';
+import type { Shape } from '../core/fields/shape';
+import { isEmpty, mapAt, omit } from '../core/json';
+import type { KubeObject } from '../core/object';
+
+export interface Unconfirmed {
+  unconfirmed: 'no-rights' | 'namespace-missing' | 'not-applicable';
+}
+
+type Verdict = Outcome | Unconfirmed;
+
+interface Trial {
+  plan: Plan;
+  live: KubeObject | undefined;
+  shape: Shape;
+  ask: (request: DryRunRequest) => Promise<Verdict>;
+}
+
+/** Asks the API server, by dry run, what a plan will do. Rejects with a Failure where the server gives no verdict. */
+export async function confirm(
+  cluster: Cluster,
+  address: Address,
+  plan: Plan,
+  live: KubeObject | undefined,
+  shape: Shape,
+  signal?: AbortSignal,
+): Promise<Verdict> {
+  const request = firstRequest(plan, address);
+  if (!request || cluster.kind === 'snapshot') return { unconfirmed: 'not-applicable' };
+  const allowed = await Promise.all(verbsFor(request, live).map((verb) => cluster.allows(verb, address)));
+  if (allowed.includes(false)) return { unconfirmed: 'no-rights' };
+
+  const { procedure } = plan;
+  const ask = (each: DryRunRequest): Promise<Verdict> => dryRun(cluster, address, each, { plan, live, shape }, signal);
+  const verdict =
+    request.type === 'apply' && procedure.type === 'apply'
+      ? await confirmApply(request, procedure, { plan, live, shape, ask })
+      : await ask(request);
+  return 'unconfirmed' in verdict ? verdict : allowingForRecreation(plan, live, verdict);
+}
+
+function firstRequest({ procedure, sent, manager, force }: Plan, address: Address): DryRunRequest | undefined {
+  if (procedure.type === 'none') return undefined;
+  if (procedure.type !== 'apply') return { ...procedure, manager };
+  return address.name ? { type: 'apply', body: sent, manager, force } : { type: 'create', body: sent, manager };
+}
+
+function verbsFor({ type }: DryRunRequest, live: KubeObject | undefined): ('patch' | 'create' | 'update')[] {
+  if (type === 'create') return ['create'];
+  if (type === 'replace') return ['update'];
+  return live ? ['patch'] : ['patch', 'create'];
+}
+
+/** The server cannot be asked about an object whose managedFields are not yet rewritten, so the model plays that part. */
+async function confirmApply(
+  request: DryRunRequest & { type: 'apply' },
+  procedure: ServerSideProcedure,
+  trial: Trial,
+): Promise<Verdict> {
+  const unforced = await trial.ask(request);
+  if ('unconfirmed' in unforced) return unforced;
+  const forced = unforced.conflicts.length > 0 ? await trial.ask({ ...request, force: true }) : unforced;
+
+  const taken = procedure.takeover?.managers ?? [];
+  const conflicts = unforced.conflicts.filter(({ owner }) => !taken.some((entry) => sameWriter(entry, owner)));
+  if ('unconfirmed' in forced) return conflicts.length > 0 ? { ...unforced, conflicts } : forced;
+  const verdict = await confirmAdoption(forced, procedure, trial);
+  return 'unconfirmed' in verdict ? verdict : { ...verdict, conflicts };
+}
+
+async function confirmAdoption(applied: Outcome, procedure: ServerSideProcedure, trial: Trial): Promise<Verdict> {
+  const { plan, live, shape } = trial;
+  const adoptsFirst = Boolean(procedure.takeover?.managers.length);
+  if (!live || !(adoptsFirst || procedure.migrates)) return applied;
+  // The dry run kept fields that a takeover removes first, and those may be what the server objected to.
+  const mayBeCured = adoptsFirst && !procedure.takeover?.rehearsed;
+  if (!applied.result && !mayBeCured) return applied;
+
+  const modelled = playApply({ ...plan, force: true }, procedure, applied.result ?? live, shape);
+  if (!modelled.result) return applied.result ? { ...modelled, warnings: applied.warnings } : applied;
+  const { managedFields = [] } = modelled.result.metadata;
+  const withOwners = (object: KubeObject): KubeObject => ({
+    ...object,
+    metadata: { ...object.metadata, managedFields },
+  });
+  if (applied.result && changesBetween(applied.result, modelled.result, shape, serverBookkeeping).length === 0)
+    return { ...applied, result: withOwners(applied.result), warnings: [...applied.warnings, ...modelled.warnings] };
+
+  const body = mergePatchBetween(content(live), content(modelled.result));
+  const pruned = await trial.ask({ type: 'merge-patch', body, manager: plan.manager });
+  if ('unconfirmed' in pruned) return pruned;
+  if (pruned.result) return { ...pruned, result: withOwners(pruned.result) };
+  return adoptsFirst ? pruned : unfinishedMigration(plan, applied, pruned);
+}
+
+function content(object: KubeObject): KubeObject {
+  const metadata = omit(mapAt(object, 'metadata'), 'managedFields', 'resourceVersion', 'generation');
+  return { ...(omit(object, 'status') as KubeObject), metadata };
+}
+
+async function dryRun(
+  cluster: Cluster,
+  address: Address,
+  request: DryRunRequest,
+  { plan, live, shape }: Omit<Trial, 'ask'>,
+  signal: AbortSignal | undefined,
+): Promise<Verdict> {
+  const answer = await cluster.dryRun(address, request, signal);
+  const { sent, procedure } = plan;
+  const subject = (): Subject => {
+    const merged = predict(plan, live, shape).result ?? written(plan, live, shape);
+    return { sent, live, merged, shape };
+  };
+  const warnings = answer.warnings.map((warning) => presentable(warning, { sent, live }));
+  const outcome: Outcome = { basis: 'dry-run', conflicts: [], rejections: [], warnings, doubts: [] };
+
+  if ('object' in answer) {
+    const unknown = warnings.filter((warning) => warning.startsWith('unknown field '));
+    if (isEmpty(unknown) || !('strict' in procedure && procedure.strict))
+      return { ...outcome, result: withoutInventions(answer.object, sent, live) };
+    const others = warnings.filter((warning) => !unknown.includes(warning));
+    return { ...outcome, warnings: others, rejections: unknownFields(unknown.join(), subject()) };
+  }
+
+  const { refusal } = answer;
+  const unconfirmed = whyUnconfirmed(refusal);
+  if (unconfirmed) return { unconfirmed };
+  if (!isVerdict(refusal)) {
+    const why = presentable(refusal.message, { sent, live });
+    throw new Failure('server-error', `The dry run failed with status ${refusal.code}: ${why}. Try again.`);
+  }
+  const conflicts = conflictsIn(refusal, { sent, live, shape });
+  return conflicts.length > 0
+    ? { ...outcome, conflicts }
+    : { ...outcome, rejections: rejectionsIn(refusal, subject()) };
+}
+
+/** Refusals of the question rather than of the object. */
+function whyUnconfirmed({ code, kind, message }: Refusal): Unconfirmed['unconfirmed'] | undefined {
+  if (code === 404 && kind === 'namespaces') return 'namespace-missing';
+  if (code === 403 && /is forbidden: User ".*" cannot \w+ resource/.test(message)) return 'no-rights';
+  return code === 405 || code === 415 || message.includes('does not support dry run') ? 'not-applicable' : undefined;
+}
+
+/** A server in trouble says nothing about the object. One that cannot read it, or reach its webhook, does. */
+function isVerdict({ code, message }: Refusal): boolean {
+  return code < 500
+    ? code !== 404 && code !== 429
+    : code === 500 && !/etcdserver|rpc error|^Timeout|^context /.test(message);
+}

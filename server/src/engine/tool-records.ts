@@ -1,0 +1,114 @@
+import { LRUCache } from 'lru-cache';
+import type { Cluster, Selection } from '../cluster/cluster';
+import { applicationOf, argoEntries, syncOptionsOf } from '../core/appliers/argocd';
+import { entriesNamed } from '../core/appliers/entries';
+import { fluxManager, kustomizationOf } from '../core/appliers/flux';
+import { helmEntries, releaseOf } from '../core/appliers/helm';
+import type { ApplierChoice } from '../core/appliers/plan';
+import { noRecords, type ToolRecords, type Unread } from '../core/appliers/records';
+import { asFailure, Failure } from '../core/failure';
+import type { KubeObject } from '../core/object';
+import { objectIn, readRelease } from './helm-release';
+
+/** For this long, one reading of a release, Application or Kustomization serves all the objects that belong to it. */
+const sharingMilliseconds = 10_000;
+
+interface Reading {
+  value: Promise<unknown>;
+  /** An object that comes back has changed since, and its tool's record may have changed with it. */
+  served: Set<string>;
+}
+
+/** Reads what Helm, Argo CD and Flux keep about an object elsewhere in the cluster. */
+export class ToolRecordReader {
+  private readonly recent = new LRUCache<string, Reading>({ max: 500, ttl: sharingMilliseconds });
+  private byObject = new WeakMap<KubeObject, Map<string, Promise<unknown>>>();
+
+  constructor(private readonly cluster: Cluster) {}
+
+  /** What cannot be read is a record that says why. */
+  async read(manifest: KubeObject, live: KubeObject | undefined, { applier }: ApplierChoice): Promise<ToolRecords> {
+    if (!live) return noRecords;
+    const concerns = (tool: string, hasTraces: boolean): boolean =>
+      applier === 'auto' ? hasTraces : applier.startsWith(tool);
+    // A server-side upgrade depends on the live object alone, so no Secret is opened for one.
+    const wasPatched = helmEntries(live).some(({ operation }) => operation === 'Update');
+    const [helm, argocd, flux] = await Promise.all([
+      concerns('helm-client-side', wasPatched) ? this.helm(live) : undefined,
+      concerns('argocd', argoEntries(live).length > 0) ? this.argocd(manifest, live) : undefined,
+      concerns('flux', entriesNamed(live, fluxManager).length > 0) ? this.flux(live) : undefined,
+    ]);
+    return { helm, argocd, flux };
+  }
+
+  forget(): void {
+    this.recent.clear();
+    this.byObject = new WeakMap();
+  }
+
+  private async helm(live: KubeObject): Promise<ToolRecords['helm']> {
+    const owner = releaseOf(live);
+    if (!owner) return undefined;
+    const what = `the Secret of the release ${owner.namespaces.at(-1) ?? ''}/${owner.name}`;
+    const release = await this.shared(live, what, () => readRelease(this.cluster, owner));
+    return 'unread' in release ? release : { serverSide: release.serverSide, previous: objectIn(release, live) };
+  }
+
+  private async argocd(manifest: KubeObject, live: KubeObject): Promise<ToolRecords['argocd']> {
+    const owner = applicationOf(live);
+    if (!owner) return undefined;
+    const what = `the Application ${owner.namespace ? `${owner.namespace}/` : ''}${owner.name}`;
+    const found = await this.shared(live, what, async () => {
+      const resource = await this.cluster.resource('argoproj.io/v1alpha1', 'Application');
+      const application = await this.findApplication({ resource, ...owner });
+      return application && { application };
+    });
+    return 'unread' in found ? found : { ...found, syncOptions: syncOptionsOf(found.application, manifest, live) };
+  }
+
+  /** Argo CD's own namespace is not on the object. It is usually `argocd`, which needs no right to list everywhere. */
+  private async findApplication(selection: Selection & { name: string }): Promise<KubeObject | undefined> {
+    if (selection.namespace) return this.cluster.get(selection);
+    const usual = await this.cluster.get({ ...selection, namespace: 'argocd' }).catch(asFailure);
+    if (usual && !(usual instanceof Failure)) return usual;
+    for await (const [application] of this.cluster.list(selection)) if (application) return application;
+    return undefined;
+  }
+
+  private async flux(live: KubeObject): Promise<ToolRecords['flux']> {
+    const owner = kustomizationOf(live);
+    if (!owner) return undefined;
+    return this.shared(live, `the Kustomization ${owner.namespace}/${owner.name}`, async () => {
+      const resource = await this.cluster.resource('kustomize.toolkit.fluxcd.io/v1', 'Kustomization');
+      const kustomization = await this.cluster.get({ resource, ...owner });
+      return kustomization && { kustomization };
+    });
+  }
+
+  /** `what` names the record, both to the user and in the caches. */
+  private shared<T>(live: KubeObject, what: string, fetch: () => Promise<T | undefined>): Promise<T | Unread> {
+    const known = this.byObject.get(live) ?? new Map<string, Promise<unknown>>();
+    this.byObject.set(live, known);
+    if (!known.has(what)) {
+      const uid = live.metadata.uid ?? '';
+      let reading = this.recent.get(what);
+      if (!reading || reading.served.has(uid)) {
+        reading = { value: orUnread(what, fetch()), served: new Set() };
+        this.recent.set(what, reading);
+      }
+      reading.served.add(uid);
+      known.set(what, reading.value);
+    }
+    return known.get(what) as Promise<T | Unread>;
+  }
+}
+
+async function orUnread<T>(what: string, reading: Promise<T | undefined>): Promise<T | Unread> {
+  try {
+    return (await reading) ?? { unread: `${what} was not found` };
+  } catch (error) {
+    const reason = error instanceof Failure ? error.reason : undefined;
+    if (reason === 'forbidden') return { unread: `you may not read ${what}` };
+    return { unread: `${what} ${reason === 'unknown-kind' ? 'is not in this cluster' : 'could not be read'}` };
+  }
+}
