@@ -44,6 +44,12 @@ export function omit(map: JsonObject, ...keys: string[]): JsonObject {
   return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
 }
 
+export function mapValues(map: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
+  const changed: JsonObject = {};
+  for (const [key, value] of Object.entries(map)) put(changed, key, change(value, key));
+  return changed;
+}
+
 /** Null, or a map or list with nothing in it. */
 export function isEmpty(value: Json | undefined): boolean {
   return value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0);

@@ -59,6 +59,12 @@ export function repeatedItems(value: Json | undefined, shape: Shape): ReadonlyMa
   return new Map([...groups].filter(([, group]) => group.length > 1));
 }
 
+/** The item of another version of a list that corresponds to `item`: the one with its key, or else at its index. */
+export function counterpart(other: Json | undefined, shape: Shape, index: number, item: Json): Json | undefined {
+  const step = shape.kind === 'list' ? itemStep(shape, item) : undefined;
+  return step ? partsOf(other, shape).get(step)?.value : child(other, index);
+}
+
 /** How far a path or a pointer leads into a value. */
 export interface Reach {
   /** False if it stopped short: at a missing part, or at an atomic value. */

@@ -1,0 +1,60 @@
+import type { Json } from '../json';
+
+const syntax = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|([numkMGTPE])|[eE]([+-]?\d+))?$/;
+const decimalSuffixes = ['n', 'u', 'm', '', 'k', 'M', 'G', 'T', 'P', 'E'];
+const binarySuffixes = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi', 'Ei'];
+const nanosPerUnit = 10n ** 9n;
+const largestBinary = (2n ** 63n - 1n) * nanosPerUnit;
+/** Far beyond any real quantity, and small enough for exact arithmetic to be instant. */
+const mostDigits = 400;
+
+/**
+ * A quantity as the API server writes it: `1024Mi` as `1Gi`, `0.5` as `500m`. None if it is not a quantity.
+ * @param precision Resource lists round up to thousandths; other quantities to billionths.
+ */
+export function canonicalQuantity(value: Json, precision: 'nano' | 'milli' = 'nano'): string | undefined {
+  if (typeof value !== 'string' && typeof value !== 'number') return undefined;
+  const text = String(value).trim();
+  const match = text && text.length <= mostDigits && syntax.exec(text);
+  if (!match) return undefined;
+  const [, sign, whole = '', fraction = '', binary, decimal = '', exponent] = match;
+  const power = exponent === undefined ? 3 * decimalSuffixes.indexOf(decimal) - 9 : Number(exponent);
+  if (Math.abs(power) > mostDigits) return undefined;
+
+  const digits = BigInt(whole + fraction) * 1024n ** BigInt(binary ? binarySuffixes.indexOf(`${binary}i`) : 0);
+  const shift = power - fraction.length + 9;
+  let nanos = shift >= 0 ? digits * 10n ** BigInt(shift) : divideUp(digits, 10n ** BigInt(-shift));
+  if (binary && nanos > largestBinary) nanos = largestBinary;
+  if (precision === 'milli') nanos = divideUp(nanos, 10n ** 6n) * 10n ** 6n;
+  if (nanos === 0n) return '0';
+
+  // The server keeps the text of a decimal quantity that looks canonical to it, even with a plus or leading zeros.
+  const significant = (whole.replace(/^0+/, '') || '0') + fraction;
+  const scale = shift - 9;
+  const looksCanonical = scale >= -9 && scale % 3 === 0 && significant.length <= 18 && !/^0|000$/.test(significant);
+  if (!binary && looksCanonical && precision === 'nano') return text;
+
+  const isBinary = binary !== undefined && nanos >= 1024n * nanosPerUnit && nanos % nanosPerUnit === 0n;
+  return (sign === '-' ? '-' : '') + (isBinary ? inBinary(nanos) : inDecimal(nanos, exponent !== undefined));
+}
+
+function inBinary(nanos: bigint): string {
+  const [mantissa, steps] = factorOut(nanos / nanosPerUnit, 1024n);
+  return `${mantissa}${binarySuffixes[steps] ?? ''}`;
+}
+
+function inDecimal(nanos: bigint, withExponent: boolean): string {
+  const [mantissa, steps] = factorOut(nanos, 1000n);
+  const exponent = steps === 3 ? '' : `e${3 * steps - 9}`;
+  return `${mantissa}${withExponent ? exponent : (decimalSuffixes[steps] ?? '')}`;
+}
+
+function factorOut(amount: bigint, base: bigint): [mantissa: string, steps: number] {
+  let steps = 0;
+  for (; amount % base === 0n; steps++) amount /= base;
+  return [String(amount), steps];
+}
+
+function divideUp(amount: bigint, divisor: bigint): bigint {
+  return (amount + divisor - 1n) / divisor;
+}
