@@ -21,7 +21,7 @@ export function connect(
   const defaultNamespace = target.namespace ?? 'default';
   const transport = new Transport(target, env, timing);
   const discovery = new Discovery(transport, timing);
-  const schemas = new Schemas(transport, timing);
+  const schemas = new Schemas(transport, timing, () => discovery.forget());
   const access = new AccessReviews(transport, timing);
   const reader = new Reader(transport, () => discovery.forget());
   const placed = (address: Address): Address => ({

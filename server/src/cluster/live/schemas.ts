@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { asFailure } from '../../core/failure';
 import { shapeFromOpenApi } from '../../core/fields/openapi';
 import type { Shape } from '../../core/fields/shape';
-import { type JsonObject, mapAt, omit, stringAt } from '../../core/json';
+import { type JsonObject, mapAt, stringAt } from '../../core/json';
 import type { Resource } from '../../core/resource';
 import { entryOf } from '../entry-of';
 import { bodyOf } from './answer';
@@ -18,7 +18,6 @@ interface Document {
   /** What the index said of it when it was read. */
   stamp?: string;
   content?: JsonObject;
-  shapes: Map<string, Shape | undefined>;
 }
 
 /** The cluster's OpenAPI v3, read one API version at a time and kept current behind the callers' backs. */
@@ -31,12 +30,16 @@ export class Schemas {
   constructor(
     private readonly transport: Transport,
     private readonly timing: Timing,
-  ) {}
+    onChange: () => void,
+  ) {
+    this.listeners.add(onChange);
+  }
 
   async shape({ apiVersion, kind }: Resource): Promise<Shape | undefined> {
     const document = entryOf(this.documents, apiVersion, () => new Shared(() => this.readDocument(apiVersion)));
     if (document.last) void this.revalidate(this.timing.schemas);
-    const known = shapeIn(await document.get(), apiVersion, kind);
+    const { content } = await document.get();
+    const known = content && shapeFromOpenApi(content, apiVersion, kind);
     // A kind that is served but not described is most likely a CRD installed a moment ago.
     if (!known) void this.revalidate(this.timing.rediscovery);
     return known;
@@ -84,7 +87,7 @@ export class Schemas {
   private async readDocument(apiVersion: string): Promise<Document> {
     const stamp = stampOf(await this.index.get(this.timing.schemas), apiVersion);
     const content = await this.read(versionPath(apiVersion));
-    return { stamp, content: content && omit(content, 'paths'), shapes: new Map() };
+    return { stamp, content };
   }
 
   private async read(path: string[]): Promise<JsonObject | undefined> {
@@ -96,9 +99,4 @@ export class Schemas {
 
 function stampOf(index: Index, apiVersion: string): string | undefined {
   return index.get(versionPath(apiVersion).join('/'));
-}
-
-function shapeIn({ content, shapes }: Document, apiVersion: string, kind: string): Shape | undefined {
-  if (content && !shapes.has(kind)) shapes.set(kind, shapeFromOpenApi(content, apiVersion, kind));
-  return shapes.get(kind);
 }

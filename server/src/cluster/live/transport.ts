@@ -16,11 +16,17 @@ import { backoff, pause, type Timing } from './timing';
 const mostAtOnce = 16;
 const mostRetries = 3;
 const toleratedServerErrors = 8;
-const longestRetryAfter = 60_000;
 const noService: readonly FailureReason[] = ['unreachable', 'unauthorized', 'credentials'];
 
 /** An answer, and for a watch that was accepted, its events still to be read. */
 type Opened = Answer & { stream?: IncomingMessage };
+
+/** A dead aggregated API or webhook fails one part of the API, and must not shut off the rest. */
+interface Part {
+  breaker: Breaker;
+  /** After a fault, nobody asks again until the time that the server named, or a short while. */
+  hold?: { failure: Failure; until: number };
+}
 
 /** Sends requests considerately: a bounded number at once, retried with back-off, and hardly any to a failing server. */
 export class Transport {
@@ -30,8 +36,7 @@ export class Transport {
   private readonly reads = pLimit(mostAtOnce);
   private readonly dryRuns = pLimit(mostAtOnce);
   private readonly server: Breaker;
-  /** A dead aggregated API or webhook fails a part of the API, and must not shut off the rest. */
-  private readonly parts = new Map<string, { breaker: Breaker; quietUntil: number }>();
+  private readonly parts = new Map<string, Part>();
 
   constructor(
     target: Target,
@@ -84,30 +89,36 @@ export class Transport {
   private async persist<T extends Answer>(call: Call<T>, action: string): Promise<T> {
     const { request, signal } = call;
     if (signal) setMaxListeners(0, signal);
-    const part = entryOf(this.parts, partOf(request), () => ({
+    const limit = request.type === 'dry-run' ? this.dryRuns : this.reads;
+    const part = entryOf(this.parts, partOf(request), (): Part => ({
       breaker: new Breaker(this.timing, ({ reason }) => reason === 'server-error', toleratedServerErrors),
-      quietUntil: 0,
     }));
 
-    for (let tries = 1; ; tries++) {
-      let fault: Answer | undefined;
-      const attempt = async () => {
-        const answer = await this.server.run(() => this.session.send(call));
-        if (!isFault(request, answer)) return answer;
-        fault = answer;
-        if (answer.retryAfter) part.quietUntil = Date.now() + Math.min(answer.retryAfter, longestRetryAfter);
-        throw failureOf(answer, this.context, action);
-      };
+    let faults = 0;
+    const attempt = async (): Promise<T> => {
+      const answer = await this.server.run(() => this.session.send(call));
+      if (!isFault(request, answer)) return answer;
+      const failure = failureOf(answer, this.context, action);
+      faults++;
+      part.hold = { failure, until: Date.now() + (answer.retryAfter ?? backoff(faults, this.timing) / 4) };
+      throw failure;
+    };
+    const timeOnHold = () => (part.hold?.until ?? 0) - Date.now();
+
+    for (;;) {
+      const faultsBefore = faults;
       try {
-        return await (request.type === 'dry-run' ? this.dryRuns : this.reads)(async () => {
+        const answer = await limit(() => {
           signal?.throwIfAborted();
           this.closing.signal.throwIfAborted();
-          return part.breaker.run(attempt);
+          return timeOnHold() > 0 ? undefined : part.breaker.run(attempt);
         });
+        if (answer) return answer;
       } catch (error) {
-        if (!fault || tries > mostRetries) throw error;
-        await pause(fault.retryAfter ?? backoff(tries, this.timing) / 4, signal);
+        if (faults === faultsBefore || faults > mostRetries) throw error;
       }
+      if (part.hold && timeOnHold() > this.timing.silence) throw part.hold.failure;
+      await pause(Math.max(0, timeOnHold()), signal);
     }
   }
 }

@@ -129,7 +129,7 @@ export class Watch {
         const [head = '', ...rest] = chunk.split('\n');
         const lines = [unfinished + head, ...rest];
         unfinished = lines.pop() ?? '';
-        yield* lines.flatMap((line) => parseJson(line) ?? []);
+        yield* lines.map(parseJson).filter((event) => event !== undefined);
       }
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ETIMEDOUT') throw this.lost('has gone silent');
