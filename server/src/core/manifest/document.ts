@@ -3,9 +3,9 @@ import { isKubeObject, type KubeObject } from '../object';
 import type { Unreadable } from './manifest';
 import { parseYaml, YamlError } from './parse';
 import { findPlaceholder } from './placeholders';
-import { lineSpan } from './positions';
+import { firstLine, lineSpan } from './positions';
 import { isList, isManifest, looksLikeManifest } from './recognize';
-import { entriesOf, locate, type Node, resolved } from './tree';
+import { childOf, locate, type Node, resolved } from './tree';
 
 /** What one document holds. Offsets count from its start, so it stays true when the document moves. */
 export interface Document {
@@ -26,32 +26,41 @@ export function readDocument(text: string): Document {
   if (root instanceof YamlError) {
     if (looksLikeManifest(text)) document.unreadable.push(explain(root, text));
   } else if (isMap(root.value) && isManifest(root.value)) collect(root, root.value, text, document);
-  document.unreadable.splice(1);
   return document;
 }
 
+/** Why an object that parsed still cannot be checked. */
+export function obstacleIn(object: Json): (Omit<Unreadable, 'span'> & { pointer: Pointer }) | undefined {
+  if (!isMap(object))
+    return { reason: 'incomplete', message: 'This item is not an object. Complete it or remove it.', pointer: [] };
+  if (isEncrypted(object)) return { reason: 'encrypted', message: advice.encrypted, pointer: [] };
+  const placeholder = findPlaceholder(object);
+  if (placeholder) return { ...placeholder, message: advice[placeholder.reason] };
+  const pointer = missingField(object);
+  return (
+    pointer && { reason: 'incomplete', message: `${pointer.join('.')} is missing or is not text. Set it.`, pointer }
+  );
+}
+
 function collect(node: Node, value: Json, text: string, document: Document): void {
-  const refuse = (reason: Unreadable['reason'], message: string, pointer: Pointer) => {
-    document.unreadable.push({ reason, message, span: locate(node, pointer, text).anchor });
-  };
-  if (!isMap(value)) return refuse('incomplete', 'This item is not an object. Complete it or remove it.', []);
-  if (dig(value, 'sops', 'mac') !== undefined) return refuse('encrypted', advice.encrypted, []);
-  if (isList(value)) {
+  if (isMap(value) && isList(value) && !isEncrypted(value)) {
     for (const item of itemsOf(node)) collect(item, typedAs(value, item.value), text, document);
     return;
   }
-  const placeholder = findPlaceholder(value);
-  if (placeholder) return refuse(placeholder.reason, advice[placeholder.reason], placeholder.pointer);
-  const missing = missingField(value);
-  if (missing) refuse('incomplete', `${missing.join('.')} is missing or is not text. Set it.`, missing);
-  else if (isKubeObject(value)) document.objects.push({ object: value, node });
+  const obstacle = obstacleIn(value);
+  if (obstacle) {
+    const { pointer, ...problem } = obstacle;
+    document.unreadable.push({ ...problem, span: firstLine(text, locate(node, pointer).anchor) });
+  } else if (isKubeObject(value)) document.objects.push({ object: value, node });
+}
+
+function isEncrypted(object: JsonObject): boolean {
+  return dig(object, 'sops', 'mac') !== undefined;
 }
 
 function itemsOf(list: Node): Node[] {
-  const map = resolved(list);
-  const entry = map.kind === 'map' ? entriesOf(map).get('items') : undefined;
-  const items = entry && resolved(entry.node);
-  return items?.kind === 'list' ? items.items : [];
+  const items = resolved(childOf(list, 'items')?.node ?? list);
+  return items.kind === 'list' ? items.items : [];
 }
 
 /** The items of a typed list, such as a `PodList`, may leave their type to it. */

@@ -26,7 +26,7 @@ export function findPlaceholder(object: JsonObject): Placeholder | undefined {
   const apiVersion = stringAt(object, 'apiVersion') ?? '';
   const { name = null, generateName = null, namespace = null, labels = null } = mapAt(object, 'metadata');
   const identity = { apiVersion, kind: object.kind ?? null, metadata: { name, generateName, namespace, labels } };
-  const encoded = apiVersion === 'v1' && object.kind === 'Secret' ? { data: object.data ?? null } : {};
+  const encoded: JsonObject = apiVersion === 'v1' && object.kind === 'Secret' ? { data: object.data ?? null } : {};
   return search({ ...identity, ...encoded }, true) ?? (isBuiltIn(apiVersion) ? search(object, false) : undefined);
 }
 

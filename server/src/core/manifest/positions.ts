@@ -55,3 +55,7 @@ export function lineSpan(text: string, offset: number): Span {
 export function shifted({ start, end }: Span, by: number): Span {
   return { start: start + by, end: end + by };
 }
+
+export function firstLine(text: string, { start, end }: Span): Span {
+  return { start, end: start + lineEnd(text.slice(start, end), 0) };
+}

@@ -3,7 +3,7 @@ import type { KubeObject } from '../object';
 import { type Document, readDocument } from './document';
 import { limits, maxFileSize } from './limits';
 import type { Manifest, ManifestFile, Place, Span, Unreadable } from './manifest';
-import { shifted } from './positions';
+import { firstLine, shifted } from './positions';
 import { looksLikeManifest } from './recognize';
 import { splitDocuments } from './split';
 import { locate, type Node, pointerAt } from './tree';
@@ -16,14 +16,15 @@ export class ParsedManifest implements Manifest {
     readonly object: KubeObject,
     readonly node: Node,
     readonly base: number,
-    private readonly source: string,
+    private readonly text: string,
   ) {
     this.span = shifted(node, base);
   }
 
   locate(pointer: Pointer): Place {
-    const place = locate(this.node, pointer, this.source);
-    return { pointer: place.pointer, anchor: shifted(place.anchor, this.base), value: shifted(place.value, this.base) };
+    const place = locate(this.node, pointer);
+    const anchor = firstLine(this.text, shifted(place.anchor, this.base));
+    return { pointer: place.pointer, anchor, value: shifted(place.value, this.base) };
   }
 
   pointerAt(offset: number): { pointer: Pointer; span: Span } | undefined {
@@ -48,7 +49,7 @@ export function readManifests(text: string, previous?: ManifestFile): ManifestFi
     const isTwin = documents.has(source);
     const document = (isTwin ? undefined : known?.get(source)) ?? readDocument(detached(source));
     if (!isTwin) documents.set(source, document);
-    for (const { object, node } of document.objects) manifests.push(new ParsedManifest(object, node, start, source));
+    for (const { object, node } of document.objects) manifests.push(new ParsedManifest(object, node, start, text));
     for (const problem of document.unreadable) unreadable.push({ ...problem, span: shifted(problem.span, start) });
   }
   const file = { text, manifests, unreadable };

@@ -69,25 +69,28 @@ export function entriesOf(map: MapNode): ReadonlyMap<string, Entry> {
   return index;
 }
 
-/** Follows aliases, so a field that came through one is found where its anchor spells it out. */
-export function locate(root: Node, pointer: Pointer, text: string): Place {
-  let node = root;
-  let anchor = (root.kind === 'map' ? entriesOf(root).get('kind') : undefined) ?? headOf(root);
+/** One step down, with the key or first line that stands for the child. Aliases lead to their anchors. */
+export function childOf(node: Node, step: string | number): { node: Node; head: Span } | undefined {
+  const parent = resolved(node);
+  if (typeof step === 'number') {
+    const item = parent.kind === 'list' ? parent.items[step] : undefined;
+    return item && { node: item, head: headOf(item) };
+  }
+  const entry = parent.kind === 'map' ? entriesOf(parent).get(step) : undefined;
+  return entry && { node: entry.node, head: entry };
+}
+
+/** The anchor can still span several lines. */
+export function locate(root: Node, pointer: Pointer): Place {
+  let found = { node: root, head: childOf(root, 'kind')?.head ?? headOf(root) };
   let depth = 0;
   for (const step of pointer) {
-    const parent = resolved(node);
-    const entry = parent.kind === 'map' && typeof step === 'string' ? entriesOf(parent).get(step) : undefined;
-    const next = parent.kind === 'list' && typeof step === 'number' ? parent.items[step] : entry?.node;
+    const next = childOf(found.node, step);
     if (!next) break;
-    [node, anchor] = [next, entry ?? headOf(next)];
+    found = next;
     depth++;
   }
-  const lineLength = text.slice(anchor.start, anchor.end).search(/[\r\n]|$/);
-  return {
-    pointer: pointer.slice(0, depth),
-    anchor: { start: anchor.start, end: anchor.start + lineLength },
-    value: { start: node.start, end: node.end },
-  };
+  return { pointer: pointer.slice(0, depth), anchor: found.head, value: found.node };
 }
 
 export function pointerAt(node: Node, offset: number): { pointer: Pointer; span: Span } | undefined {

@@ -1,0 +1,104 @@
+import type { Json, Pointer } from '../core/json';
+import type { Manifest, Span } from '../core/manifest/manifest';
+import { parseYaml, YamlError } from '../core/manifest/parse';
+import { firstLine, lineEnd, shifted } from '../core/manifest/positions';
+import { ParsedManifest } from '../core/manifest/read';
+import { splitDocuments } from '../core/manifest/split';
+import { childOf, entriesOf, locate, type Node, pointerAt, resolved } from '../core/manifest/tree';
+import { isKubeObject } from '../core/object';
+
+export interface Source {
+  file: string;
+  text: string;
+}
+
+/** A value in a YAML file of any kind, which knows where it is written. */
+export class Cursor {
+  constructor(
+    readonly source: Source,
+    private readonly node: Node,
+    /** Where the offsets of `node` and `head` count from. */
+    private readonly base = 0,
+    private readonly head: Span = locate(node, []).anchor,
+  ) {}
+
+  get value(): Json {
+    return this.node.value;
+  }
+
+  get string(): string | undefined {
+    return typeof this.value === 'string' ? this.value : undefined;
+  }
+
+  /** Its key or, without one, its first line. */
+  get anchor(): Span {
+    return firstLine(this.source.text, shifted(this.head, this.base));
+  }
+
+  get span(): Span {
+    return shifted(this.node, this.base);
+  }
+
+  get(step: string | number): Cursor | undefined {
+    const found = childOf(this.node, step);
+    return found && new Cursor(this.source, found.node, this.base, found.head);
+  }
+
+  /** The items of the list under a key, or of this list. */
+  items(key?: string): Cursor[] {
+    if (key !== undefined) return this.get(key)?.items() ?? [];
+    return Array.isArray(this.value) ? this.value.flatMap((_, index) => this.get(index) ?? []) : [];
+  }
+
+  entries(): [string, Cursor][] {
+    const map = resolved(this.node);
+    if (map.kind !== 'map') return [];
+    return Array.from(entriesOf(map), ([name, entry]) => [name, new Cursor(this.source, entry.node, this.base, entry)]);
+  }
+
+  pointerAt(offset: number): { pointer: Pointer; span: Span } | undefined {
+    const found = pointerAt(this.node, offset - this.base);
+    return found && { pointer: found.pointer, span: shifted(found.span, this.base) };
+  }
+
+  asManifest(): Manifest | undefined {
+    if (!isKubeObject(this.value)) return undefined;
+    return new ParsedManifest(this.value, this.node, this.base, this.source.text);
+  }
+
+  /** The YAML documents inside this string. Only in a literal block do their parts have places of their own. */
+  embedded(): Cursor[] {
+    const { start, end } = this.span;
+    const { text } = this.source;
+    if (text[start] !== '|') {
+      const documents = documentsOf({ file: this.source.file, text: this.string ?? '' });
+      return documents.map(({ value }) => new Cursor(this.source, standIn(value, this.node), this.base));
+    }
+    let from = lineEnd(text, start);
+    const indent = /^ *(?=\S)/m.exec(text.slice(from, end))?.[0] ?? '';
+    return text
+      .slice(from, end)
+      .split(new RegExp(`(?<=^${indent}---.*\\r?\\n)|(?=^${indent}---)`, 'm'))
+      .flatMap((part) => parsePart(this.source, { start: from, end: (from += part.length) }));
+  }
+}
+
+/** The documents of a file that parse and are not empty. */
+export function documentsOf(source: Source): Cursor[] {
+  return splitDocuments(source.text).flatMap((piece) => parsePart(source, piece));
+}
+
+function parsePart(source: Source, { start, end }: Span): Cursor[] {
+  const root = parseYaml(source.text.slice(start, end));
+  return root instanceof YamlError || root.kind === 'scalar' ? [] : [new Cursor(source, root, start)];
+}
+
+/** Syntax for a value whose every part lies at one span. */
+function standIn(value: Json, { start, end }: Span): Node {
+  const span = { start, end };
+  if (typeof value !== 'object' || value === null) return { kind: 'scalar', ...span, value };
+  if (Array.isArray(value))
+    return { kind: 'list', ...span, flow: true, value, items: value.map((item) => standIn(item, span)) };
+  const entries = Object.entries(value).map(([name, item]) => ({ ...span, name, node: standIn(item, span) }));
+  return { kind: 'map', ...span, flow: true, value, entries };
+}

@@ -1,0 +1,96 @@
+import path from 'node:path';
+import { Failure } from '../core/failure';
+import { lastAtOrBefore } from '../core/manifest/positions';
+import { splitDocuments } from '../core/manifest/split';
+import { annotationOf, type KubeObject } from '../core/object';
+import { safeComplaint, valuesIn } from './complaint';
+import { documentsOf } from './cursor';
+import { findFiles, isFile, readText } from './files';
+import { findProgram, offline, type RunOptions, runProgram } from './program';
+
+export interface ChartOptions extends RunOptions {
+  release?: string;
+  namespace?: string;
+  /** Paths of values files, later ones overriding earlier ones. */
+  values?: readonly string[];
+}
+
+export interface RenderedChart {
+  text: string;
+  /** The template behind the document at an offset. Undefined inside a packed subchart. */
+  templateAt(offset: number): string | undefined;
+}
+
+/** Helm creates hooks and tests anew for each run, rather than applying them with the release. */
+export function isHelmHook(object: KubeObject): boolean {
+  return annotationOf(object, 'helm.sh/hook') !== undefined;
+}
+
+/** Runs `helm template` on the chart as it is saved. It contacts no cluster and fetches nothing. */
+export async function renderChart(chart: string, options: ChartOptions = {}): Promise<RenderedChart> {
+  const helm = await findProgram('helm', options.env);
+  if (!helm) throw new Failure('render', 'helm is not on PATH. Install it to check this chart.');
+  const folder = path.resolve(chart);
+  const values = (options.values ?? []).map((file) => path.resolve(file));
+  const args = [
+    'template',
+    `--namespace=${options.namespace ?? 'default'}`,
+    // Helm reads this flag as a line of CSV.
+    ...values.map((file) => `--values="${file.replaceAll('"', '""')}"`),
+  ];
+  const run = (...flags: string[]) =>
+    runProgram(helm, [...args, ...flags, '--', options.release ?? 'release-name', folder], {
+      ...options,
+      env: offline(options.env),
+    });
+
+  // Validating values downloads whatever a chart's schema refers to. Helm has had the flag since 3.16.
+  let result = await run('--skip-schema-validation');
+  if ('complaint' in result && result.complaint.includes('unknown flag')) result = await run();
+  if ('output' in result) return withTemplates(result.output, folder);
+  const cause = safeComplaint(result.complaint, await valuesOf(folder, values));
+  throw new Failure('render', `helm template failed: ${cause}`);
+}
+
+/** What Chart.yaml says, as far as it can be read. */
+export async function chartField(chart: string, field: string): Promise<string | undefined> {
+  const file = path.join(chart, 'Chart.yaml');
+  const text = await readText(file).catch(() => '');
+  return documentsOf({ file, text })[0]?.get(field)?.string;
+}
+
+async function withTemplates(text: string, chart: string): Promise<RenderedChart> {
+  const documents = splitDocuments(text);
+  const names = documents.map(({ start, end }) => /^# Source: [^/]+\/(.+)/m.exec(text.slice(start, end))?.[1]);
+  const files = new Map<string | undefined, string | undefined>();
+  for (const name of new Set(names)) if (name) files.set(name, await findTemplate(chart, name));
+  return {
+    text,
+    templateAt: (offset) => files.get(names[lastAtOrBefore(documents, offset, ({ start }) => start)]),
+  };
+}
+
+/** Helm names a subchart by its alias, not by its folder. */
+async function findTemplate(chart: string, name: string): Promise<string | undefined> {
+  const [, alias, rest] = /^charts\/([^/]+)\/(.+)/.exec(name) ?? [];
+  if (alias === undefined || rest === undefined) {
+    const file = path.join(chart, name);
+    return !name.split('/').includes('..') && (await isFile(file)) ? file : undefined;
+  }
+  const file = path.join(chart, 'Chart.yaml');
+  const dependencies = documentsOf({ file, text: await readText(file).catch(() => '') })[0]?.items('dependencies');
+  const real = dependencies?.find((one) => one.get('alias')?.string === alias)?.get('name')?.string;
+  return findTemplate(path.join(chart, 'charts', path.basename(real ?? alias)), rest);
+}
+
+/** Any value can end up in a Secret, as can whatever a Secret's template spells out. */
+async function valuesOf(chart: string, values: readonly string[]): Promise<string[]> {
+  const files = await findFiles(chart, (name) => /\.(ya?ml|tpl)$/.test(name)).catch(() => []);
+  const found: string[][] = [];
+  for (const file of [...values, ...files]) {
+    const text = await readText(file).catch(() => '');
+    if (values.includes(file) || path.basename(file) === 'values.yaml' || /^kind: *["']?Secret\b/m.test(text))
+      found.push(valuesIn(text));
+  }
+  return found.flat();
+}

@@ -1,0 +1,43 @@
+import path from 'node:path';
+import type { ApplierChoice } from '../core/appliers/plan';
+import type { Code } from '../core/findings/finding';
+import type { Span } from '../core/manifest/manifest';
+import { foldersAbove, isFile, readText, type Unsaved } from './files';
+
+export const projectFileName = '.kube-ownership.yaml';
+
+/** All that a repository may choose. It names no kubeconfig and no program. */
+export interface ProjectSettings extends Partial<ApplierChoice> {
+  namespace?: string;
+  context?: string;
+  /** `values` are absolute paths. */
+  helm?: { release?: string; values: string[] };
+  disable: Code[];
+}
+
+export interface ProjectProblem {
+  message: string;
+  span: Span;
+  /** Starts at 1. */
+  line: number;
+}
+
+export interface Project {
+  file: string;
+  text: string;
+  /** Mistakes in the file. A setting with a mistake is left out. */
+  problems: readonly ProjectProblem[];
+  /** For a file, or for the folder of a kustomization or chart. */
+  settingsFor(file: string): ProjectSettings;
+}
+
+/** The nearest `.kube-ownership.yaml` above a file, or in or above a folder. */
+export async function loadProject(file: string, unsaved?: Unsaved): Promise<Project | undefined> {
+  for (const folder of foldersAbove(path.resolve(file, projectFileName))) {
+    const candidate = path.join(folder, projectFileName);
+    if (!(await isFile(candidate, unsaved))) continue;
+    const { readProject } = await import('./project-file');
+    return readProject({ file: candidate, text: await readText(candidate, unsaved) });
+  }
+  return undefined;
+}
