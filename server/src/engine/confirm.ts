@@ -1,17 +1,16 @@
 import type { Address, Cluster, DryRunRequest, Refusal } from '../cluster/cluster';
+import { modelAdoption, withBookkeepingOf } from '../core/appliers/adoption';
+import { clientSideEntries } from '../core/appliers/entries';
 import type { Plan, ServerSideProcedure } from '../core/appliers/plan';
-import { allowingForRecreation, playApply, predict, unfinishedMigration, written } from '../core/appliers/predict';
-import { mergePatchBetween } from '../core/apply/merge-patch';
+import { allowingForRecreation, predict, unfinishedMigration, written } from '../core/appliers/predict';
 import { withoutInventions } from '../core/apply/noise';
 import type { Outcome } from '../core/apply/outcome';
-import { conflictsIn, presentable, rejectionsIn, type Subject, unknownFields } from '../core/apply/refusal';
-import { Failure } from '../core/failure';
-import { serverBookkeeping } from '../core/fields/bookkeeping';
-import { changesBetween } from '../core/fields/changes';
+import { conflictsIn, presentable, rejectionsIn, type Subject } from '../core/apply/refusal';
+import { asFailure, Failure } from '../core/failure';
 import { sameWriter } from '../core/fields/managers';
 import type { Shape } from '../core/fields/shape';
-import { isEmpty, mapAt, omit } from '../core/json';
 import type { KubeObject } from '../core/object';
+import { scrubSecretValues } from '../core/secrets';
 
 export interface Unconfirmed {
   unconfirmed: 'no-rights' | 'namespace-missing' | 'not-applicable';
@@ -78,34 +77,31 @@ async function confirmApply(
   return 'unconfirmed' in verdict ? verdict : { ...verdict, conflicts };
 }
 
-async function confirmAdoption(applied: Outcome, procedure: ServerSideProcedure, trial: Trial): Promise<Verdict> {
+async function confirmAdoption(
+  applied: Outcome,
+  { takeover, migrates }: ServerSideProcedure,
+  trial: Trial,
+): Promise<Verdict> {
   const { plan, live, shape } = trial;
-  const adoptsFirst = Boolean(procedure.takeover?.managers.length);
-  if (!live || !(adoptsFirst || procedure.migrates)) return applied;
-  // The dry run kept fields that a takeover removes first, and those may be what the server objected to.
-  const mayBeCured = adoptsFirst && !procedure.takeover?.rehearsed;
-  if (!applied.result && !mayBeCured) return applied;
+  const adoptsFirst = takeover !== undefined && takeover.managers.length > 0;
+  const adoptsLater = migrates && clientSideEntries(applied.result).length > 0;
+  // A refusal stands, unless the tool first takes over, and so removes, fields that the server may have objected to.
+  const isFinal = applied.result ? !adoptsFirst && !adoptsLater : !adoptsFirst || takeover.rehearsed;
+  if (!live || isFinal) return applied;
 
-  const modelled = playApply({ ...plan, force: true }, procedure, applied.result ?? live, shape);
-  if (!modelled.result) return applied.result ? { ...modelled, warnings: applied.warnings } : applied;
-  const { managedFields = [] } = modelled.result.metadata;
-  const withOwners = (object: KubeObject): KubeObject => ({
-    ...object,
-    metadata: { ...object.metadata, managedFields },
+  const { modelled, patch, matters } = modelAdoption(plan, { type: 'apply', takeover, migrates }, live, shape);
+  const { result } = modelled;
+  if (!result || !patch) return matters && applied.result ? modelled : applied;
+  const corrected = (outcome: Outcome): Outcome => ({
+    ...outcome,
+    result: outcome.result && withBookkeepingOf(result, outcome.result),
+    warnings: [...outcome.warnings, ...modelled.warnings],
   });
-  if (applied.result && changesBetween(applied.result, modelled.result, shape, serverBookkeeping).length === 0)
-    return { ...applied, result: withOwners(applied.result), warnings: [...applied.warnings, ...modelled.warnings] };
+  if (!matters) return corrected(applied);
 
-  const body = mergePatchBetween(content(live), content(modelled.result));
-  const pruned = await trial.ask({ type: 'merge-patch', body, manager: plan.manager });
+  const pruned = await trial.ask({ type: 'merge-patch', body: patch, manager: plan.manager });
   if ('unconfirmed' in pruned) return pruned;
-  if (pruned.result) return { ...pruned, result: withOwners(pruned.result) };
-  return adoptsFirst ? pruned : unfinishedMigration(plan, applied, pruned);
-}
-
-function content(object: KubeObject): KubeObject {
-  const metadata = omit(mapAt(object, 'metadata'), 'managedFields', 'resourceVersion', 'generation');
-  return { ...(omit(object, 'status') as KubeObject), metadata };
+  return pruned.result || adoptsFirst ? corrected(pruned) : unfinishedMigration(plan, corrected(applied), pruned);
 }
 
 async function dryRun(
@@ -115,8 +111,12 @@ async function dryRun(
   { plan, live, shape }: Omit<Trial, 'ask'>,
   signal: AbortSignal | undefined,
 ): Promise<Verdict> {
-  const answer = await cluster.dryRun(address, request, signal);
-  const { sent, procedure } = plan;
+  const answer = await cluster.dryRun(address, request, signal).catch(asFailure);
+  if (answer instanceof Failure) {
+    if (answer.reason === 'forbidden') return { unconfirmed: 'no-rights' };
+    throw new Failure(answer.reason, scrubSecretValues(answer.message, plan.sent, live));
+  }
+  const { sent } = plan;
   const subject = (): Subject => {
     const merged = predict(plan, live, shape).result ?? written(plan, live, shape);
     return { sent, live, merged, shape };
@@ -124,13 +124,7 @@ async function dryRun(
   const warnings = answer.warnings.map((warning) => presentable(warning, { sent, live }));
   const outcome: Outcome = { basis: 'dry-run', conflicts: [], rejections: [], warnings, doubts: [] };
 
-  if ('object' in answer) {
-    const unknown = warnings.filter((warning) => warning.startsWith('unknown field '));
-    if (isEmpty(unknown) || !('strict' in procedure && procedure.strict))
-      return { ...outcome, result: withoutInventions(answer.object, sent, live) };
-    const others = warnings.filter((warning) => !unknown.includes(warning));
-    return { ...outcome, warnings: others, rejections: unknownFields(unknown.join(), subject()) };
-  }
+  if ('object' in answer) return { ...outcome, result: withoutInventions(answer.object, sent, live) };
 
   const { refusal } = answer;
   const unconfirmed = whyUnconfirmed(refusal);
@@ -148,7 +142,6 @@ async function dryRun(
 /** Refusals of the question rather than of the object. */
 function whyUnconfirmed({ code, kind, message }: Refusal): Unconfirmed['unconfirmed'] | undefined {
   if (code === 404 && kind === 'namespaces') return 'namespace-missing';
-  if (code === 403 && /is forbidden: User ".*" cannot \w+ resource/.test(message)) return 'no-rights';
   return code === 405 || code === 415 || message.includes('does not support dry run') ? 'not-applicable' : undefined;
 }
 

@@ -57,7 +57,7 @@ function replace({ live }: Situation, sent: KubeObject, manager: string): Mechan
   const resourceVersion = live?.metadata.resourceVersion;
   const body = resourceVersion ? { ...sent, metadata: { ...sent.metadata, resourceVersion } } : sent;
   const previous = fieldsOfAll(mainEntries(live));
-  const procedure = { type: live ? 'replace' : 'create', body, strict: false } as const;
+  const procedure = { type: live ? 'replace' : 'create', body } as const;
   return { manager, mechanism: 'replace', force: false, sent, previous, adopted: [], procedure };
 }
 

@@ -1,7 +1,8 @@
+import { withManagers } from '../apply/ownership';
 import { FieldSet } from '../fields/field-set';
 import { type Manager, managersOf } from '../fields/managers';
 import { fieldPath } from '../fields/path';
-import { type KubeObject, lastAppliedAnnotation, type ManagedFieldsEntry } from '../object';
+import { type KubeObject, lastAppliedAnnotation } from '../object';
 
 export const lastAppliedPath = fieldPath('metadata', 'annotations', lastAppliedAnnotation);
 
@@ -39,18 +40,5 @@ export function adopt(object: KubeObject, adopted: readonly Manager[], manager: 
   const [first] = joined;
   if (!first) return object;
   const heir: Manager = { ...first, name: manager, operation: 'Apply', fields: fieldsOfAll(joined) };
-  const entries = [heir, ...managersOf(object).filter((entry) => !joined.includes(entry))];
-  return { ...object, metadata: { ...object.metadata, managedFields: entries.map(toEntry) } };
-}
-
-function toEntry({ name, operation, subresource, apiVersion, time, fields }: Manager): ManagedFieldsEntry {
-  return {
-    manager: name,
-    operation,
-    ...(subresource && { subresource }),
-    ...(apiVersion && { apiVersion }),
-    ...(time && { time }),
-    fieldsType: 'FieldsV1',
-    fieldsV1: fields.toFieldsV1(),
-  };
+  return withManagers(object, [heir, ...managersOf(object).filter((entry) => !joined.includes(entry))]);
 }

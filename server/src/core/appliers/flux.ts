@@ -1,12 +1,11 @@
-import { withoutUnknownFields } from '../apply/client-side';
 import { withoutNulls } from '../apply/merge-patch';
 import type { Manager } from '../fields/managers';
-import type { Shape } from '../fields/shape';
 import { storedForm } from '../fields/string-data';
 import { isMap, mapAt } from '../json';
 import { annotationOf, groupOf, type KubeObject, labelOf, lastAppliedAnnotation } from '../object';
 import { entriesNamed, fieldsOfAll, mainEntries } from './entries';
 import { withIgnoredFields } from './flux-ignore';
+import { withoutUnknownFields } from './lenient';
 import { markFields, marksOn, namesOf, withMarks } from './marks';
 import { fallbackNotes, ifRead } from './records';
 import { serverSide, skipped } from './server-side';
@@ -20,14 +19,16 @@ const leftovers = {
   annotations: [lastAppliedAnnotation, `${prefix}/checksum`, 'fluxcd.io/sync-checksum'],
 };
 
-export function planFlux({ manifest, live, shape, records }: Situation, choice: NamedChoice): ToolPlan {
+export function planFlux(situation: Situation, choice: NamedChoice): ToolPlan {
+  const { live, shape, records } = situation;
+  const { manifest, notes } = normalised(situation);
   const manager = choice.fieldManager ?? fluxManager;
   const spec = mapAt(ifRead(records.flux)?.kustomization, 'spec');
   const common = {
     labels: mapAt(spec, 'commonMetadata', 'labels'),
     annotations: mapAt(spec, 'commonMetadata', 'annotations'),
   };
-  const marked = withMarks(normalised(manifest, shape), marksOn(live, ownerLabels), common);
+  const marked = withMarks(manifest, marksOn(live, ownerLabels), common);
   const either = (name: string, value: string): boolean => says(marked, name, value) || says(live, name, value);
   const description = {
     applier: 'flux' as const,
@@ -38,8 +39,8 @@ export function planFlux({ manifest, live, shape, records }: Situation, choice: 
   };
 
   const skip = (marking: string): ToolPlan => {
-    const notes = [`Flux leaves it alone, because it is marked ${prefix}/${marking}.`];
-    return { ...description, ...skipped(manager, marked), reconciles: false, notes };
+    const why = `Flux leaves it alone, because it is marked ${prefix}/${marking}.`;
+    return { ...description, ...skipped(manager, marked), reconciles: false, notes: [why] };
   };
   if (either('reconcile', 'disabled')) return skip('reconcile: disabled');
   if (either('ssa', 'Ignore')) return skip('ssa: Ignore');
@@ -53,6 +54,7 @@ export function planFlux({ manifest, live, shape, records }: Situation, choice: 
     ...serverSide(live, sent, { manager, force: true, takeover }),
     reconciles: spec.suspend !== true,
     notes: [
+      ...notes,
       ...(spec.suspend === true ? ['Its Kustomization is suspended, so this happens once it is resumed.'] : []),
       ...fallbackNotes(records.flux, 'No commonMetadata and no ignore rules are assumed'),
     ],
@@ -71,10 +73,12 @@ function says(object: KubeObject | undefined, name: string, value: string): bool
 }
 
 /** Flux passes built-in kinds, roles excepted, through their Go types, which have no room for nulls or unknown fields. */
-function normalised(manifest: KubeObject, shape: Shape): KubeObject {
-  const isRole = groupOf(manifest.apiVersion) === 'rbac.authorization.k8s.io' && manifest.kind.endsWith('Role');
-  if (isRole || !shape.name?.startsWith('io.k8s.api.')) return manifest;
-  return storedForm(withoutNulls(withoutUnknownFields(manifest, shape)));
+function normalised(situation: Situation): { manifest: KubeObject; notes: string[] } {
+  const { apiVersion, kind } = situation.manifest;
+  const isRole = groupOf(apiVersion) === 'rbac.authorization.k8s.io' && kind.endsWith('Role');
+  if (isRole || !situation.shape.name?.startsWith('io.k8s.api.')) return { manifest: situation.manifest, notes: [] };
+  const { manifest, notes } = withoutUnknownFields(situation);
+  return { manifest: storedForm(withoutNulls(manifest)), notes };
 }
 
 export function kustomizationOf(object: KubeObject | undefined): { name: string; namespace: string } | undefined {

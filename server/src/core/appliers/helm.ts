@@ -1,10 +1,12 @@
-import { isCompiledIn, threeWayPatch } from '../apply/client-side';
+import { threeWayPatch } from '../apply/client-side';
 import { mergePatchBetween } from '../apply/merge-patch';
 import { fieldsOf } from '../fields/fields-of';
 import type { Manager } from '../fields/managers';
+import { traitsOf } from '../fields/shape';
 import { annotationOf, type KubeObject, labelOf } from '../object';
-import { entriesNamed, fieldsOfAll, mainEntries } from './entries';
+import { distinct, entriesNamed, fieldsOfAll, mainEntries } from './entries';
 import { guessPrevious } from './guess-previous';
+import { withoutUnknownFields } from './lenient';
 import { markFields, marksOn, withMarks } from './marks';
 import type { Procedure } from './plan';
 import { fallbackNotes, ifRead } from './records';
@@ -20,7 +22,9 @@ const fluxLabels = ['helm.toolkit.fluxcd.io/name', fluxNamespace];
 const annotations = [releaseName, releaseNamespace];
 
 export function planHelm(situation: Situation, choice: NamedChoice): ToolPlan {
-  const { manifest, live, records } = situation;
+  const { live, records } = situation;
+  const isServerSide = choice.applier === 'helm-server-side';
+  const { manifest, notes } = isServerSide ? { ...situation, notes: [] as string[] } : withoutUnknownFields(situation);
   const manager = choice.fieldManager ?? helmEntries(live)[0]?.name ?? 'helm';
   const isFlux = manager === fluxManager;
   const labels = isFlux ? fluxLabels : [];
@@ -28,18 +32,18 @@ export function planHelm(situation: Situation, choice: NamedChoice): ToolPlan {
   const description = {
     applier: choice.applier,
     tool: isFlux ? "Flux's Helm controller" : 'Helm',
-    own: [...new Set([...helmEntries(live), ...entriesNamed(live, manager)])],
+    own: distinct(helmEntries(live), entriesNamed(live, manager)),
     bookkeeping: markFields({ labels: [managedBy, ...labels], annotations }),
     reconciles: false,
     recreates: false,
   };
 
   if (live && annotationOf(manifest, 'helm.sh/hook') !== undefined) {
-    const notes = ['Helm creates a hook afresh each time and never updates the live one.'];
+    notes.push('Helm creates a hook afresh each time and never updates the live one.');
     return { ...description, ...skipped(manager, sent), notes };
   }
-  const notes = live && !releaseOf(live) ? ['It belongs to no release, so Helm needs --take-ownership.'] : [];
-  if (choice.applier === 'helm-server-side') {
+  if (live && !releaseOf(live)) notes.push('It belongs to no release, so Helm needs --take-ownership.');
+  if (isServerSide) {
     const takeover = takeoverOf(entriesNamed(live, manager, 'Update'));
     const force = isFlux || (choice.forceConflicts ?? false);
     return { ...description, ...serverSide(live, sent, { manager, force, takeover }), notes };
@@ -55,9 +59,9 @@ function clientSide({ live, shape, records }: Situation, sent: KubeObject, manag
   // An object that is new to the release stands in for its own previous manifest, so nothing is removed from it.
   const original = (release ? release.previous : live && guessPrevious(live, sent, manager, shape)) ?? {};
   const procedure = (): Procedure => {
-    if (!live) return { type: 'create', body: sent, strict: false };
-    if (isCompiledIn(shape)) return { ...threeWayPatch(original, sent, live, shape), strict: false };
-    return { type: 'merge-patch', body: mergePatchBetween(original, sent), strict: false };
+    if (!live) return { type: 'create', body: sent };
+    if (!traitsOf(shape).custom) return threeWayPatch(original, sent, live, shape);
+    return { type: 'merge-patch', body: mergePatchBetween(original, sent) };
   };
   const previous = fieldsOf(original, shape);
   return { manager, mechanism: 'client-side', force: false, sent, previous, adopted: [], procedure: procedure() };

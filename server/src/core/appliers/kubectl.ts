@@ -2,6 +2,7 @@ import { threeWayPatch } from '../apply/client-side';
 import { withoutNulls } from '../apply/merge-patch';
 import { FieldSet } from '../fields/field-set';
 import { fieldsOf } from '../fields/fields-of';
+import { canonicalJson } from '../fields/path';
 import { isMap, type JsonObject, mapAt, omit } from '../json';
 import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
 import { clientSideEntries, distinct, entriesNamed, lastAppliedPath, mainEntries } from './entries';
@@ -44,12 +45,12 @@ export function planKubectl(situation: Situation, choice: NamedChoice): ToolPlan
 export function clientSide({ live, shape }: Situation, sent: KubeObject, manager: string): Mechanics {
   const original = lastApplied(live);
   const annotations = omit(mapAt(sent, 'metadata', 'annotations'), lastAppliedAnnotation);
-  const recorded = JSON.stringify({ ...sent, metadata: { ...sent.metadata, annotations } });
+  const recorded = `${canonicalJson({ ...sent, metadata: { ...sent.metadata, annotations } })}\n`;
   const modified = withMarks(sent, { annotations: { [lastAppliedAnnotation]: recorded } });
 
   const procedure = (): Procedure => {
-    if (!live) return { type: 'create', body: withoutNulls(modified), strict: true };
-    if (original) return { ...threeWayPatch(original, modified, live, shape), strict: true };
+    if (!live) return { type: 'create', body: withoutNulls(modified) };
+    if (original) return threeWayPatch(original, modified, live, shape);
     const message = 'The live last-applied annotation is not a JSON object, so no patch can be made. Remove it first.';
     return { type: 'none', rejections: [{ message }] };
   };

@@ -58,8 +58,8 @@ export interface Plan {
 
 export type Procedure =
   | ServerSideProcedure
-  /** One ordinary write. Unless it is `strict`, the server drops unknown fields with a warning. */
-  | ((Patch | { type: 'create' | 'replace'; body: KubeObject }) & { strict: boolean })
+  | Patch
+  | { type: 'create' | 'replace'; body: KubeObject }
   /** Nothing is sent: the tool passes the object over, or gives up on it. */
   | { type: 'none'; rejections: Rejection[] };
 

@@ -1,4 +1,5 @@
-import { applyPatch, withoutUnknownFields } from '../apply/client-side';
+import { applyPatch } from '../apply/client-side';
+import { localOutcome, withinDepth } from '../apply/local-outcome';
 import type { Outcome, Rejection } from '../apply/outcome';
 import { applyServerSide } from '../apply/server-side';
 import { update } from '../apply/update';
@@ -12,23 +13,21 @@ import { annotationKeeper, serverSideManager } from './kubectl';
 import { withoutMarks } from './marks';
 import type { Plan, ServerSideProcedure, Takeover } from './plan';
 
-const quiet: Outcome = { basis: 'local', conflicts: [], rejections: [], warnings: [], doubts: [] };
-
 /** Plays all of a tool's requests on the local model. */
 export function predict(plan: Plan, live: KubeObject | undefined, shape: Shape): Outcome {
-  return allowingForRecreation(plan, live, play(plan, live, shape));
+  return allowingForRecreation(
+    plan,
+    live,
+    withinDepth(() => play(plan, live, shape)),
+  );
 }
 
 function play(plan: Plan, live: KubeObject | undefined, shape: Shape): Outcome {
   const { procedure, manager } = plan;
   if (procedure.type === 'apply') return playApply(plan, procedure, live, shape);
-  if (procedure.type === 'none') {
-    const { rejections } = procedure;
-    return rejections.length > 0 ? { ...quiet, rejections } : { ...quiet, result: live ?? plan.sent };
-  }
-  if (isEmpty(procedure.body)) return { ...quiet, result: live };
-  const next = written(plan, live, shape);
-  return update({ live, next: procedure.strict ? next : withoutUnknownFields(next, shape), shape, manager });
+  if (procedure.type === 'none') return localOutcome({ rejections: procedure.rejections, result: live ?? plan.sent });
+  if (isEmpty(procedure.body)) return localOutcome({ result: live });
+  return update({ live, next: written(plan, live, shape), shape, manager });
 }
 
 /** The object that an ordinary write puts before the server. */

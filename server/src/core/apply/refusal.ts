@@ -109,8 +109,7 @@ function decodingErrors({ message }: Status, { sent, merged, shape }: Subject): 
   return problem ? [{ message: problem }] : [];
 }
 
-/** The fields that a strict decoding error or a Warning header calls unknown. */
-export function unknownFields(text: string, subject: Omit<Subject, 'live'>): Rejection[] {
+function unknownFields(text: string, subject: Omit<Subject, 'live'>): Rejection[] {
   return [...text.matchAll(unknownFieldText)].map(([, field = '']) => ({
     ...placeOfField(unquote(field), subject),
     message: 'field not declared in schema',

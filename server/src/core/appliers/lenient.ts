@@ -1,0 +1,27 @@
+import { counterpart } from '../fields/navigate';
+import { childShape, type Shape } from '../fields/shape';
+import { child, isMap, type Json } from '../json';
+import type { KubeObject } from '../object';
+import { listOf } from '../text/phrases';
+import type { Situation } from './tool';
+
+/** For a tool that lets a misspelt field pass: the manifest as the server keeps it, and a note on what is lost. */
+export function withoutUnknownFields({ manifest, live, shape }: Situation): { manifest: KubeObject; notes: string[] } {
+  const unknown = new Set<string>();
+  const visit = (value: Json, here: Shape, stored: Json | undefined): Json => {
+    if (Array.isArray(value))
+      return value.map((item, index) => visit(item, childShape(here, index), counterpart(stored, here, index, item)));
+    if (!isMap(value) || here.kind !== 'map') return value;
+    const kept = Object.entries(value).flatMap(([key, field]): [string, Json][] => {
+      // A bundled schema can be older than the cluster. A field that the live object has is known to its server.
+      if (here.others || here.fields.has(key) || child(stored, key) !== undefined)
+        return [[key, visit(field, childShape(here, key), child(stored, key))]];
+      unknown.add(key);
+      return [];
+    });
+    return Object.fromEntries(kept);
+  };
+  const known = visit(manifest, shape, live) as KubeObject;
+  if (unknown.size === 0) return { manifest, notes: [] };
+  return { manifest: known, notes: [`Unknown fields are dropped rather than refused: ${listOf([...unknown], 5)}.`] };
+}
