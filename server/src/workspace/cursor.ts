@@ -1,6 +1,7 @@
 import type { Json, Pointer } from '../core/json';
 import type { Manifest, Span } from '../core/manifest/manifest';
-import { parseYaml, YamlError } from '../core/manifest/parse';
+import { parseYaml } from '../core/manifest/parse';
+import { YamlError } from '../core/manifest/scanner';
 import { firstLine, lineEnd, shifted } from '../core/manifest/positions';
 import { ParsedManifest } from '../core/manifest/read';
 import { splitDocuments } from '../core/manifest/split';
@@ -17,8 +18,8 @@ export class Cursor {
   constructor(
     readonly source: Source,
     private readonly node: Node,
-    /** Where the offsets of `node` and `head` count from. */
-    private readonly base = 0,
+    /** The offsets of `node` and `head` count from its start. */
+    private readonly document: Span = { start: 0, end: source.text.length },
     private readonly head: Span = locate(node, []).anchor,
   ) {}
 
@@ -32,16 +33,16 @@ export class Cursor {
 
   /** Its key or, without one, its first line. */
   get anchor(): Span {
-    return firstLine(this.source.text, shifted(this.head, this.base));
+    return firstLine(this.source.text, shifted(this.head, this.document.start));
   }
 
   get span(): Span {
-    return shifted(this.node, this.base);
+    return shifted(this.node, this.document.start);
   }
 
   get(step: string | number): Cursor | undefined {
     const found = childOf(this.node, step);
-    return found && new Cursor(this.source, found.node, this.base, found.head);
+    return found && new Cursor(this.source, found.node, this.document, found.head);
   }
 
   /** The items of the list under a key, or of this list. */
@@ -53,17 +54,20 @@ export class Cursor {
   entries(): [string, Cursor][] {
     const map = resolved(this.node);
     if (map.kind !== 'map') return [];
-    return Array.from(entriesOf(map), ([name, entry]) => [name, new Cursor(this.source, entry.node, this.base, entry)]);
+    return Array.from(entriesOf(map), ([name, entry]) => [
+      name,
+      new Cursor(this.source, entry.node, this.document, entry),
+    ]);
   }
 
   pointerAt(offset: number): { pointer: Pointer; span: Span } | undefined {
-    const found = pointerAt(this.node, offset - this.base);
-    return found && { pointer: found.pointer, span: shifted(found.span, this.base) };
+    const found = pointerAt(this.node, offset - this.document.start);
+    return found && { pointer: found.pointer, span: shifted(found.span, this.document.start) };
   }
 
   asManifest(): Manifest | undefined {
     if (!isKubeObject(this.value)) return undefined;
-    return new ParsedManifest(this.value, this.node, this.base, this.source.text);
+    return new ParsedManifest(this.value, this.node, this.document, this.source.text);
   }
 
   /** The YAML documents inside this string. Only in a literal block do their parts have places of their own. */
@@ -72,7 +76,7 @@ export class Cursor {
     const { text } = this.source;
     if (text[start] !== '|') {
       const documents = documentsOf({ file: this.source.file, text: this.string ?? '' });
-      return documents.map(({ value }) => new Cursor(this.source, standIn(value, this.node), this.base));
+      return documents.map(({ value }) => new Cursor(this.source, standIn(value, this.node), this.document));
     }
     let from = lineEnd(text, start);
     const indent = /^ *(?=\S)/m.exec(text.slice(from, end))?.[0] ?? '';
@@ -85,12 +89,12 @@ export class Cursor {
 
 /** The documents of a file that parse and are not empty. */
 export function documentsOf(source: Source): Cursor[] {
-  return splitDocuments(source.text).flatMap((piece) => parsePart(source, piece));
+  return splitDocuments(source.text).flatMap((piece) => parsePart(source, piece, piece.json));
 }
 
-function parsePart(source: Source, { start, end }: Span): Cursor[] {
-  const root = parseYaml(source.text.slice(start, end));
-  return root instanceof YamlError || root.kind === 'scalar' ? [] : [new Cursor(source, root, start)];
+function parsePart(source: Source, part: Span, isJson = false): Cursor[] {
+  const root = parseYaml(source.text.slice(part.start, part.end), isJson);
+  return root instanceof YamlError || root.kind === 'scalar' ? [] : [new Cursor(source, root, part)];
 }
 
 /** Syntax for a value whose every part lies at one span. */
@@ -98,7 +102,7 @@ function standIn(value: Json, { start, end }: Span): Node {
   const span = { start, end };
   if (typeof value !== 'object' || value === null) return { kind: 'scalar', ...span, value };
   if (Array.isArray(value))
-    return { kind: 'list', ...span, flow: true, value, items: value.map((item) => standIn(item, span)) };
+    return { kind: 'list', ...span, flow: true, value, starts: [], items: value.map((item) => standIn(item, span)) };
   const entries = Object.entries(value).map(([name, item]) => ({ ...span, name, node: standIn(item, span) }));
   return { kind: 'map', ...span, flow: true, value, entries };
 }

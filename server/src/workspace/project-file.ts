@@ -4,7 +4,8 @@ import { applierNames } from '../core/appliers/plan';
 import { codes } from '../core/findings/finding';
 import { isMap } from '../core/json';
 import type { Span } from '../core/manifest/manifest';
-import { parseYaml, YamlError } from '../core/manifest/parse';
+import { parseYaml } from '../core/manifest/parse';
+import { YamlError } from '../core/manifest/scanner';
 import { lineIndex, lineSpan } from '../core/manifest/positions';
 import { splitDocuments } from '../core/manifest/split';
 import { truncate } from '../core/text/phrases';
@@ -138,8 +139,8 @@ function onlyDocument(source: Source, report: Report): Cursor | undefined {
     if (root instanceof YamlError)
       report(`This file cannot be read: ${root.message}.`, lineSpan(source.text, start + root.offset));
     else if (root.value === null) continue;
-    else if (first) report('This file must hold one YAML document.', new Cursor(source, root, start).anchor);
-    else first = new Cursor(source, root, start);
+    else if (first) report('This file must hold one YAML document.', new Cursor(source, root, { start, end }).anchor);
+    else first = new Cursor(source, root, { start, end });
   }
   return first;
 }

@@ -1,10 +1,11 @@
 import { dig, isMap, type Json, type JsonObject, type Pointer, stringAt } from '../json';
 import { isKubeObject, type KubeObject } from '../object';
 import type { Unreadable } from './manifest';
-import { parseYaml, YamlError } from './parse';
+import { parseYaml } from './parse';
 import { findPlaceholder } from './placeholders';
 import { firstLine, lineSpan } from './positions';
 import { isList, isManifest, looksLikeManifest } from './recognize';
+import { YamlError } from './scanner';
 import { childOf, locate, type Node, resolved } from './tree';
 
 /** What one document holds. Offsets count from its start, so it stays true when the document moves. */
@@ -19,10 +20,10 @@ const advice = {
   encrypted: 'This document is encrypted with SOPS. Decrypt it and check the output.',
 };
 
-export function readDocument(text: string): Document {
+export function readDocument(text: string, isJson: boolean): Document {
   const document: Document = { objects: [], unreadable: [] };
   if (!text.includes('kind') && !text.includes('apiVersion')) return document;
-  const root = parseYaml(text);
+  const root = parseYaml(text, isJson);
   if (root instanceof YamlError) {
     if (looksLikeManifest(text)) document.unreadable.push(explain(root, text));
   } else if (isMap(root.value) && isManifest(root.value)) collect(root, root.value, text, document);
@@ -77,7 +78,7 @@ function missingField(object: JsonObject): Pointer | undefined {
 
 function explain({ reason, message, offset }: YamlError, text: string): Unreadable {
   const span = lineSpan(text, Math.min(offset, text.trimEnd().length));
-  if (reason === 'limit') return { reason, message, span };
+  if (reason === 'limit') return { reason, message: `This document was not read: ${message}.`, span };
   const line = text.slice(span.start, span.end);
   const action = /^\{[{%]/m.exec(text);
   if (action || /\{[{%]/.test(line))

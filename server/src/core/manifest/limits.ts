@@ -4,6 +4,7 @@ export const limits = {
   nesting: 200,
   /** How many times its own length a document's aliases may add to it. */
   aliasGrowth: 100,
+  aliasMegabytes: 16,
 } as const;
 
 export const maxFileSize = limits.fileMegabytes * 1024 * 1024;

@@ -34,7 +34,7 @@ export function lastAtOrBefore<T>(items: readonly T[], offset: number, startOf: 
 export function lineStart(text: string, offset: number): number {
   let start = offset;
   while (start > 0 && text[start - 1] !== '\n' && text[start - 1] !== '\r') start--;
-  return start;
+  return start === 0 && offset > 0 && text.startsWith('\ufeff') ? 1 : start;
 }
 
 /** Where the line's break is, or the end of the text. */

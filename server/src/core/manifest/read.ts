@@ -8,28 +8,28 @@ import { looksLikeManifest } from './recognize';
 import { splitDocuments } from './split';
 import { locate, type Node, pointerAt } from './tree';
 
-/** A manifest with the syntax behind it, whose offsets count from `base`. */
+/** A manifest with the syntax behind it, whose offsets count from the start of `document`. */
 export class ParsedManifest implements Manifest {
   readonly span: Span;
 
   constructor(
     readonly object: KubeObject,
-    readonly node: Node,
-    readonly base: number,
+    private readonly node: Node,
+    readonly document: Span,
     private readonly text: string,
   ) {
-    this.span = shifted(node, base);
+    this.span = shifted(node, document.start);
   }
 
   locate(pointer: Pointer): Place {
     const place = locate(this.node, pointer);
-    const anchor = firstLine(this.text, shifted(place.anchor, this.base));
-    return { pointer: place.pointer, anchor, value: shifted(place.value, this.base) };
+    const anchor = firstLine(this.text, shifted(place.anchor, this.document.start));
+    return { pointer: place.pointer, anchor, value: shifted(place.value, this.document.start) };
   }
 
   pointerAt(offset: number): { pointer: Pointer; span: Span } | undefined {
-    const found = pointerAt(this.node, offset - this.base);
-    return found && { pointer: found.pointer, span: shifted(found.span, this.base) };
+    const found = pointerAt(this.node, offset - this.document.start);
+    return found && { pointer: found.pointer, span: shifted(found.span, this.document.start) };
   }
 }
 
@@ -43,13 +43,14 @@ export function readManifests(text: string, previous?: ManifestFile): ManifestFi
   const documents = new Map<string, Document>();
   const manifests: Manifest[] = [];
   const unreadable: Unreadable[] = [];
-  for (const { start, end } of splitDocuments(text)) {
-    const source = text.slice(start, end);
+  for (const piece of splitDocuments(text)) {
+    const { start, end, json } = piece;
+    const source = detached(text.slice(start, end));
     // Twin documents must not share an object: its identity stands for one place in the file.
     const isTwin = documents.has(source);
-    const document = (isTwin ? undefined : known?.get(source)) ?? readDocument(detached(source));
+    const document = (isTwin ? undefined : known?.get(source)) ?? readDocument(source, json);
     if (!isTwin) documents.set(source, document);
-    for (const { object, node } of document.objects) manifests.push(new ParsedManifest(object, node, start, text));
+    for (const { object, node } of document.objects) manifests.push(new ParsedManifest(object, node, piece, text));
     for (const problem of document.unreadable) unreadable.push({ ...problem, span: shifted(problem.span, start) });
   }
   const file = { text, manifests, unreadable };

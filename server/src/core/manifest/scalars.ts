@@ -25,6 +25,25 @@ export function plainValue(source: string): Primitive {
   return Number.isFinite(number) ? number + 0 : source;
 }
 
+/** Undefined where the text does not fit the tag. A tag that kubectl does not know leaves text. */
+export function taggedValue(tag: string, text: string): Primitive | undefined {
+  const type = tag.replace(/^!!|^!<tag:yaml\.org,2002:(?=.*>)|>$/g, '');
+  const value = plainValue(text);
+  if (type === 'null') return value === null ? null : undefined;
+  if (type === 'bool') return typeof value === 'boolean' ? value : undefined;
+  if (type === 'int') return integerValue(text.replaceAll('_', ''));
+  if (type === 'float') return typeof value === 'number' ? value : undefined;
+  return type === 'binary' ? fromBase64(text) : text;
+}
+
+function fromBase64(text: string): string | undefined {
+  try {
+    return new TextDecoder().decode(Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)));
+  } catch {
+    return undefined;
+  }
+}
+
 /** The name that a key has once the document is JSON. */
 export function keyName(source: string, value: boolean | number | string): string {
   if (typeof value !== 'number') return String(value);
@@ -34,7 +53,7 @@ export function keyName(source: string, value: boolean | number | string): strin
 }
 
 function integerValue(digits: string): number | undefined {
-  const [, sign, body] = integer.exec(digits) ?? [];
+  const [, sign, body] = integer.exec(digits.replace(/^0b([-+])/, (_, sign: string) => `${sign}0b`)) ?? [];
   if (body === undefined) return undefined;
   const size = Number(body.replace(/^0(?=\d)/, '0o'));
   if (size > (sign ? 2 ** 63 : 2 ** 64)) return undefined;

@@ -1,5 +1,6 @@
 import type { Span } from './manifest';
 import { lineEnd, lineStart } from './positions';
+import { splice, type TextEdit } from './splices';
 
 const directive = /(?:^|[ \t])#[ \t]*kube-ownership:[ \t]*ignore[ \t]+([a-z-]+(?:[ \t]*,[ \t]*[a-z-]+)*)/;
 
@@ -9,14 +10,14 @@ export function isSilenced(text: string, anchor: Span, code: string): boolean {
 }
 
 /** Adds the code to the comment that is there, or writes one above the line. JSON has no comments. */
-export function silenceEdit(text: string, anchor: Span, code: string): { span: Span; text: string } | undefined {
+export function silenceEdit(text: string, anchor: Span, code: string): TextEdit | undefined {
   if (/^\s*\{\s*"/.test(text)) return undefined;
   const [existing] = directivesFor(text, anchor);
-  if (existing) return { span: { start: existing.end, end: existing.end }, text: `, ${code}` };
+  if (existing) return splice(existing.end, existing.end, `, ${code}`);
   const start = lineStart(text, anchor.start);
   const indent = /^ */.exec(text.slice(start, anchor.start))?.[0] ?? '';
   const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
-  return { span: { start, end: start }, text: `${indent}# kube-ownership: ignore ${code}${lineBreak}` };
+  return splice(start, start, `${indent}# kube-ownership: ignore ${code}${lineBreak}`);
 }
 
 function directivesFor(text: string, anchor: Span): { codes: string[]; end: number }[] {
@@ -27,7 +28,15 @@ function directivesFor(text: string, anchor: Span): { codes: string[]; end: numb
     if (text.slice(above, start).trimStart().startsWith('#')) starts.push(above);
   }
   return starts.flatMap((from) => {
-    const match = directive.exec(text.slice(from, lineEnd(text, from)));
+    const line = text.slice(from, lineEnd(text, from));
+    const match = line.includes('kube-ownership:') ? directive.exec(withoutQuoted(line)) : null;
     return match?.[1] ? [{ codes: match[1].split(/[\s,]+/), end: from + match.index + match[0].length }] : [];
   });
+}
+
+/** Blanks out quoted text, in which `#` starts no comment. */
+function withoutQuoted(line: string): string {
+  return line.replace(/(?<=^|[\s[{,:])("(?:[^"\\]|\\.)*"?|'[^']*'?|#.*)/g, (token) =>
+    token.startsWith('#') ? token : ' '.repeat(token.length),
+  );
 }

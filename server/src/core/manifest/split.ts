@@ -39,7 +39,7 @@ function jsonObjectAt(text: string, from: number): Piece | undefined {
   return undefined;
 }
 
-function isJson(text: string): boolean {
+export function isJson(text: string): boolean {
   try {
     JSON.parse(text);
     return true;

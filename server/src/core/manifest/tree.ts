@@ -3,17 +3,12 @@ import type { Place, Span } from './manifest';
 import { lastAtOrBefore } from './positions';
 import type { Primitive } from './scalars';
 
-interface Written extends Span {
-  /** Set when the node has an anchor or a tag, which lie before its span. */
-  marked?: true;
-}
-
-export interface ScalarNode extends Written {
+interface ScalarNode extends Span {
   kind: 'scalar';
   value: Primitive;
 }
 
-export interface MapNode extends Written {
+export interface MapNode extends Span {
   kind: 'map';
   value: JsonObject;
   flow: boolean;
@@ -21,20 +16,22 @@ export interface MapNode extends Written {
   entries: Entry[];
 }
 
-export interface ListNode extends Written {
+export interface ListNode extends Span {
   kind: 'list';
   value: Json[];
   flow: boolean;
   items: Node[];
+  /** Where each item begins: at its dash, in block style. */
+  starts: number[];
 }
 
-export interface AliasNode extends Written {
+interface AliasNode extends Span {
   kind: 'alias';
   value: Json;
   target: Node;
 }
 
-/** A value and where it is written, counted from the start of its document. */
+/** A value and where it is written, counted from the start of its document. Anchors and tags lie before it. */
 export type Node = ScalarNode | MapNode | ListNode | AliasNode;
 
 /** Its span is that of the key. */
