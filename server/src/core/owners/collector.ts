@@ -98,10 +98,14 @@ export class Collector {
 
     const owner = [...lapsed].find((link) => link.owner)?.owner;
     const inForeground = waiting.length > 0 && course.dependents.size > 0;
-    // This is how the collector breaks cycles. It also fires where there is none.
-    const unblocks = inForeground && [...course.dependents].some((dependent) => dependent.wasForeground);
+    // This is how the collector breaks cycles. Its own patch makes its delete fail, so the object is judged again.
+    const blocks = course.links.some((link) => this.courseOf(link.owner)?.blockers.has(course));
+    if (inForeground && blocks && [...course.dependents].some((dependent) => dependent.wasForeground))
+      return () => {
+        for (const link of course.links) this.unblock(course, link);
+        this.queue.add(course);
+      };
     return () => {
-      if (unblocks) for (const link of course.links) this.unblock(course, link);
       const policy = inForeground ? 'foreground' : policyOfFinalizers(course.node);
       if (!course.policy) this.terminate(course, policy, owner && { node: owner, tied: false });
     };

@@ -1,4 +1,4 @@
-import type { Fate } from './fates';
+import { type Fate, staysWith } from './fates';
 import { titleOf } from './node';
 import type { PolicyPreview, PreviewedObject } from './preview';
 import { groupBy } from './walk';
@@ -8,6 +8,8 @@ export interface Cell {
   /** "deleted (step 2)", "kept or deleted". */
   text: string;
   reason: string;
+  /** The reason is only what the policy's name says. */
+  isPlain: boolean;
 }
 
 /** One object, or many that fare alike, under each policy. */
@@ -44,7 +46,17 @@ export function compare(previews: readonly PolicyPreview[], unfolded = false): C
   });
 }
 
-function cellOf({ fate, step, otherwise, reason }: PreviewedObject, withStep = false): Cell {
+/** The warnings that hold whatever the policy. */
+export function sharedWarnings(previews: readonly PolicyPreview[]): string[] {
+  return previews[0]?.warnings.filter((warning) => previews.every(({ warnings }) => warnings.includes(warning))) ?? [];
+}
+
+function cellOf(
+  { fate, step, otherwise, reason, unreferenced, goesInTheEnd }: PreviewedObject,
+  withStep = false,
+): Cell {
   const turn = withStep && step !== undefined ? ` (step ${step})` : '';
-  return { fate, text: [fate + turn, ...otherwise].join(' or '), reason };
+  const isPlain =
+    fate === 'deleted' ? !unreferenced : fate === 'orphaned' || (!goesInTheEnd && reason.startsWith(staysWith));
+  return { fate, text: [fate + turn, ...otherwise].join(' or '), reason, isPlain };
 }

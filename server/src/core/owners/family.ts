@@ -36,6 +36,11 @@ export class Family {
     return this.graph.dependentsOf(node).filter((dependent) => this.members.has(dependent));
   }
 
+  /** The members, each after an owner of it. */
+  inOrder(): OwnerNode[] {
+    return [...this.met.keys()];
+  }
+
   isInCycle(node: OwnerNode): boolean {
     return this.graph.ownersOf(node).some((owner) => this.shareCycle(owner, node));
   }

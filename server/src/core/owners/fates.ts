@@ -84,6 +84,8 @@ function possibleFates(simulate: (schedule: Schedule) => Collector, size: number
   return possible;
 }
 
+export const staysWith = 'stays with';
+
 const tiePhrases: Partial<Record<Tie, string>> = {
   content: 'is in',
   instance: 'is an instance of',
@@ -109,7 +111,7 @@ function reasonFor(course: Course, { courses }: Collector): string {
   const owners = titlesOf(links.map(({ reference }) => reference));
   if (links.every(({ state }) => state === 'unread')) return `survives if ${owners} exists, which could not be checked`;
   const isAnother = links.length < node.references.length || links.some(({ owner }) => !owner || !courses.has(owner));
-  return isAnother ? `survives through ${owners}` : `stays with ${owners}`;
+  return isAnother ? `survives through ${owners}` : `${staysWith} ${owners}`;
 }
 
 function reasonForWait({ node, policy, blockers, awaited }: Course): string {

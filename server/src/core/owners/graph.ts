@@ -29,12 +29,14 @@ export class OwnerGraph {
     return [...this.byUid.values()];
   }
 
-  /** Adds an object, or replaces its earlier version, whose status stands until it is read again. */
-  add(node: OwnerNode): void {
-    node.status ??= this.byUid.get(node.uid)?.status;
-    this.remove(node.uid);
+  /** Adds an object, or updates it in place, so that a uid keeps one node. Its status stands until it is read again. */
+  add(version: OwnerNode): OwnerNode {
+    const known = this.byUid.get(version.uid);
+    this.remove(version.uid);
+    const node = known ? Object.assign(known, version) : version;
     this.byUid.set(node.uid, node);
     for (const { uid } of node.references) this.dependents.set(uid, (this.dependents.get(uid) ?? new Set()).add(node));
+    return node;
   }
 
   remove(uid: string): void {

@@ -16,7 +16,7 @@ export interface Finalizer {
 export interface OwnerNode extends ObjectId {
   uid: string;
   resource: Resource;
-  resourceVersion?: string;
+  resourceVersion: string;
   created?: string;
   terminatingSince?: string;
   references: readonly OwnerReference[];
@@ -40,7 +40,7 @@ export function nodeOf(object: KubeObject, resource: Resource): OwnerNode {
     // A snapshot that was edited by hand can lack uids.
     uid: metadata('uid') ?? `${kind}/${namespace ?? ''}/${name}`,
     resource,
-    resourceVersion: metadata('resourceVersion'),
+    resourceVersion: metadata('resourceVersion') ?? '',
     created: metadata('creationTimestamp'),
     terminatingSince: metadata('deletionTimestamp'),
     references: referencesOf(object),

@@ -60,9 +60,9 @@ export function rootRows(family: Family, options: RowOptions): Row[] {
     const standsOut = (node: OwnerNode) => options.focus.has(node) || node.terminatingSince !== undefined;
     const isOld = (node: OwnerNode) =>
       owner !== undefined && node.kind === 'ReplicaSet' && node.status?.idle && !owning.has(node) && !standsOut(node);
-    const rest = (nodes: OwnerNode[], key: string, start: number): Row => ({
+    const rest = (nodes: [OwnerNode, ...OwnerNode[]], key: string, start: number): Row => ({
       key: `${key}/${start}`,
-      label: `${nodes.length - start} more of kind ${nodes[0]?.kind ?? ''}`,
+      label: `${nodes.length - start} more ${pluralOf(nodes[0])}`,
       marks: [],
       children: () => {
         const end = start + foldPage;
@@ -82,11 +82,9 @@ export function rootRows(family: Family, options: RowOptions): Row[] {
         ];
       if (nodes.length <= longList) return rowsOf(nodes);
       const urgency = (node: OwnerNode) => (standsOut(node) ? 2 : Number(node.status?.readiness?.ready === false));
-      const ranked = nodes.toSorted(
-        (a, b) => Number(options.focus.has(b)) - Number(options.focus.has(a)) || urgency(b) - urgency(a),
-      );
+      nodes.sort((a, b) => Number(options.focus.has(b)) - Number(options.focus.has(a)) || urgency(b) - urgency(a));
       const shown = Math.max(headOfLongList, nodes.filter((node) => options.focus.has(node)).length);
-      return [...rowsOf(ranked.slice(0, shown)), ...(shown < ranked.length ? [rest(ranked, key, shown)] : [])];
+      return [...rowsOf(nodes.slice(0, shown)), ...(shown < nodes.length ? [rest(nodes, key, shown)] : [])];
     });
   }
 
@@ -129,6 +127,11 @@ function marksOf(node: OwnerNode, links: Link[], owner: OwnerNode | undefined, n
   for (const link of links)
     if (link.state !== 'valid') marks.push(mark(explainLink(link), link.state === 'unread' ? 'plain' : 'broken'));
   return marks;
+}
+
+/** "NetworkPolicies": the resource's plural, with the kind's capitals. */
+function pluralOf({ kind, resource: { plural } }: OwnerNode): string {
+  return plural.replace(/./g, (letter, i: number) => (kind[i]?.toLowerCase() === letter ? kind[i] : letter));
 }
 
 function mark(text: string, tone: Tone = 'plain'): Mark {

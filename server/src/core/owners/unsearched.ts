@@ -9,15 +9,23 @@ export interface Unsearched {
   message: string;
 }
 
+export interface Coverage {
+  unsearched: Unsearched[];
+  fromSnapshot: boolean;
+}
+
 export function nameOfUnsearched({ apiVersion, kind }: Unsearched): string {
   return kind ?? apiVersion;
 }
 
-/** "2 kinds were not searched, so there may be more: Secret (forbidden); metrics.k8s.io/v1beta1 (unavailable)." */
-export function describeUnsearched(unsearched: readonly Unsearched[]): string {
+/** What a search left out, in sentences. */
+export function describeCoverage({ unsearched, fromSnapshot }: Coverage): string[] {
   const parts = [...groupBy(unsearched, ({ reason }) => reason)].map(
     ([reason, kinds]) => `${listOf(kinds.map(nameOfUnsearched))} (${reason})`,
   );
   const count = countOf(unsearched.length, 'kind was', 'kinds were');
-  return `${count} not searched, so there may be more: ${parts.join('; ')}.`;
+  return [
+    ...(parts.length > 0 ? [`${count} not searched, so there may be more: ${parts.join('; ')}.`] : []),
+    ...(fromSnapshot ? ['Only what is in the snapshot was searched.'] : []),
+  ];
 }

@@ -3,23 +3,19 @@ import { Failure } from '../../core/failure';
 import type { FixableFinding } from '../../core/findings/owner-absent';
 import type { KubeObject, ObjectId, OwnerReference } from '../../core/object';
 import { policies, type Policy } from '../../core/owners/collector';
-import { Family } from '../../core/owners/family';
+import type { Family } from '../../core/owners/family';
 import { affectedBy } from '../../core/owners/fates';
 import { objectIdOf, type OwnerNode, titleOf } from '../../core/owners/node';
 import { type PolicyPreview, previewDeletion } from '../../core/owners/preview';
 import type { Standing } from '../../core/owners/standing';
-import type { Unsearched } from '../../core/owners/unsearched';
+import type { Coverage } from '../../core/owners/unsearched';
 import type { Resource } from '../../core/resource';
 import { Lookups } from './lookups';
 import { readNode } from './read-node';
 import { References } from './references';
 import { scopeOf } from './scope';
 import { Survey, type Work } from './survey';
-
-interface Coverage {
-  unsearched: Unsearched[];
-  fromSnapshot: boolean;
-}
+import { OwnerView } from './view';
 
 export interface Tree extends Coverage {
   target: OwnerNode;
@@ -70,8 +66,13 @@ export class Owners {
 
   async tree(id: ObjectId, work: Work = {}): Promise<Tree> {
     const { survey, target } = await this.surveyAround(id, work);
-    const family = new Family(survey.graph, await survey.family([target]));
+    const family = await survey.family([target]);
     return { target, family, ...this.coverageOf(survey) };
+  }
+
+  /** A tree for an editor. It sends nothing until it is told what to show. */
+  view(onChange: () => void): OwnerView {
+    return new OwnerView(this.cluster, onChange);
   }
 
   async previewDeletion(id: ObjectId, options: PreviewOptions = {}): Promise<DeletionPreview> {
@@ -94,16 +95,16 @@ export class Owners {
 
   private async surveyAround(id: ObjectId, { signal, onProgress }: Work) {
     const address = await this.lookups.addressOf({ ...id, namespace: id.namespace ?? this.cluster.defaultNamespace });
-    const fetched = await readNode(this.cluster, address, signal);
-    if (!fetched) {
+    const target = await readNode(this.cluster, address, signal);
+    if (!target) {
       const place = address.namespace ? `namespace ${address.namespace} of ${this.cluster.name}` : this.cluster.name;
       throw new Failure('not-found', `There is no ${titleOf(id)} in ${place}. Check the name and the namespace.`);
     }
     const inside = id.kind === 'Namespace' ? [{ namespace: id.name }] : [];
     const survey = new Survey(this.cluster, scopeOf([address, ...inside]), signal);
-    survey.graph.add(fetched);
+    survey.graph.add(target);
     await survey.search(onProgress);
-    return { survey, target: survey.graph.get(fetched.uid) ?? fetched };
+    return { survey, target };
   }
 
   private coverageOf({ unsearched }: Survey): Coverage {

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Address, Cluster, Collection } from '../../cluster/cluster';
 import { asFailure, Failure } from '../../core/failure';
 import { groupKindOf, type KubeObject } from '../../core/object';
-import { relativesOf } from '../../core/owners/family';
+import { Family, relativesOf } from '../../core/owners/family';
 import { waitsForDependents } from '../../core/owners/finalizers';
 import { type Link, linkKey, nameKey, OwnerGraph } from '../../core/owners/graph';
 import { nodeOf, type OwnerNode } from '../../core/owners/node';
@@ -29,7 +29,8 @@ export class Survey {
   private readonly limit = pLimit(concurrentRequests);
   private readonly gaps = new Map<string, Unsearched>();
   private readonly searched = new Set<string>();
-  private readonly withStatus = new WeakSet<OwnerNode>();
+  /** The version of each object whose status was last read. */
+  private readonly statusRead = new WeakMap<OwnerNode, string>();
   private hasClusterScope: boolean;
 
   constructor(
@@ -77,23 +78,26 @@ export class Survey {
       const known = named.get(nameKey({ ...resource, namespace, name }));
       if (known || [address, { resource }].some((place) => this.searched.has(collectionKey(place)))) return known;
       const node = await readNode(this.cluster, address, this.signal).catch(asFailure);
-      if (node && !(node instanceof Failure)) this.graph.add(node);
-      return node;
+      return node && !(node instanceof Failure) ? this.graph.add(node) : node;
     });
   }
 
-  /** The relatives of some objects, or else everything, with all that a tree shows of them. */
-  async family(of?: OwnerNode[]): Promise<Set<OwnerNode>> {
-    const members = () => (of ? relativesOf(this.graph, of) : new Set(this.graph.nodes()));
-    if (of && [...members()].some(waitsForDependents)) await this.searchClusterScope();
+  /** The relatives of some objects, with all that a tree shows of them. */
+  async family(of: OwnerNode[]): Promise<Family> {
+    const members = () =>
+      relativesOf(
+        this.graph,
+        of.filter(({ uid }) => this.graph.get(uid)),
+      );
+    if ([...members()].some(waitsForDependents)) await this.searchClusterScope();
     await this.resolveOwners(members());
-    const found = members();
+    const found = [...members()];
     await this.readStatus(found);
 
     const ties = new Ties(this.graph);
-    const terminating = [...found].filter(({ terminatingSince }) => terminatingSince);
+    const terminating = found.filter(({ terminatingSince }) => terminatingSince);
     await this.readUsers(terminating.concat(terminating.flatMap((node) => ties.contentsOf(node))));
-    return found;
+    return new Family(this.graph, members());
   }
 
   /** Asks by name for the owners that the lists did not bring, and for theirs. */
@@ -122,7 +126,9 @@ export class Survey {
 
   /** Reads in full those objects that have a status, one by one if they are few. A failure only leaves it unknown. */
   async readStatus(nodes: Iterable<OwnerNode>): Promise<void> {
-    const stale = [...nodes].filter((node) => hasStatus(node.resource) && !this.withStatus.has(node));
+    const stale = [...nodes].filter(
+      (node) => hasStatus(node.resource) && this.statusRead.get(node) !== node.resourceVersion,
+    );
     const batches = [...groupBy(stale, groupKindOf).values()].flatMap((kind) => {
       if (kind.length <= mostSingleReads && this.cluster.kind === 'live')
         return kind.map((node): typeof kind => [node]);
@@ -138,11 +144,7 @@ export class Survey {
   }
 
   protected add(object: KubeObject, { resource }: Collection): OwnerNode {
-    const node = nodeOf(object, resource);
-    const known = this.graph.get(node.uid);
-    if (known && known.resourceVersion === node.resourceVersion) return known;
-    this.graph.add(node);
-    return node;
+    return this.graph.add(nodeOf(object, resource));
   }
 
   protected record(collection: Collection, failure: Failure | undefined): void {
@@ -198,7 +200,7 @@ export class Survey {
   private async readBatch(batch: [OwnerNode, ...OwnerNode[]]): Promise<void> {
     const { resource, namespace, name } = batch[0];
     const byName = new Map(batch.map((node) => [node.name, node]));
-    for (const node of batch) this.withStatus.add(node);
+    for (const node of batch) this.statusRead.set(node, node.resourceVersion);
     const pages =
       batch.length > 1 || this.cluster.kind === 'snapshot'
         ? this.cluster.list({ resource, namespace }, this.signal)

@@ -1,0 +1,115 @@
+import { countOf } from '../text/phrases';
+import type { Family } from './family';
+import { type OwnerNode, titleOf } from './node';
+import { pathTo, rootRows, type Row } from './rows';
+import { holdsOf } from './terminating';
+import { Ties } from './ties';
+import { nameOfUnsearched, type Unsearched } from './unsearched';
+import { reachable } from './walk';
+
+export interface OutlineRow extends Row {
+  role?: 'why' | 'hold' | 'absent' | 'unsearched' | 'kind';
+  children?: () => OutlineRow[];
+  /** The whole story, where the marks are short for it. */
+  detail?: string;
+}
+
+export interface OutlineContent {
+  family: Family;
+  /** The objects that the tree is about. None when a whole namespace is browsed. */
+  focus: OwnerNode[];
+  /** Objects that it should be about, but which were not found. */
+  absent: { title: string; why: string }[];
+  unsearched: Unsearched[];
+}
+
+const mostOpenRows = 100;
+const mostHolds = 200;
+
+/** One state of the owner tree in an editor, which asks for it a level at a time. */
+export class Outline {
+  private readonly ties: Ties;
+  private readonly open: ReadonlySet<OwnerNode>;
+
+  constructor(readonly content: OutlineContent) {
+    const { family, focus } = content;
+    this.ties = new Ties(family.graph);
+    const isSmall = focus.length > 0 && family.members.size <= mostOpenRows;
+    const owners = reachable(focus, (node) => family.graph.ownersOf(node));
+    this.open = isSmall ? family.members : owners.size <= mostOpenRows ? owners : new Set();
+  }
+
+  /** The rows under a path of keys. */
+  children(path: readonly string[], now: number): OutlineRow[] {
+    let rows = this.roots(now);
+    for (const key of path) rows = rows.find((row) => row.key === key)?.children?.() ?? [];
+    return rows;
+  }
+
+  startsOpen({ node, role }: OutlineRow): boolean {
+    return role === 'why' || (node !== undefined && this.open.has(node));
+  }
+
+  pathTo(uid: string): string[] {
+    const { family } = this.content;
+    const node = family.graph.get(uid);
+    return node ? pathTo(this.roots(0), family.lineTo(node)) : [];
+  }
+
+  /** Differs between two outlines if they look different. Most changes, such as a renewed Lease, show nowhere. */
+  appearance(): string {
+    const { family, absent, unsearched } = this.content;
+    const members = [...family.members];
+    const terminating = members.filter(({ terminatingSince }) => terminatingSince);
+    const holds = holdsOf(family.graph, terminating, this.ties).map(({ node, reason }) => node.uid + reason);
+    const looks = members.map(({ uid, references, finalizers, status, terminatingSince }) =>
+      JSON.stringify([uid, references, finalizers, status, terminatingSince]),
+    );
+    return JSON.stringify([absent, unsearched]) + looks.concat(holds).sort().join();
+  }
+
+  private roots(now: number): OutlineRow[] {
+    const { family, focus, absent, unsearched } = this.content;
+    return [
+      ...rootRows(family, { now, focus: new Set(focus) }).map((row) => this.withWhy(row)),
+      ...absent.map(({ title, why }, index) => note('absent', `absent/${index}`, title, why)),
+      ...(unsearched.length > 0 ? [unsearchedRow(unsearched)] : []),
+    ];
+  }
+
+  private withWhy(row: Row): OutlineRow {
+    const { node, children } = row;
+    if (!node?.terminatingSince && !children) return row;
+    const why = node?.terminatingSince ? [this.whyRow(node)] : [];
+    return { ...row, children: () => [...why, ...(children?.() ?? []).map((child) => this.withWhy(child))] };
+  }
+
+  private whyRow(terminating: OwnerNode): OutlineRow {
+    const children = () => {
+      const holds = holdsOf(this.content.family.graph, [terminating], this.ties);
+      const rows = holds.slice(0, mostHolds).map(({ node, reason }, index) => {
+        const key = `${node.uid}/${index}`;
+        return {
+          ...(node === terminating ? note('hold', key, reason) : note('hold', key, titleOf(node), reason)),
+          node,
+        };
+      });
+      return holds.length > mostHolds ? [...rows, note('hold', 'more', `and ${holds.length - mostHolds} more`)] : rows;
+    };
+    return { ...note('why', 'why', 'Why is this Terminating?'), children };
+  }
+}
+
+function unsearchedRow(unsearched: Unsearched[]): OutlineRow {
+  const children = () =>
+    unsearched.map((gap, index) => ({
+      ...note('kind', String(index), nameOfUnsearched(gap), gap.reason),
+      detail: gap.message,
+    }));
+  const label = `${countOf(unsearched.length, 'kind')} could not be read`;
+  return { ...note('unsearched', 'unsearched', label, 'the tree may be incomplete'), children };
+}
+
+function note(role: OutlineRow['role'], key: string, label: string, text?: string): OutlineRow {
+  return { role, key, label, marks: text ? [{ text, tone: 'plain' }] : [] };
+}

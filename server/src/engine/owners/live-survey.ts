@@ -1,0 +1,85 @@
+import type { Cluster, Collection, WatchEvent } from '../../cluster/cluster';
+import type { Failure } from '../../core/failure';
+import { groupKindOf } from '../../core/object';
+import { nodeOf } from '../../core/owners/node';
+import type { Scope } from './scope';
+import { Survey } from './survey';
+
+// Each watch is a connection, and some clusters have a thousand kinds, nearly all empty.
+const watchesForAnyKind = 80;
+const mostWatches = 150;
+
+/** A survey that watches keep up to date, until its signal aborts. */
+export class LiveSurvey extends Survey {
+  private watches = 0;
+  private readonly outages = new Map<Collection, Failure>();
+
+  constructor(
+    cluster: Cluster,
+    scope: Scope,
+    protected override readonly signal: AbortSignal,
+    private readonly onChange: () => void,
+  ) {
+    super(cluster, scope, signal);
+  }
+
+  /** Why some of what was read may be out of date. */
+  get outage(): Failure | undefined {
+    const [failure] = this.outages.values();
+    return failure;
+  }
+
+  protected override async read(collection: Collection): Promise<Failure | undefined> {
+    const isWatchable = this.cluster.kind === 'live' && collection.resource.verbs.includes('watch');
+    if (!isWatchable || this.watches >= mostWatches) return super.read(collection);
+    if (this.watches < watchesForAnyKind) return this.watch(collection);
+    const failure = await super.read(collection);
+    const kind = groupKindOf(collection.resource);
+    const isInUse = this.graph
+      .nodes()
+      .some((node) => node.kind === collection.resource.kind && groupKindOf(node) === kind);
+    return isInUse ? this.watch(collection) : failure;
+  }
+
+  /** Resolves with the first answer. */
+  private watch(collection: Collection): Promise<Failure | undefined> {
+    const refused = new AbortController();
+    const signal = AbortSignal.any([this.signal, refused.signal]);
+    let held: Set<string> | undefined;
+    const apply = (event: WatchEvent) => {
+      if (event.type === 'interrupted') {
+        if (event.failure.reason === 'forbidden' || event.failure.reason === 'unknown-kind') refused.abort();
+        if (event.failure.reason === 'unknown-kind') for (const uid of held ?? []) this.graph.remove(uid);
+        else if (held && !refused.signal.aborted) this.outages.set(collection, event.failure);
+        else this.record(collection, event.failure);
+        if (refused.signal.aborted) this.outages.delete(collection);
+      } else if (event.type === 'synced') {
+        const present = new Set(event.objects.map((object) => this.add(object, collection).uid));
+        for (const uid of held ?? []) if (!present.has(uid)) this.graph.remove(uid);
+        held = present;
+        this.outages.delete(collection);
+        this.record(collection, undefined);
+      } else if (event.type === 'changed') {
+        held?.add(this.add(event.object, collection).uid);
+      } else {
+        const { uid } = nodeOf(event.object, collection.resource);
+        held?.delete(uid);
+        this.graph.remove(uid);
+      }
+    };
+
+    this.watches++;
+    return new Promise((resolve) => {
+      signal.addEventListener('abort', () => {
+        this.watches--;
+        if (this.signal.aborted) resolve(undefined);
+      });
+      const listener = (event: WatchEvent) => {
+        apply(event);
+        resolve(event.type === 'interrupted' ? event.failure : undefined);
+        this.onChange();
+      };
+      this.cluster.watch({ ...collection, metadataOnly: true }, listener, signal);
+    });
+  }
+}
