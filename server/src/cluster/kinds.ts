@@ -3,6 +3,10 @@ import { groupKindOf, type ObjectId } from '../core/object';
 import type { Resource } from '../core/resource';
 import { listOf } from '../core/text/phrases';
 
+export function versionOf(apiVersion: string): string {
+  return apiVersion.slice(apiVersion.indexOf('/') + 1);
+}
+
 /** Each kind in the first of its versions. */
 export function oncePerKind(resources: readonly Resource[]): Resource[] {
   const seen = new Set<string>();

@@ -4,11 +4,11 @@ import { builtinResources, builtinShape } from '../core/fields/builtin';
 import { shapeFromCrd } from '../core/fields/crd';
 import type { Shape } from '../core/fields/shape';
 import { stringAt } from '../core/json';
-import { groupKindOf, groupOf, type KubeObject, type ObjectId } from '../core/object';
+import { groupKindOf, groupOf, idOf, type KubeObject, type ObjectId } from '../core/object';
 import type { Resource } from '../core/resource';
 import type { Address, Catalog, Cluster, Selection, WatchEvent } from './cluster';
 import { entryOf } from './entry-of';
-import { oncePerKind, unknownKind } from './kinds';
+import { oncePerKind, unknownKind, versionOf } from './kinds';
 import { hasLabels, trimmed } from './selection';
 import { type Kind, kindsIn } from './snapshot/kinds';
 import { dumpCommand, loadShelves, type Shelves } from './snapshot/load';
@@ -32,8 +32,7 @@ class Snapshot implements Cluster {
     private readonly shelves: Shelves,
   ) {
     this.kinds = kindsIn(shelves, builtinResources());
-    const slots = [...shelves.values()].flatMap((shelf) => shelf.find(undefined));
-    const [only, ...more] = new Set(slots.flatMap(({ namespace }) => namespace ?? []));
+    const [only, ...more] = new Set([...shelves.values()].flatMap((shelf) => shelf.namespaces()));
     this.defaultNamespace = only && more.length === 0 ? only : 'default';
   }
 
@@ -53,8 +52,7 @@ class Snapshot implements Cluster {
     const found = this.kindOf({ apiVersion, kind });
     if (!found?.definition) return Promise.resolve(builtinShape(apiVersion, kind));
     const { definition } = found;
-    const version = apiVersion.slice(groupOf(apiVersion).length + 1);
-    return Promise.resolve(entryOf(this.shapes, found, () => shapeFromCrd(definition, version)));
+    return Promise.resolve(entryOf(this.shapes, found, () => shapeFromCrd(definition, versionOf(apiVersion))));
   }
 
   async get(address: Address, signal?: AbortSignal): Promise<KubeObject | undefined> {
@@ -63,19 +61,15 @@ class Snapshot implements Cluster {
     return undefined;
   }
 
-  async *list(selection: Selection, signal?: AbortSignal): AsyncGenerator<KubeObject[]> {
-    const found = this.find(selection);
-    for (let start = 0; start < found.length; start += pageSize) {
-      if (start > 0) await nextTurn();
-      signal?.throwIfAborted();
-      yield found.slice(start, start + pageSize).flatMap(({ shelf, slot }) => this.read(shelf, slot, selection) ?? []);
-    }
+  list(selection: Selection, signal?: AbortSignal): AsyncIterable<KubeObject[]> {
+    // The owner tree lists whole objects for their status, and needs no managedFields.
+    return this.pages(selection, selection.name !== undefined, signal);
   }
 
   watch(selection: Selection, listener: (event: WatchEvent) => void, signal: AbortSignal): void {
     const sync = async (): Promise<WatchEvent> => {
       const objects: KubeObject[] = [];
-      for await (const page of this.list(selection)) objects.push(...page);
+      for await (const page of this.pages(selection, true)) objects.push(...page);
       return { type: 'synced', objects };
     };
     void sync()
@@ -97,6 +91,21 @@ class Snapshot implements Cluster {
   forget = nothingChanges;
   close = nothingChanges;
 
+  private async *pages(selection: Selection, needsOwners: boolean, signal?: AbortSignal): AsyncGenerator<KubeObject[]> {
+    const found = this.find(selection);
+    for (let start = 0; start < found.length; start += pageSize) {
+      if (start > 0) await nextTurn();
+      signal?.throwIfAborted();
+      yield found.slice(start, start + pageSize).flatMap(({ shelf, slot }) => {
+        const object = selection.name === undefined ? shelf.copy(slot) : shelf.get(slot);
+        if (!hasLabels(object, selection)) return [];
+        if (selection.metadataOnly) return [trimmed(object, selection)];
+        if (needsOwners && !slot.origin.hasManagedFields) throw noManagedFields(slot.origin.file);
+        return [this.converted(object, selection.resource)];
+      });
+    }
+  }
+
   /** Each object once: in the version asked for if it was dumped in that, or else in another. */
   private find({ resource, namespace, name }: Selection): { shelf: Shelf; slot: Slot }[] {
     const exact = this.shelves.of(resource);
@@ -114,25 +123,17 @@ class Snapshot implements Cluster {
     );
   }
 
-  private read(shelf: Shelf, slot: Slot, selection: Selection): KubeObject | undefined {
-    const { resource, name, metadataOnly } = selection;
-    const object = name === undefined ? shelf.copy(slot) : shelf.get(slot);
-    if (!hasLabels(object, selection)) return undefined;
-    if (metadataOnly) return trimmed(object, selection);
-    const subject = `${shelf.kind} ${slot.name}`;
-    if (name !== undefined && !slot.origin.hasManagedFields)
-      throw new Failure(
-        'snapshot',
-        `Nothing in ${slot.origin.file} has managedFields, so the owners of ${subject} are unknown. kubectl leaves them out without --show-managed-fields. Dump it again with: ${dumpCommand}`,
-      );
-    if (shelf.apiVersion === resource.apiVersion) return object;
+  /** Without a webhook, the versions of a custom resource differ only in name. */
+  private converted(object: KubeObject, resource: Resource): KubeObject {
+    const { apiVersion, plural } = resource;
+    if (object.apiVersion === apiVersion) return object;
     const definition = this.kindOf(resource)?.definition;
     if (definition && stringAt(definition, 'spec', 'conversion', 'strategy') !== 'Webhook')
-      return { ...object, apiVersion: resource.apiVersion };
-    const [version, group = ''] = resource.apiVersion.split('/').reverse();
+      return { ...object, apiVersion };
+    const command = dumpCommand(`${plural}.${versionOf(apiVersion)}.${groupOf(apiVersion)}`);
     throw new Failure(
       'snapshot',
-      `The snapshot has ${subject} as ${shelf.apiVersion}, and only an API server can convert it to ${resource.apiVersion}. Add it with: ${dumpCommand.replace('KINDS', `${resource.plural}.${version ?? ''}.${group}`)}`,
+      `The snapshot has ${object.kind} ${idOf(object).name} as ${object.apiVersion}, and only an API server can convert it to ${apiVersion}. Add it with: ${command}`,
     );
   }
 
@@ -143,6 +144,13 @@ class Snapshot implements Cluster {
   private resources(): Resource[] {
     return this.kinds.map(({ resource }) => resource);
   }
+}
+
+function noManagedFields(file: string): Failure {
+  return new Failure(
+    'snapshot',
+    `Nothing in ${file} has managedFields, which kubectl leaves out unless it is given --show-managed-fields. Dump it again with: ${dumpCommand()}`,
+  );
 }
 
 function nothingChanges(): void {

@@ -20,9 +20,10 @@ export class Breaker {
   ) {}
 
   async run<T>(call: () => Promise<T>): Promise<T> {
-    if (this.probe) await Promise.race([this.probe, sleep(longestWaitForProbe, undefined, { ref: false })]);
+    const { probe } = this;
+    if (probe) await Promise.race([probe, sleep(longestWaitForProbe, undefined, { ref: false })]);
     if (!this.outage) return this.observe(call);
-    if (this.probe || Date.now() < this.outage.until) throw this.outage.failure;
+    if (probe ?? Date.now() < this.outage.until) throw this.outage.failure;
     const result = this.observe(call);
     this.probe = Promise.allSettled([result]).then(() => (this.probe = undefined));
     return result;

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import { Failure } from '../../core/failure';
+import { asFailure, Failure } from '../../core/failure';
 import type { Target } from '../kubeconfig';
-import type { Pem, UserEntry } from '../kubeconfig-file';
+import type { Pem, PluginEntry, UserEntry } from '../kubeconfig-file';
 import { Shared } from './shared';
 import type { Timing } from './timing';
 
@@ -19,10 +19,14 @@ const rereadFilesAfter = 60_000;
 /** With a wrong clock, every credential looks expired; that must not cost a plugin run for each request. */
 const shortestLife = 1000;
 
+/** A plugin that failed rests this many times as long as it ran, lest an unattended login keep opening browser tabs. */
+const restPerFailedRun = 5;
+
 /** Who we are to the server: obtained once for all callers, and kept until it expires or is refused. */
 export class Credentials {
   private readonly shared = new Shared(() => this.obtain());
   private readonly refused = new WeakSet<Credential>();
+  private failedRun?: { failure: Failure; restUntil: number };
 
   constructor(
     private readonly target: Target,
@@ -44,9 +48,12 @@ export class Credentials {
     return next.authorization !== refused.authorization || next.cert !== refused.cert;
   }
 
+  forget(): void {
+    this.failedRun = undefined;
+  }
+
   private async obtain(): Promise<Credential> {
-    const { target, env, timing } = this;
-    const { user, url } = target;
+    const { user, url } = this.target;
     // Like kubectl, never sends credentials unencrypted.
     if (!user || url.protocol !== 'https:') return { expires: Infinity };
     const [authorization, cert, key] = await Promise.all([
@@ -56,8 +63,18 @@ export class Credentials {
     ]);
     if (!user.plugin || authorization || cert)
       return { authorization, cert, key, expires: Date.now() + rereadFilesAfter };
+    return this.fromPlugin(user.plugin);
+  }
+
+  private async fromPlugin(plugin: PluginEntry): Promise<Credential> {
+    const { target, env, timing, closed: signal } = this;
+    const started = Date.now();
+    if (this.failedRun && started < this.failedRun.restUntil) throw this.failedRun.failure;
     const { runPlugin } = await import('./plugin');
-    return runPlugin({ plugin: user.plugin, target, env, timeLimit: timing.plugin, signal: this.closed });
+    const result = await runPlugin({ plugin, target, env, timeLimit: timing.plugin, signal }).catch(asFailure);
+    if (!(result instanceof Failure)) return result;
+    this.failedRun = { failure: result, restUntil: Date.now() + restPerFailedRun * (Date.now() - started) };
+    throw result;
   }
 
   private async authorization(user: UserEntry): Promise<string | undefined> {

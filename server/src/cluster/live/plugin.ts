@@ -1,5 +1,6 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import path from 'node:path';
+import which from 'which';
 import { Failure } from '../../core/failure';
 import { stringAt } from '../../core/json';
 import { plainText } from '../../core/text/escape';
@@ -37,54 +38,66 @@ export async function runPlugin(run: PluginRun): Promise<Credential> {
   return { authorization: token && `Bearer ${token}`, cert, key, expires: Date.parse(expiry ?? '') || Infinity };
 }
 
-function outputOf(run: PluginRun): Promise<string> {
+async function outputOf(run: PluginRun): Promise<string> {
   const { plugin, timeLimit, signal } = run;
-  const env = { ...run.env, ...plugin.env, KUBERNETES_EXEC_INFO: JSON.stringify(execInfo(run)) };
-  return new Promise((resolve, reject) => {
-    const child = spawn(plugin.command, plugin.args, {
-      env,
-      signal,
-      stdio: ['ignore', 'pipe', 'pipe'],
-      windowsHide: true,
-    });
-    let [stdout, stderr] = ['', ''];
-    const fail = (what: string) => {
-      clearTimeout(timer);
-      child.kill('SIGKILL');
-      // A browser that the plugin opened may hold its pipes for hours.
-      child.stdout.destroy();
-      child.stderr.destroy();
-      reject(failure(run, what));
-    };
-    const failAndQuote = (what: string) =>
-      fail(`${what}${quoted(stderr, plugin)}. Log in from a terminal until kubectl works with this context.`);
-    const timer = setTimeout(() => failAndQuote(`did not finish in ${duration(timeLimit)}`), timeLimit);
-    const succeed = () => {
-      clearTimeout(timer);
-      child.stdout.destroy();
-      child.stderr.destroy();
-      resolve(stdout);
-    };
+  const child = await start(run);
+  let [stdout, stderr] = ['', ''];
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    return await new Promise((resolve, reject) => {
+      const fail = (what: string) => reject(signal.aborted ? (signal.reason as Error) : failure(run, what));
+      const failAndQuote = (what: string) =>
+        fail(`${what}${quoted(stderr, plugin)}. Log in from a terminal until kubectl works with this context.`);
+      // A browser that the plugin opened may keep its pipes from closing for hours.
+      const resolveIfComplete = () => child.exitCode === 0 && parseJson(stdout) && resolve(stdout);
+      timer = setTimeout(() => failAndQuote(`did not finish in ${duration(timeLimit)}`), timeLimit);
 
-    child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
-      stdout += chunk;
-      if (stdout.length > mostOutput) fail('printed more than 1 MB. Check its entry in the kubeconfig.');
-      else if (child.exitCode === 0 && parseJson(stdout)) succeed();
+      child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+        stdout += chunk;
+        if (stdout.length > mostOutput) fail('printed more than 1 MB. Check its entry in the kubeconfig.');
+        resolveIfComplete();
+      });
+      child.stderr.setEncoding('utf8').on('data', (chunk: string) => (stderr = (stderr + chunk).slice(-mostOutput)));
+      child.on('error', ({ code = 'unknown error' }: NodeJS.ErrnoException) => {
+        fail(`could not be started (${code}). Check that ${plugin.command} is a program that you may run.`);
+      });
+      child.on('exit', resolveIfComplete).on('close', (status, killedBy) => {
+        if (status === 0) resolve(stdout);
+        else failAndQuote(`failed with ${killedBy ?? `exit status ${String(status)}`}`);
+      });
     });
-    child.stderr.setEncoding('utf8').on('data', (chunk: string) => (stderr = (stderr + chunk).slice(-mostOutput)));
-    child.on('error', ({ code = 'unknown error' }: NodeJS.ErrnoException) => {
-      const hint = plugin.installHint ? ` ${oneLine(plugin.installHint)}` : '';
-      if (code === 'ENOENT') fail(`was not found. Install it, or put its full path in the kubeconfig.${hint}`);
-      else fail(`could not be started (${code}). Check that ${plugin.command} is a program that you may run.`);
-    });
-    child.on('exit', (status) => {
-      if (status === 0 && parseJson(stdout)) succeed();
-    });
-    child.on('close', (status, killedBy) => {
-      if (status === 0) succeed();
-      else failAndQuote(`failed with ${killedBy ?? `exit status ${String(status)}`}`);
-    });
-  });
+  } finally {
+    clearTimeout(timer);
+    child.kill('SIGKILL');
+    child.stdout.destroy();
+    child.stderr.destroy();
+  }
+}
+
+async function start(run: PluginRun): Promise<ChildProcessWithoutNullStreams> {
+  const { plugin, signal } = run;
+  const program = await locate(plugin.command, run.env);
+  if (!program) {
+    const hint = plugin.installHint ? ` ${oneLine(plugin.installHint)}` : '';
+    throw failure(run, `was not found, or may not be run. Install it, or put its full path in the kubeconfig.${hint}`);
+  }
+  const env = { ...run.env, ...plugin.env, KUBERNETES_EXEC_INFO: JSON.stringify(execInfo(run)) };
+  // Only the Windows shell can run a batch file.
+  const shell = process.platform === 'win32' && /\.(cmd|bat)$/i.test(program);
+  const word = (text: string) => (shell ? `"${text.replaceAll('"', '""')}"` : text);
+  const child = spawn(word(program), plugin.args.map(word), { env, signal, shell, windowsHide: true });
+  child.stdin.destroy();
+  return child;
+}
+
+/** Like kubectl, never looks in the working folder, where a repository could have put a program of that name. */
+async function locate(command: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  for (const file of path.isAbsolute(command) ? [command] : folders.map((folder) => path.join(folder, command))) {
+    const found = await which(file, { nothrow: true });
+    if (found) return found;
+  }
+  return undefined;
 }
 
 function execInfo({ plugin, target }: PluginRun): object {
@@ -105,11 +118,11 @@ function execInfo({ plugin, target }: PluginRun): object {
 
 /** The plugin's last words, which usually say how to log in, less whatever could be a credential. */
 function quoted(stderr: string, plugin: PluginEntry): string {
-  const settings = [...Object.entries(plugin.env).map((pair) => pair.join('=')), ...plugin.args];
-  const secrets = settings.flatMap((setting, index) => {
-    const [, name = settings[index - 1] ?? '', value = setting] = /^([\w-]+)=(.*)$/s.exec(setting) ?? [];
-    return /(secret|password|token|key)$/i.test(name) && name !== 'get-token' && value ? [value] : [];
-  });
+  const flags = plugin.args.flatMap((arg, index) =>
+    arg.startsWith('-') ? `${arg}=${plugin.args[index + 1] ?? ''}` : [],
+  );
+  const settings = [...Object.entries(plugin.env).map((pair) => pair.join('=')), ...plugin.args, ...flags];
+  const secrets = settings.flatMap((setting) => /^[\w-]*(?:secret|password|token|key)=(.+)/is.exec(setting)?.[1] ?? []);
   const safe = secrets.reduce((text, secret) => text.replaceAll(secret, '…'), stderr);
   const lastLines = safe.trim().split('\n').slice(-4).join(' ');
   const words = oneLine(lastLines.replace(/[\w+/=.-]{20,}/g, (word) => (/\d/.test(word) ? '…' : word)));

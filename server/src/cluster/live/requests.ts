@@ -1,6 +1,7 @@
 import type { Json } from '../../core/json';
 import { groupOf } from '../../core/object';
 import type { Address, Collection, DryRunRequest } from '../cluster';
+import { versionOf } from '../kinds';
 
 /** Everything that can be sent. No caller chooses a method or writes a URL, so no caller can write to a cluster. */
 export type Request =
@@ -59,7 +60,7 @@ export function encode(request: Request): Message {
 
 export function versionPath(apiVersion: string): string[] {
   const group = groupOf(apiVersion);
-  return group ? ['apis', group, apiVersion.slice(group.length + 1)] : ['api', apiVersion];
+  return group ? ['apis', group, versionOf(apiVersion)] : ['api', apiVersion];
 }
 
 export function collectionPath({ resource, namespace }: Collection): string[] {

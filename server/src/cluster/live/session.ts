@@ -71,6 +71,10 @@ export class Session {
     }
   }
 
+  forget(): void {
+    this.credentials.forget();
+  }
+
   /** A connection keeps the certificate that it was opened with, so a new certificate needs a new pool. */
   private routeFor(credential: Credential): Promise<Route> {
     if (this.pool && this.pool.cert === credential.cert) return this.pool.route;

@@ -52,7 +52,7 @@ export class Transport {
   /** Any answer but a 401, a 429 or a server's fault. `action` completes "could not …". */
   send(request: Request, action: string, signal?: AbortSignal): Promise<Answer> {
     const silence = this.timing.silence * (request.type === 'dry-run' ? 2 : 1);
-    return this.persist({ request, receive: readAnswer, silence, signal }, action);
+    return unlessAborted(this.persist({ request, receive: readAnswer, silence, signal }, action), signal);
   }
 
   /** Like `send`, but leaves the body of a success to the caller. */
@@ -78,6 +78,7 @@ export class Transport {
   }
 
   forget(): void {
+    this.session.forget();
     this.server.reset();
     this.parts.clear();
   }
@@ -121,6 +122,16 @@ export class Transport {
       await pause(Math.max(0, timeOnHold()), signal);
     }
   }
+}
+
+/** A cancelled caller does not wait for its turn in the queue, nor for a credential plugin that others still need. */
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason as Error);
+    signal.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
 }
 
 function partOf(request: Request): string {

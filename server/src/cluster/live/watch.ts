@@ -19,12 +19,14 @@ interface Listing {
 /** How often a poller looks whether it may watch by now. */
 const pollsBetweenTries = 30;
 
-/** Streams that end as soon as they begin, this many times in a row, are an outage. */
+/** Streams that end as soon as they begin, this many times in a row, mean that something on the way forbids them. */
 const mostShortStreams = 3;
+const mostFruitlessTries = 3;
 
 /** Follows one selection: list, watch from there, and list again whenever the thread is lost. */
 export class Watch {
   private failures = 0;
+  private fruitlessTries = 0;
   private reported?: Failure;
 
   constructor(
@@ -43,8 +45,8 @@ export class Watch {
       } catch (error) {
         if (this.isOver()) return;
         this.report(asFailure(error));
+        await pause(backoff(++this.failures, this.timing), this.signal);
       }
-      await pause(backoff(this.failures++, this.timing), this.signal);
     }
   }
 
@@ -52,11 +54,15 @@ export class Watch {
   private async follow(): Promise<void> {
     let listing = await this.list();
     this.reported = undefined;
+    this.failures = 0;
     this.emit({ type: 'synced', objects: [...listing.objects.values()] });
     for (;;) {
       const { resourceVersion } = listing;
-      if (resourceVersion && (await this.stream(resourceVersion, listing.objects)) === 'expired') return;
+      // Where lists work and streams keep failing, polling is steadier than being interrupted again and again.
+      const worthTrying = resourceVersion && this.fruitlessTries++ < mostFruitlessTries;
+      if (worthTrying && (await this.stream(resourceVersion, listing.objects)) === 'expired') return;
       listing = await this.poll(listing.objects);
+      this.fruitlessTries = 0;
     }
   }
 
@@ -75,7 +81,6 @@ export class Watch {
       await pause(this.timing.poll, this.signal);
       this.signal.throwIfAborted();
       const listing = await this.list();
-      this.failures = 0;
       for (const [key, object] of known) if (!listing.objects.has(key)) this.emit({ type: 'deleted', object });
       for (const [key, object] of listing.objects) {
         const before = known.get(key);
@@ -95,9 +100,8 @@ export class Watch {
     for (let shortStreams = 0; shortStreams < mostShortStreams;) {
       const query = { watch: 'true', allowWatchBookmarks: 'true', resourceVersion, timeoutSeconds };
       const answer = await transport.open(selecting(selection, 'PartialObjectMetadata', query), action, signal);
-      if (answer.code === 403 || answer.code === 405) return 'refused';
       if (answer.code === 410 || answer.code === 404) return 'expired';
-      if (!answer.stream) throw failureOf(answer, transport.context, action);
+      if (!answer.stream) return 'refused';
 
       const opened = Date.now();
       for await (const event of this.eventsOf(answer.stream)) {
@@ -113,10 +117,10 @@ export class Watch {
         else known.set(keyOf(object), object);
         this.emit({ type: event.type === 'DELETED' ? 'deleted' : 'changed', object });
       }
-      if (Date.now() - opened > timing.firstBackoff) this.failures = shortStreams = 0;
+      if (Date.now() - opened > timing.firstBackoff) this.fruitlessTries = shortStreams = 0;
       else await pause(backoff(shortStreams++, timing), signal);
     }
-    throw this.lost('keeps being cut off');
+    return 'refused';
   }
 
   /** Ends quietly if the connection drops, since the next stream misses nothing. */

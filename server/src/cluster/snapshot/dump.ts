@@ -38,6 +38,11 @@ export async function readDump(file: string, onObject: (object: KubeObject) => v
   splitter?.end();
 }
 
+export async function mentionsObjects(file: string): Promise<boolean> {
+  for await (const text of textOf(file)) if (text.includes('apiVersion')) return true;
+  return false;
+}
+
 async function* textOf(file: string): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   for await (const bytes of createReadStream(file, { highWaterMark: 1 << 18 }) as AsyncIterable<Buffer>) {

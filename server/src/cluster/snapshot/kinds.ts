@@ -45,8 +45,9 @@ function definedBy(definition: KubeObject): Kind[] {
     }));
 }
 
-function guessResource({ apiVersion, kind, namespaced }: Shelf): Resource {
+function guessResource(shelf: Shelf): Resource {
+  const { apiVersion, kind } = shelf;
   const singular = kind.toLowerCase();
   const plural = `${singular.replace(/(?<![aeiou])y$/, 'ie').replace(/(s|x|ch|sh)$/, '$1e')}s`;
-  return { apiVersion, kind, plural, singular, shortNames: [], namespaced, verbs };
+  return { apiVersion, kind, plural, singular, shortNames: [], namespaced: shelf.namespaces().length > 0, verbs };
 }

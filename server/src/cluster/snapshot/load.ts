@@ -1,12 +1,15 @@
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { Failure, messageOf } from '../../core/failure';
 import { listAt } from '../../core/json';
 import type { ObjectId } from '../../core/object';
+import { shellCommand } from '../../core/text/escape';
 import { entryOf } from '../entry-of';
-import { readDump } from './dump';
+import { mentionsObjects, readDump } from './dump';
 import { Shelf } from './shelf';
 
-export const dumpCommand = 'kubectl get KINDS -o json --show-managed-fields';
+export function dumpCommand(kinds = 'KINDS'): string {
+  return shellCommand('kubectl', 'get', kinds, '-o', 'json', '--show-managed-fields');
+}
 
 export class Shelves extends Map<string, Shelf> {
   of({ apiVersion, kind }: Pick<ObjectId, 'apiVersion' | 'kind'>): Shelf | undefined {
@@ -32,7 +35,7 @@ export async function loadShelves(path: string): Promise<Shelves> {
     }
   }
   if (shelves.size === 0)
-    throw new Failure('snapshot', `The snapshot ${path} holds no Kubernetes objects. Make one with: ${dumpCommand}`);
+    throw new Failure('snapshot', `The snapshot ${path} holds no Kubernetes objects. Make one with: ${dumpCommand()}`);
   return shelves;
 }
 
@@ -46,13 +49,9 @@ async function filesAt(path: string): Promise<string[]> {
   }
 }
 
-async function mentionsObjects(file: string): Promise<boolean> {
-  return (await readFile(file)).includes('apiVersion');
-}
-
 function unreadable(file: string, error: unknown): Failure {
   const { code } = error as NodeJS.ErrnoException;
   if (code === 'ENOENT') return new Failure('snapshot', `There is no snapshot at ${file}. Check the path.`);
-  const advice = code ? 'Check its permissions.' : `Dump it again with: ${dumpCommand}`;
+  const advice = code ? 'Check its permissions.' : `Dump it again with: ${dumpCommand()}`;
   return new Failure('snapshot', `The snapshot ${file} cannot be read: ${code ?? messageOf(error)}. ${advice}`);
 }

@@ -1,5 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import type { KubeObject } from '../../core/object';
+import { idOf, type KubeObject } from '../../core/object';
+import { entryOf } from '../entry-of';
 
 /** Where a stored object came from. */
 export interface Origin {
@@ -21,12 +22,12 @@ export interface Slot {
   line: number;
 }
 
-const pageSize = 1 << 18;
+const pageSize = 1 << 17;
 
 /** The objects of one kind in one version. Parsed, a large dump would fill gigabytes, so they are kept packed. */
 export class Shelf {
-  namespaced = false;
   private readonly slots = new Map<string, Slot>();
+  private readonly byNamespace = new Map<string, Slot[]>();
   private readonly handedOut = new WeakMap<Slot, WeakRef<KubeObject>>();
   private filling = { content: [] as string[], size: 0 };
   private unpacked?: { page: Page; lines: string[] };
@@ -36,27 +37,25 @@ export class Shelf {
     readonly kind: string,
   ) {}
 
-  /** Replaces an earlier object of the same name. */
+  /** Replaces an earlier object of the same name, unless only that one has managedFields. */
   add(object: KubeObject, origin: Origin): void {
-    const { name = '', namespace } = object.metadata;
-    const text = JSON.stringify(object);
-    const page = this.filling;
-    this.slots.set(keyOf(namespace, name), { name, namespace, origin, page, line: page.content.push(text) - 1 });
-    this.namespaced ||= Boolean(namespace);
-    page.size += text.length;
-    if (page.size < pageSize) return;
-    (page as Page).content = Buffer.from(deflateRawSync(page.content.join('\n'), { level: 1 }));
-    this.filling = { content: [], size: 0 };
+    const { namespace, name } = idOf(object);
+    const key = keyOf(namespace, name);
+    const earlier = this.slots.get(key);
+    if (earlier?.origin.hasManagedFields && !origin.hasManagedFields) return;
+    const place = { origin, ...this.pack(JSON.stringify(object)) };
+    if (earlier) Object.assign(earlier, place);
+    else this.index(key, place);
   }
 
-  find(namespace: string | undefined, name?: string): Slot[] {
-    if (name !== undefined && (namespace || !this.namespaced)) {
-      const slot = this.slots.get(keyOf(namespace, name));
-      return slot ? [slot] : [];
-    }
-    return [...this.slots.values()].filter(
-      (slot) => (!namespace || slot.namespace === namespace) && (name === undefined || slot.name === name),
-    );
+  find(namespace: string | undefined, name?: string): readonly Slot[] {
+    if (name === undefined) return namespace ? (this.byNamespace.get(namespace) ?? []) : [...this.slots.values()];
+    const namespaces = namespace ? [namespace] : [undefined, ...this.byNamespace.keys()];
+    return namespaces.flatMap((each) => this.slots.get(keyOf(each, name)) ?? []);
+  }
+
+  namespaces(): string[] {
+    return [...this.byNamespace.keys()];
   }
 
   /** The same object, by identity, for as long as anyone holds it. */
@@ -75,8 +74,28 @@ export class Shelf {
       };
     return JSON.parse(this.unpacked.lines[line] ?? '') as KubeObject;
   }
+
+  private pack(text: string): Pick<Slot, 'page' | 'line'> {
+    const page: Page = this.filling;
+    const line = this.filling.content.push(text) - 1;
+    page.size += text.length;
+    if (page.size >= pageSize) {
+      // Copied, because zlib's result is a view of a larger buffer.
+      page.content = Buffer.from(deflateRawSync(this.filling.content.join('\n'), { level: 1 }));
+      this.filling = { content: [], size: 0 };
+    }
+    return { page, line };
+  }
+
+  private index(key: string, place: Pick<Slot, 'origin' | 'page' | 'line'>): void {
+    // The object's own strings may be slices that would keep the file's whole text alive.
+    const [namespace, name] = JSON.parse(key) as [string, string];
+    const slot = { namespace: namespace || undefined, name, ...place };
+    this.slots.set(key, slot);
+    if (namespace) entryOf(this.byNamespace, namespace, () => []).push(slot);
+  }
 }
 
 function keyOf(namespace: string | undefined, name: string): string {
-  return `${namespace ?? ''}/${name}`;
+  return JSON.stringify([namespace ?? '', name]);
 }

@@ -1,14 +1,20 @@
-import { parseDocument } from 'yaml';
-import { type Json, listAt } from '../../core/json';
+import { child, type Json, listAt } from '../../core/json';
+import { parseYaml } from '../../core/manifest/parse';
+import { YamlError } from '../../core/manifest/scanner';
 import type { Splitter } from './dump';
+
+interface Part {
+  lines: string[];
+  firstLine: number;
+}
 
 /** Cuts YAML documents into their `items` and the rest, going by kubectl's layout: each item's dash begins a line. */
 export class YamlSplitter implements Splitter {
   private unfinished = '';
   private lineNumber = 0;
   private inList = false;
-  private envelope = { lines: [] as string[], firstLine: 1 };
-  private item?: { lines: string[]; firstLine: number };
+  private envelope: Part = { lines: [], firstLine: 1 };
+  private item?: Part;
 
   constructor(
     private readonly onItem: (item: Json) => void,
@@ -41,15 +47,20 @@ export class YamlSplitter implements Splitter {
     }
     this.inList = line === 'items:';
     if (/^---(\s|$)/.test(line)) {
-      this.onDocument(parse(this.envelope));
+      const document = parse(this.envelope);
+      // kubectl prints a list's kind after its items.
+      if (child(document, 'items') === null && !child(document, 'kind'))
+        throw new SyntaxError('it ends in the middle of its list');
+      this.onDocument(document);
       this.envelope = { lines: [], firstLine: this.lineNumber + 1 };
     } else this.envelope.lines.push(line);
   }
 }
 
-function parse({ lines, firstLine }: { lines: string[]; firstLine: number }): Json {
-  const document = parseDocument(`${lines.join('\n')}\n`, { uniqueKeys: false });
-  const [error] = document.errors;
-  if (error) throw new SyntaxError(`it is not valid YAML near line ${firstLine - 1 + (error.linePos?.[0].line ?? 1)}`);
-  return document.toJS() as Json;
+function parse({ lines, firstLine }: Part): Json {
+  const text = `${lines.join('\n')}\n`;
+  const node = parseYaml(text);
+  if (!(node instanceof YamlError)) return node.value;
+  const line = firstLine + text.slice(0, node.offset).split('\n').length - 1;
+  throw new SyntaxError(`it is not valid YAML near line ${line}`);
 }
