@@ -61,7 +61,7 @@ describe('the deletion preview', () => {
       'Returns once the target is gone. 2 objects may still be there.',
     );
     expect(preview(plans, 'foreground').guarantee).toBe(
-      'Returns once the target and 1 other object are gone. 1 object may still be there, for want of blockOwnerDeletion.',
+      'Returns once the target and 1 other object are gone. 1 object may still be there: it waits only for blockOwnerDeletion references.',
     );
     expect(preview({ a: hold }, 'background').guarantee).toMatch(/^Does not return/);
   });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import picocolors from 'picocolors';
+import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import { treeText } from '../../../server/src/cli/owners/tree-report';
+import { treeLines } from '../../../server/src/cli/owners/tree-report';
 import { Family, relativesOf } from '../../../server/src/core/owners/family';
 import { Outline } from '../../../server/src/core/owners/outline';
 import { chain, graphOf, many, now } from './graphs';
@@ -11,7 +11,7 @@ function printed(plans, name, { unfolded = false, prepare = (_graph) => {} } = {
   prepare(graph);
   const target = graph.get(name);
   const tree = { target, family: new Family(graph, relativesOf(graph, [target])), unsearched: [], fromSnapshot: false };
-  return treeText(tree, picocolors.createColors(false), now, unfolded).trimEnd().split('\n');
+  return treeLines(tree, now, unfolded).map((line) => stripVTControlCharacters(line));
 }
 
 function outlineOf(plans) {

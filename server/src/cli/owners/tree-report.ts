@@ -1,27 +1,27 @@
-import type { Colors } from 'picocolors/types';
 import { objectIdOf, type OwnerNode, titleOf } from '../../core/owners/node';
 import { type Mark, rootRows, type Row } from '../../core/owners/rows';
 import { type Hold, holdsOf } from '../../core/owners/terminating';
 import { groupBy } from '../../core/owners/walk';
 import { plainText } from '../../core/text/escape';
 import type { Tree } from '../../engine/owners/owners';
-import { coverageLines } from './coverage';
+import { colours } from '../terminal';
+import { reportLines } from './sections';
 
 /** Deeper rows give their depth as a number, or a long chain would print as a triangle of blanks. */
 const deepestIndent = 20;
 const mostHolds = 20;
 
-export function treeText(tree: Tree, colors: Colors, now: number, unfolded: boolean): string {
+export function treeLines(tree: Tree, now: number, unfolded = false): string[] {
   const { target, family } = tree;
   const paint = {
-    plain: colors.dim,
-    ready: colors.green,
-    'not-ready': colors.yellow,
-    terminating: colors.red,
-    broken: colors.red,
+    plain: colours.dim,
+    ready: colours.green,
+    'not-ready': colours.yellow,
+    terminating: colours.red,
+    broken: colours.red,
   };
   const marksOf = (marks: Mark[]) =>
-    marks.map(({ text, tone }) => paint[tone](plainText(text))).join(colors.dim(' · '));
+    marks.map(({ text, tone }) => paint[tone](plainText(text))).join(colours.dim(' · '));
 
   const lines: string[] = [];
   const drawn = new Set<OwnerNode>();
@@ -37,24 +37,20 @@ export function treeText(tree: Tree, colors: Colors, now: number, unfolded: bool
     const isRepeat = node && children && drawn.has(node);
     const marks: Mark[] = isRepeat ? [...row.marks, { text: 'dependents shown above', tone: 'plain' }] : row.marks;
     const branch = depth === 0 ? '' : `${indent}${isLast ? '└─' : '├─'} ${depth > deepestIndent ? `[${depth}] ` : ''}`;
-    const style = node === target ? colors.bold : node ? String : colors.dim;
-    lines.push(`${colors.dim(branch)}${style(plainText(row.label))}  ${marksOf(marks)}`.trimEnd());
+    const style = node === target ? colours.bold : node ? String : colours.dim;
+    lines.push(`${colours.dim(branch)}${style(plainText(row.label))}  ${marksOf(marks)}`.trimEnd());
     hasFolds ||= !node;
     if (!node || !children || isRepeat) continue;
     drawn.add(node);
     push(children(), depth + 1, depth === 0 || depth >= deepestIndent ? indent : indent + (isLast ? '   ' : '│  '));
   }
 
-  const sections = [
+  return reportLines(
+    tree,
     lines,
-    holdLines(holdsIn(tree), colors, unfolded),
-    hasFolds ? [colors.dim('--all shows what is folded.')] : [],
-    coverageLines(tree, colors),
-  ];
-  return `${sections
-    .filter((section) => section.length > 0)
-    .map((section) => section.join('\n'))
-    .join('\n\n')}\n`;
+    holdLines(holdsIn(tree), unfolded),
+    hasFolds ? [colours.dim('--all shows what is folded.')] : [],
+  );
 }
 
 /** Flat, as a chain can be deeper than a reader's JSON parser goes. */
@@ -85,12 +81,12 @@ function holdsIn({ family }: Tree): Hold[] {
   );
 }
 
-function holdLines(holds: Hold[], colors: Colors, unfolded: boolean): string[] {
+function holdLines(holds: Hold[], unfolded: boolean): string[] {
   if (holds.length === 0) return [];
   const holders = [...groupBy(holds, ({ node }) => node)];
   const shown = unfolded ? holders : holders.slice(0, mostHolds);
   return [
-    colors.bold('Why is this Terminating?'),
+    colours.bold('Why is this Terminating?'),
     ...shown.flatMap(([node, own]) => [
       `  ${plainText(titleOf(node))}`,
       ...own.map(({ reason }) => `    ${plainText(reason)}`),

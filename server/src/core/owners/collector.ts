@@ -1,10 +1,8 @@
 import { foregroundFinalizer, foreignFinalizers, orphanFinalizer, waitsForDependents } from './finalizers';
 import { type Link, type OwnerGraph, stopsCollection } from './graph';
 import { hasFinalizer, type OwnerNode } from './node';
+import type { Policy } from './policy';
 import { tieOf, type Ties } from './ties';
-
-export const policies = ['background', 'foreground', 'orphan'] as const;
-export type Policy = (typeof policies)[number];
 
 /** One object's course through a simulated deletion. */
 export interface Course {

@@ -1,6 +1,6 @@
 import { groupKindOf } from '../object';
 import { countOf, listOf } from '../text/phrases';
-import type { Policy } from './collector';
+import type { Policy } from './policy';
 import type { Destiny } from './fates';
 import type { OwnerGraph } from './graph';
 import { type OwnerNode, titleOf } from './node';
@@ -18,14 +18,14 @@ export function guaranteeOf(graph: OwnerGraph, target: OwnerNode, policy: Policy
   const awaited = reachable([target], policy === 'foreground' ? blocking : () => []);
   const holdsContents = tieOf(target) === 'content' || tieOf(target) === 'instance';
   const leaving = others.filter(({ fate }) => fate === 'deleted' || fate === 'terminating');
-  const late = leaving.filter(
-    ({ node, unreferenced }) => !awaited.has(node) && !(holdsContents && unreferenced),
+  const early = leaving.filter(({ node, unreferenced, step = Infinity }) =>
+    unreferenced ? holdsContents : awaited.has(node) && step < (own?.step ?? 0),
   ).length;
-  const early = leaving.length - late;
+  const late = leaving.length - early;
 
   const gone = early > 0 ? `the target and ${countOf(early, 'other object')} are gone` : 'the target is gone';
   const released = destinies.some(({ fate }) => fate === 'orphaned') ? ' and its dependents are released' : '';
-  const why = policy === 'foreground' ? ', for want of blockOwnerDeletion' : '';
+  const why = policy === 'foreground' ? ': it waits only for blockOwnerDeletion references' : '';
   const rest = late > 0 ? ` ${countOf(late, 'object')} may still be there${why}.` : '';
   return `Returns once ${gone}${released}.${rest}`;
 }

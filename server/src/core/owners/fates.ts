@@ -1,7 +1,8 @@
-import { Collector, type Course, type Policy, type Schedule } from './collector';
+import { Collector, type Course, type Schedule } from './collector';
 import { describeFinalizer, foreignFinalizers } from './finalizers';
 import { explainLink, type OwnerGraph, stopsCollection } from './graph';
 import { type OwnerNode, titleOf, titlesOf } from './node';
+import type { Policy } from './policy';
 import { type Tie, tieOf, Ties } from './ties';
 import { reachable } from './walk';
 
@@ -115,7 +116,9 @@ function reasonFor(course: Course, { courses }: Collector): string {
 }
 
 function reasonForWait({ node, policy, blockers, awaited }: Course): string {
-  const reasons = foreignFinalizers(node).map((finalizer) => `held by finalizer ${describeFinalizer(finalizer)}`);
+  const reasons = foreignFinalizers(node).map(
+    (finalizer) => `held until finalizer ${describeFinalizer(finalizer)} is cleared`,
+  );
   if (policy === 'foreground')
     reasons.push(`waits for ${titlesOf([...blockers].map((blocker) => blocker.node))} (blockOwnerDeletion)`);
   const isInUse = tieOf(node) === 'mount' || tieOf(node) === 'binding';

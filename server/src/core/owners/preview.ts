@@ -1,7 +1,7 @@
 import { groupOf, type ObjectId } from '../object';
 import { shellCommand } from '../text/escape';
 import { countOf } from '../text/phrases';
-import type { Policy } from './collector';
+import type { Policy } from './policy';
 import { claimWarnings, guaranteeOf, recreationWarning } from './consequences';
 import { type Destiny, destiniesOf, type Fate } from './fates';
 import type { OwnerGraph } from './graph';

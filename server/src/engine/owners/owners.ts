@@ -1,15 +1,16 @@
 import type { Cluster } from '../../cluster/cluster';
-import { Failure } from '../../core/failure';
+
 import type { FixableFinding } from '../../core/findings/owner-absent';
 import type { KubeObject, ObjectId, OwnerReference } from '../../core/object';
-import { policies, type Policy } from '../../core/owners/collector';
+import { policies, type Policy } from '../../core/owners/policy';
 import type { Family } from '../../core/owners/family';
 import { affectedBy } from '../../core/owners/fates';
-import { objectIdOf, type OwnerNode, titleOf } from '../../core/owners/node';
+import { objectIdOf, type OwnerNode } from '../../core/owners/node';
 import { type PolicyPreview, previewDeletion } from '../../core/owners/preview';
 import type { Standing } from '../../core/owners/standing';
 import type { Coverage } from '../../core/owners/unsearched';
 import type { Resource } from '../../core/resource';
+import { notFound } from '../lookup';
 import { Lookups } from './lookups';
 import { readNode } from './read-node';
 import { References } from './references';
@@ -96,10 +97,7 @@ export class Owners {
   private async surveyAround(id: ObjectId, { signal, onProgress }: Work) {
     const address = await this.lookups.addressOf({ ...id, namespace: id.namespace ?? this.cluster.defaultNamespace });
     const target = await readNode(this.cluster, address, signal);
-    if (!target) {
-      const place = address.namespace ? `namespace ${address.namespace} of ${this.cluster.name}` : this.cluster.name;
-      throw new Failure('not-found', `There is no ${titleOf(id)} in ${place}. Check the name and the namespace.`);
-    }
+    if (!target) throw notFound(this.cluster, address);
     const inside = id.kind === 'Namespace' ? [{ namespace: id.name }] : [];
     const survey = new Survey(this.cluster, scopeOf([address, ...inside]), signal);
     survey.graph.add(target);
