@@ -6,8 +6,9 @@ const one = fc.constantFrom;
 const some = (model, ...requiredKeys) => fc.record(model, { requiredKeys, noNullPrototype: true });
 const strings = some({ a: one('1', '2'), b: one('1', '2'), 'c.d/e': one('1', '2') });
 const data = (...values) => some({ a: one(...values), b: one(...values), 'c.d': one(...values) });
+const portKey = (each) => `${each.port ?? each.containerPort}/${each.protocol ?? 'TCP'}`.toLowerCase();
 const listBy = (key, item, minLength = 0) =>
-  fc.uniqueArray(item, { selector: (each) => each[key], minLength, maxLength: 3 });
+  fc.uniqueArray(item, { selector: typeof key === 'string' ? (each) => each[key] : key, minLength, maxLength: 3 });
 
 const container = some(
   {
@@ -15,7 +16,7 @@ const container = some(
     image: one('nginx:1.25', 'nginx:1.27', 'nginx'),
     args: fc.subarray(['-v', '-q']),
     env: listBy('name', some({ name: one('A', 'B', 'C', 'D'), value: one('1', '2') }, 'name')),
-    ports: listBy('containerPort', some({ containerPort: one(80, 443), protocol: one('TCP', 'UDP') }, 'containerPort')),
+    ports: listBy(portKey, some({ containerPort: one(80, 443), protocol: one('TCP', 'UDP') }, 'containerPort')),
     resources: some({ limits: some({ cpu: one('1', '1000m', 2), memory: one('1Gi', '1024Mi', '2Gi') }) }),
     readinessProbe: some({ tcpSocket: one({ port: 80 }, { port: 443 }), periodSeconds: one(5, 10) }, 'tcpSocket'),
   },
@@ -42,19 +43,24 @@ const deployment = some(
     paused: one(true),
     selector: one({ matchLabels: app }),
     template: pod.map((spec) => ({ metadata: { labels: app }, spec })),
-    replicas: one(0, 1, 3),
+    replicas: one(0, 1, 3, null),
     minReadySeconds: one(0, 5),
-    strategy: one({ type: 'Recreate' }, { type: 'RollingUpdate' }, { rollingUpdate: { maxSurge: 2 } }),
+    strategy: one(
+      { type: 'Recreate' },
+      { type: 'Recreate', rollingUpdate: null },
+      { type: 'RollingUpdate' },
+      { rollingUpdate: { maxSurge: 2 } },
+    ),
   },
   'paused',
   'selector',
   'template',
 );
 const port = some({ port: one(80, 443, 8080), targetPort: one(80, 'http'), protocol: one('TCP', 'UDP') }, 'port');
-const namedPort = port.map((each) => ({ name: `p${each.port}`, ...each }));
+const namedPort = port.map((each) => ({ name: `p${portKey(each).replace('/', '-')}`, ...each }));
 const service = some(
   {
-    ports: listBy('port', namedPort, 1),
+    ports: listBy(portKey, namedPort, 1),
     selector: strings,
     type: one('ClusterIP', 'NodePort'),
     sessionAffinity: one('None', 'ClientIP'),
@@ -77,7 +83,7 @@ export const gadgetSchema = { type: 'object', properties: { spec: { type: 'objec
 const gadgetSpec = some(
   {
     mode: one('fast', 'slow'),
-    size: one(1, 2, 3),
+    size: one(1, 2, 3, null),
     tags: fc.subarray(['x', 'y']),
     parts: listBy('name', some({ name: one('arm', 'leg'), colour: one('red', 'blue') }, 'name')),
     settings: strings,

@@ -47,7 +47,10 @@ export async function flux(box, manifests) {
       'kustomize.toolkit.fluxcd.io/name': 'shop',
       'kustomize.toolkit.fluxcd.io/namespace': box.namespace,
     };
-    const sent = marked(manifest, 'labels', labels);
+    // Built-in kinds pass through their Go types, which lose nulls.
+    const isCustom = manifest.apiVersion.includes('.');
+    const typed = JSON.parse(JSON.stringify(manifest), (_, value) => (isCustom ? value : (value ?? undefined)));
+    const sent = marked(typed, 'labels', labels);
     for (const [key, value] of Object.entries(stringData ?? {})) sent.data = { ...sent.data, [key]: btoa(value) };
     const url = `${await box.urlOf(sent)}?fieldManager=${manager}&force=true`;
     await box.driver.must('PATCH', `${url}&dryRun=All`, sent, 'application/apply-patch+yaml');

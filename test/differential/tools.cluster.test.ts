@@ -59,6 +59,8 @@ describeWith('helm')('predictions against the real tools', () => {
           await Promise.all(manifests.map((each, index) => meddle(box, each, histories[index][step].meddlings)));
 
         const foreseen = await Promise.all(manifests.map((manifest) => box.foresee(manifest, choice)));
+        if (step > 0 && course.slice(0, step + 1).every((earlier) => earlier === choice))
+          await Promise.all(manifests.map((manifest, index) => expectAutoToFind(foreseen[index], box, manifest)));
         const complaints = await applyForReal(box, manifests, choice);
         for (const [index, manifest] of manifests.entries()) {
           const context = JSON.stringify({ step, choice, manifest, live: foreseen[index].live, complaints });
@@ -91,6 +93,13 @@ function compare({ live, local, server }, after, step, context) {
     expect.soft(shown(outcome.result), `${outcome.basis} ${context}`).toEqual(shown(after));
   }
   return 'accepted';
+}
+
+async function expectAutoToFind({ live, plan: { applier, manager } }, box, manifest) {
+  if (!live) return;
+  const { plan } = await box.foresee(manifest, { applier: 'auto' }, box.viewer);
+  const offered = [{ applier: plan.applier, fieldManager: plan.manager }, ...plan.alternatives];
+  expect.soft(offered, JSON.stringify({ manifest, live })).toContainEqual({ applier, fieldManager: manager });
 }
 
 function withoutMarks(object, marks) {

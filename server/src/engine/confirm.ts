@@ -18,6 +18,8 @@ export interface Unconfirmed {
 
 type Verdict = Outcome | Unconfirmed;
 
+const accepted: Outcome = { basis: 'dry-run', conflicts: [], rejections: [], warnings: [], doubts: [] };
+
 interface Trial {
   plan: Plan;
   live: KubeObject | undefined;
@@ -114,6 +116,9 @@ async function dryRun(
   const answer = await cluster.dryRun(address, request, signal).catch(asFailure);
   if (answer instanceof Failure) {
     if (answer.reason === 'forbidden') return { unconfirmed: 'no-rights' };
+    // To the transport a dead webhook is a fault of the server, but the real apply would be refused just the same.
+    const [webhook] = /failed calling webhook "[^"]*"/.exec(answer.message) ?? [];
+    if (webhook) return { ...accepted, rejections: [{ message: `the API server ${webhook}` }] };
     throw new Failure(answer.reason, scrubSecretValues(answer.message, plan.sent, live));
   }
   const { sent } = plan;
@@ -122,17 +127,18 @@ async function dryRun(
     return { sent, live, merged, shape };
   };
   const warnings = answer.warnings.map((warning) => presentable(warning, { sent, live }));
-  const outcome: Outcome = { basis: 'dry-run', conflicts: [], rejections: [], warnings, doubts: [] };
+  const outcome: Outcome = { ...accepted, warnings };
 
   if ('object' in answer) return { ...outcome, result: withoutInventions(answer.object, sent, live) };
 
   const { refusal } = answer;
   const unconfirmed = whyUnconfirmed(refusal);
   if (unconfirmed) return { unconfirmed };
-  if (!isVerdict(refusal)) {
-    const why = presentable(refusal.message, { sent, live });
-    throw new Failure('server-error', `The dry run failed with status ${refusal.code}: ${why}. Try again.`);
-  }
+  if (refusal.code === 404)
+    throw new Failure(
+      'not-found',
+      `The dry run found nothing to change: ${presentable(refusal.message, { sent, live })}. Check again.`,
+    );
   const conflicts = conflictsIn(refusal, { sent, live, shape });
   return conflicts.length > 0
     ? { ...outcome, conflicts }
@@ -143,11 +149,4 @@ async function dryRun(
 function whyUnconfirmed({ code, kind, message }: Refusal): Unconfirmed['unconfirmed'] | undefined {
   if (code === 404 && kind === 'namespaces') return 'namespace-missing';
   return code === 405 || code === 415 || message.includes('does not support dry run') ? 'not-applicable' : undefined;
-}
-
-/** A server in trouble says nothing about the object. One that cannot read it, or reach its webhook, does. */
-function isVerdict({ code, message }: Refusal): boolean {
-  return code < 500
-    ? code !== 404 && code !== 429
-    : code === 500 && !/etcdserver|rpc error|^Timeout|^context /.test(message);
 }

@@ -26,9 +26,23 @@ export class ToolRecordReader {
 
   constructor(private readonly cluster: Cluster) {}
 
-  /** What cannot be read is a record that says why. */
+  /** What cannot be read is a record that says why. The answer keeps its identity for as long as `live` does. */
   async read(manifest: KubeObject, live: KubeObject | undefined, { applier }: ApplierChoice): Promise<ToolRecords> {
     if (!live) return noRecords;
+    const question = [applier, ...syncOptionsOf(undefined, manifest)].join();
+    return this.once(live, question, () => this.gather(manifest, live, applier));
+  }
+
+  forget(): void {
+    this.recent.clear();
+    this.byObject = new WeakMap();
+  }
+
+  private async gather(
+    manifest: KubeObject,
+    live: KubeObject,
+    applier: ApplierChoice['applier'],
+  ): Promise<ToolRecords> {
     const concerns = (tool: string, hasTraces: boolean): boolean =>
       applier === 'auto' ? hasTraces : applier.startsWith(tool);
     // A server-side upgrade depends on the live object alone, so no Secret is opened for one.
@@ -38,12 +52,7 @@ export class ToolRecordReader {
       concerns('argocd', argoEntries(live).length > 0) ? this.argocd(manifest, live) : undefined,
       concerns('flux', entriesNamed(live, fluxManager).length > 0) ? this.flux(live) : undefined,
     ]);
-    return { helm, argocd, flux };
-  }
-
-  forget(): void {
-    this.recent.clear();
-    this.byObject = new WeakMap();
+    return (helm ?? argocd ?? flux) ? { helm, argocd, flux } : noRecords;
   }
 
   private async helm(live: KubeObject): Promise<ToolRecords['helm']> {
@@ -87,9 +96,7 @@ export class ToolRecordReader {
 
   /** `what` names the record, both to the user and in the caches. */
   private shared<T>(live: KubeObject, what: string, fetch: () => Promise<T | undefined>): Promise<T | Unread> {
-    const known = this.byObject.get(live) ?? new Map<string, Promise<unknown>>();
-    this.byObject.set(live, known);
-    if (!known.has(what)) {
+    return this.once(live, what, () => {
       const uid = live.metadata.uid ?? '';
       let reading = this.recent.get(what);
       if (!reading || reading.served.has(uid)) {
@@ -97,9 +104,15 @@ export class ToolRecordReader {
         this.recent.set(what, reading);
       }
       reading.served.add(uid);
-      known.set(what, reading.value);
-    }
-    return known.get(what) as Promise<T | Unread>;
+      return reading.value as Promise<T | Unread>;
+    });
+  }
+
+  private once<T>(live: KubeObject, key: string, compute: () => Promise<T>): Promise<T> {
+    const known = this.byObject.get(live) ?? new Map<string, Promise<unknown>>();
+    this.byObject.set(live, known);
+    if (!known.has(key)) known.set(key, compute());
+    return known.get(key) as Promise<T>;
   }
 }
 

@@ -4,7 +4,7 @@ import { applyServerSide } from '../apply/server-side';
 import { serverBookkeeping } from '../fields/bookkeeping';
 import { changesBetween } from '../fields/changes';
 import { FieldSet } from '../fields/field-set';
-import { partsOf } from '../fields/navigate';
+import { partsOf, valueAt } from '../fields/navigate';
 import type { Shape } from '../fields/shape';
 import { type Json, type JsonObject, mapAt, omit } from '../json';
 import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
@@ -30,7 +30,8 @@ export function modelAdoption(plan: Plan, procedure: ServerSideProcedure, live: 
 
   // The same manifest was sent both times, so whatever differs was pruned, or is a default in its place.
   const changes = alone ? changesBetween(alone, modelled.result, shape, serverBookkeeping) : [];
-  const pruned = without(modelled.result, shape, FieldSet.of(changes.map(({ path }) => path)));
+  const unsent = changes.map(({ path }) => path).filter((path) => valueAt(plan.sent, shape, path) === undefined);
+  const pruned = without(modelled.result, shape, FieldSet.of(unsent));
   return { modelled, patch: mergePatchBetween(content(live), content(pruned)), matters: !alone || changes.length > 0 };
 }
 

@@ -1,9 +1,14 @@
+import { lastApplied } from '../apply/client-side';
+import { settle } from '../apply/settle';
+import { compare } from '../fields/compare';
+import { FieldSet } from '../fields/field-set';
 import { fieldsOf } from '../fields/fields-of';
-import type { Manager } from '../fields/managers';
+import { type Manager, managersOf } from '../fields/managers';
 import { dig, listAt, mapAt } from '../json';
 import { annotationOf, type KubeObject, labelOf, lastAppliedAnnotation } from '../object';
 import { clientSideEntries, distinct, entriesNamed, fieldsOfAll, mainEntries } from './entries';
-import { clientSide, clientSideManager, lastApplied } from './kubectl';
+import { clientSide, clientSideManager } from './kubectl';
+import { withoutUnknownFields } from './lenient';
 import { markFields, type MarkNames, marksOn, withMarks } from './marks';
 import { fallbackNotes, ifRead } from './records';
 import { serverSide, skipped, takeoverOf } from './server-side';
@@ -15,20 +20,23 @@ const instanceLabel = 'app.kubernetes.io/instance';
 const syncOptionsAnnotation = 'argocd.argoproj.io/sync-options';
 
 export function planArgo(situation: Situation, choice: NamedChoice): ToolPlan {
-  const { manifest, live, records } = situation;
+  const { live, records } = situation;
   const application = ifRead(records.argocd)?.application;
+  const options = syncOptionsOf(application, situation.manifest, live);
   const manager = choice.fieldManager ?? 'argocd-controller';
+  // The named applier stands in for the Application's ServerSideApply; the object's own annotation overrides either.
+  const isServerSide =
+    serverSideOption(annotatedOptions(situation.manifest)) ?? choice.applier === 'argocd-server-side';
+  const isReplaced = options.includes('Replace=true');
+  const isLenient = options.includes('Validate=false') && (isReplaced || !isServerSide);
+  const { manifest, notes } = isLenient ? withoutUnknownFields(situation) : { ...situation, notes: [] };
   const tracking = trackingMarks(manifest, live);
   const sent = withMarks(manifest, marksOn(live, tracking));
-
-  // The named applier stands in for the Application's ServerSideApply; the object's own annotation overrides either.
-  const options = syncOptionsOf(application, manifest, live);
-  const isServerSide = serverSideOption(annotatedOptions(manifest)) ?? choice.applier === 'argocd-server-side';
   const isHook = live !== undefined && annotationOf(manifest, 'argocd.argoproj.io/hook') !== undefined;
 
   const mechanics = (): Mechanics => {
     if (isHook) return skipped(manager, sent);
-    if (options.includes('Replace=true')) return replace(situation, sent, manager);
+    if (isReplaced) return replace(situation, sent, manager);
     if (!isServerSide) return clientSide(situation, sent, manager);
     const source = annotationOf(application, 'argocd.argoproj.io/client-side-apply-migration-manager');
     const migrated = entriesNamed(live, source || clientSideManager, 'Update');
@@ -43,22 +51,30 @@ export function planArgo(situation: Situation, choice: NamedChoice): ToolPlan {
     applier: isServerSide ? 'argocd-server-side' : 'argocd-client-side',
     tool: 'Argo CD',
     own: distinct(argoEntries(live), entriesNamed(live, manager)),
-    bookkeeping: markFields(tracking, { annotations: [lastAppliedAnnotation] }),
+    bookkeeping: markFields(tracking, { annotations: [lastAppliedAnnotation] }).union(
+      isReplaced ? restoredByControllers(live) : FieldSet.empty,
+    ),
     reconciles: !isHook && automated.selfHeal === true && automated.enabled !== false,
-    recreates: options.includes('Force=true') && (!isServerSide || options.includes('Replace=true')),
+    recreates: options.includes('Force=true') && (isReplaced || !isServerSide),
     notes: isHook
       ? ['Argo CD does not sync a hook as an ordinary object: it creates it afresh or leaves it out.']
-      : fallbackNotes(records.argocd, 'Default sync options are assumed, without self-healing'),
+      : [...notes, ...fallbackNotes(records.argocd, 'Default sync options are assumed, without self-healing')],
   };
 }
 
 /** The whole object is put in place of the live one, so every manager's fields are at stake. */
-function replace({ live }: Situation, sent: KubeObject, manager: string): Mechanics {
+function replace({ live, shape }: Situation, sent: KubeObject, manager: string): Mechanics {
   const resourceVersion = live?.metadata.resourceVersion;
   const body = resourceVersion ? { ...sent, metadata: { ...sent.metadata, resourceVersion } } : sent;
-  const previous = fieldsOfAll(mainEntries(live));
+  const { modified, removed } = compare(live ?? sent, settle(sent, shape, live), shape);
+  const previous = modified.union(removed);
   const procedure = { type: live ? 'replace' : 'create', body } as const;
   return { manager, mechanism: 'replace', force: false, sent, previous, adopted: [], procedure };
+}
+
+/** Such as a Deployment's revision annotation, which its controller writes along with the status. */
+function restoredByControllers(live: KubeObject | undefined): FieldSet {
+  return FieldSet.of(fieldsOfAll(managersOf(live).filter(({ subresource }) => subresource === 'status')).leaves());
 }
 
 /** Tracking is by annotation, by label or by both. A label that is not the Application's name is the user's own. */

@@ -1,10 +1,13 @@
+import { compare } from '../fields/compare';
 import { FieldSet } from '../fields/field-set';
 import { fieldsOf } from '../fields/fields-of';
+import { managersOf } from '../fields/managers';
 import { fieldName, itemKeys, type Path } from '../fields/path';
+import { annotationOf, lastAppliedAnnotation } from '../object';
 import { argoTraces, looksLikeArgo } from './argocd';
 import { fieldsOfAll, mainEntries } from './entries';
-import { fluxManager, fluxTraces, looksLikeFlux } from './flux';
-import { helmTraces, looksLikeHelm } from './helm';
+import { fluxManager, fluxTraces, kustomizationOf, looksLikeFlux } from './flux';
+import { helmTraces, looksLikeHelm, releaseOf } from './helm';
 import { clientSideManager, kubectlTraces } from './kubectl';
 import type { ApplierChoice, ApplierName } from './plan';
 import type { NamedChoice, Situation, Trace } from './tool';
@@ -60,8 +63,9 @@ function contenders(traces: Trace[], { manifest, live, shape }: Situation): Trac
   // Next to whoever created the object by hand, the owner of a field or two is no more than a hotfix.
   const creators = mainEntries(live).filter(({ name }) => /^kubectl-(create|run|expose|replace)$/.test(name));
   const most = Math.max(coveredBy(fieldsOfAll(creators)), ...all.map(({ covered }) => covered));
+  // A tool that marked the object is ruled out only by a small file with nothing of its own: the hotfix itself.
   const isPlausible = ({ marks, covered, size }: Candidate): boolean =>
-    most === 0 || (marks ? covered > 0 || size === 0 : covered * 2 > most);
+    most === 0 || (marks ? covered > 0 || size <= 3 * written.length : covered * 2 > most);
   const [best, ...rest] = all.filter(isPlausible).sort(byLikelihood);
   return best ? [best, ...rest.filter((rival) => isRival(rival, best))] : [];
 }
@@ -71,10 +75,13 @@ function byLikelihood(a: Candidate, b: Candidate): number {
   return Number(!a.marks) - Number(!b.marks) || b.covered - a.covered || b.size - a.size;
 }
 
-/** Neither a one-field hotfix nor a predecessor of a tool that has since marked the object. */
 function isRival(rival: Candidate, best: Candidate): boolean {
-  if (!rival.marks && rival.size <= 1 && (best.marks || best.size > 1)) return false;
-  return !best.marks || (!rival.marks && timeOf(rival) >= timeOf(best));
+  if (rival.choice.applier === best.choice.applier && rival.choice.fieldManager === best.choice.fieldManager)
+    return false;
+  // Argo CD or Flux taking over from Helm is a migration. Helm run after them may have been a one-off.
+  if (rival.marks) return best.choice.applier.startsWith('helm');
+  if (best.marks) return rival.size > 1 && timeOf(rival) >= timeOf(best);
+  return rival.size > 1 || best.size <= 1;
 }
 
 function timeOf({ entry }: Trace): string {
@@ -92,7 +99,7 @@ function settings(fields: FieldSet): Path[] {
   });
 }
 
-function withoutHistory({ manifest, live }: Situation, fieldManager: string | undefined): Detection {
+function withoutHistory({ manifest, live, shape }: Situation, fieldManager: string | undefined): Detection {
   const picked = (applier: ApplierName, reason: string, alternatives: ApplierChoice[] = []): Detection => ({
     choice: { applier, fieldManager },
     reason,
@@ -100,9 +107,19 @@ function withoutHistory({ manifest, live }: Situation, fieldManager: string | un
   });
   if (fieldManager)
     return picked(applierOfManager.get(fieldManager) ?? 'kubectl-server-side', `the manager is set to ${fieldManager}`);
+  if (kustomizationOf(live)) return picked('flux', "it has Flux's labels");
+  if (live && looksLikeArgo(live)) return picked('argocd-client-side', 'it has annotations for Argo CD');
+  if (releaseOf(live)) return picked('helm-client-side', "it has a Helm release's annotations");
+  if (annotationOf(live, lastAppliedAnnotation))
+    return picked('kubectl-client-side', 'it has a last-applied annotation');
+
   if (looksLikeFlux(manifest)) return picked('flux', 'the manifest has instructions for Flux');
   if (looksLikeArgo(manifest)) return picked('argocd-client-side', 'the manifest has annotations for Argo CD');
   if (!live && looksLikeHelm(manifest)) return picked('helm-server-side', "it is new and has Helm's labels");
   if (!live) return picked('kubectl-server-side', 'it is new, and nothing in the manifest names a tool');
-  return picked('kubectl-server-side', 'no tool has applied it yet', [{ applier: 'kubectl-client-side' }]);
+
+  // The two modes of kubectl differ only over values that somebody owns already.
+  const contested = compare(live, manifest, shape).modified.intersection(fieldsOfAll(managersOf(live)));
+  const alternatives: ApplierChoice[] = contested.isEmpty ? [] : [{ applier: 'kubectl-client-side' }];
+  return picked('kubectl-server-side', 'no tool has applied it yet', alternatives);
 }

@@ -6,7 +6,7 @@ import { traitsOf } from '../fields/shape';
 import { annotationOf, type KubeObject, labelOf } from '../object';
 import { distinct, entriesNamed, fieldsOfAll, mainEntries } from './entries';
 import { guessPrevious } from './guess-previous';
-import { withoutUnknownFields } from './lenient';
+import { withoutStrayDirectives, withoutUnknownFields } from './lenient';
 import { markFields, marksOn, withMarks } from './marks';
 import type { Procedure } from './plan';
 import { fallbackNotes, ifRead } from './records';
@@ -60,7 +60,7 @@ function clientSide({ live, shape, records }: Situation, sent: KubeObject, manag
   const original = (release ? release.previous : live && guessPrevious(live, sent, manager, shape)) ?? {};
   const procedure = (): Procedure => {
     if (!live) return { type: 'create', body: sent };
-    if (!traitsOf(shape).custom) return threeWayPatch(original, sent, live, shape);
+    if (!traitsOf(shape).custom) return withoutStrayDirectives(threeWayPatch(original, sent, live, shape), live, shape);
     return { type: 'merge-patch', body: mergePatchBetween(original, sent) };
   };
   const previous = fieldsOf(original, shape);

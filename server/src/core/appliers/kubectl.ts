@@ -1,10 +1,10 @@
-import { threeWayPatch } from '../apply/client-side';
+import { lastApplied, threeWayPatch } from '../apply/client-side';
 import { withoutNulls } from '../apply/merge-patch';
 import { FieldSet } from '../fields/field-set';
 import { fieldsOf } from '../fields/fields-of';
 import { canonicalJson } from '../fields/path';
-import { isMap, type JsonObject, mapAt, omit } from '../json';
-import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
+import { mapAt, omit } from '../json';
+import { type KubeObject, lastAppliedAnnotation } from '../object';
 import { clientSideEntries, distinct, entriesNamed, lastAppliedPath, mainEntries } from './entries';
 import { withMarks } from './marks';
 import type { Procedure } from './plan';
@@ -28,7 +28,7 @@ export function planKubectl(situation: Situation, choice: NamedChoice): ToolPlan
         });
   const names = [mechanics.manager, clientSideManager, annotationKeeper];
   const beforeSwitch = mechanics.manager === clientSideManager ? entriesNamed(live, serverSideManager, 'Apply') : [];
-  const savedConfig = clientSideEntries(live).filter(({ name }) => name.startsWith('kubectl'));
+  const savedConfig = clientSideEntries(live).filter(({ name }) => /^kubectl-(create|run|expose)$/.test(name));
   return {
     ...mechanics,
     applier: choice.applier,
@@ -58,16 +58,6 @@ export function clientSide({ live, shape }: Situation, sent: KubeObject, manager
   return { manager, mechanism: 'client-side', force: false, sent, previous, adopted: [], procedure: procedure() };
 }
 
-/** Empty without the annotation; none if it cannot be read. */
-export function lastApplied(live: KubeObject | undefined): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(annotationOf(live, lastAppliedAnnotation) || '{}');
-    return isMap(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Any Apply entry can be kubectl's, under `--field-manager`, unless its name gives another program away. */
 export function kubectlTraces({ live, shape }: Situation): Trace[] {
   const applied = mainEntries(live).filter(({ name, operation }) => operation === 'Apply' && name !== annotationKeeper);
@@ -79,7 +69,9 @@ export function kubectlTraces({ live, shape }: Situation): Trace[] {
 
   const clientSideTraces = clientSideEntries(live).map((entry): Trace => {
     // `create --save-config`, `replace` and `apply set-last-applied` write the annotation on behalf of `apply`.
-    const fieldManager = entry.name.startsWith('kubectl') ? clientSideManager : entry.name;
+    const fieldManager = /^(kubectl|before-first-apply$|ancient-changes$)/.test(entry.name)
+      ? clientSideManager
+      : entry.name;
     const fields = fieldsOf(lastApplied(live) ?? {}, shape);
     const reason = `${entry.name} wrote its last-applied annotation`;
     return { choice: { applier: 'kubectl-client-side', fieldManager }, entry, fields, reason };

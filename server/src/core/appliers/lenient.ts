@@ -1,3 +1,5 @@
+import { applyPatch, type Patch } from '../apply/client-side';
+import { mergePatchBetween } from '../apply/merge-patch';
 import { counterpart } from '../fields/navigate';
 import { childShape, type Shape } from '../fields/shape';
 import { child, isMap, type Json } from '../json';
@@ -6,7 +8,10 @@ import { listOf } from '../text/phrases';
 import type { Situation } from './tool';
 
 /** For a tool that lets a misspelt field pass: the manifest as the server keeps it, and a note on what is lost. */
-export function withoutUnknownFields({ manifest, live, shape }: Situation): { manifest: KubeObject; notes: string[] } {
+export function withoutUnknownFields({ manifest, live, shape }: Omit<Situation, 'records'>): {
+  manifest: KubeObject;
+  notes: string[];
+} {
   const unknown = new Set<string>();
   const visit = (value: Json, here: Shape, stored: Json | undefined): Json => {
     if (Array.isArray(value))
@@ -24,4 +29,14 @@ export function withoutUnknownFields({ manifest, live, shape }: Situation): { ma
   const known = visit(manifest, shape, live) as KubeObject;
   if (unknown.size === 0) return { manifest, notes: [] };
   return { manifest: known, notes: [`Unknown fields are dropped rather than refused: ${listOf([...unknown], 5)}.`] };
+}
+
+/**
+ * Where a patch restores a list item, the directives inside it are left in the object as unknown fields. A dry run is
+ * always strict about those, so it gets a patch with the same effect and none of them.
+ */
+export function withoutStrayDirectives(patch: Patch, live: KubeObject, shape: Shape): Patch {
+  const patched = applyPatch(live, patch, shape);
+  const { manifest: known } = withoutUnknownFields({ manifest: patched, live, shape });
+  return known === patched ? patch : { type: 'merge-patch', body: mergePatchBetween(live, known) };
 }

@@ -1,6 +1,6 @@
 import { applyPatch } from '../apply/client-side';
 import { localOutcome, withinDepth } from '../apply/local-outcome';
-import type { Outcome, Rejection } from '../apply/outcome';
+import type { Outcome } from '../apply/outcome';
 import { applyServerSide } from '../apply/server-side';
 import { update } from '../apply/update';
 import { ownersOf, sameWriter } from '../fields/managers';
@@ -82,8 +82,7 @@ function keepAnnotation(object: KubeObject, manager: string, shape: Shape): Kube
 
 /** When the apply that follows a migration is refused, kubectl only warns: the first one stands. */
 export function unfinishedMigration({ tool }: Plan, first: Outcome, second: Outcome): Outcome {
-  const why = second.rejections.map(describe).join('; ');
-  const warning = `${tool} will apply this but fail to remove the fields that it adopts, and its next apply will be refused: ${why}`;
+  const warning = `${reasonsOf(second)}. So ${tool} will apply this but fail to remove the fields that it adopts, and its next apply will be refused.`;
   return { ...first, warnings: [...first.warnings, warning] };
 }
 
@@ -93,10 +92,12 @@ export function allowingForRecreation(plan: Plan, live: KubeObject | undefined, 
     /immutable|updates to .* are forbidden|may not change/.test(message),
   );
   if (!plan.recreates || !live || !isImmutable) return outcome;
-  const warning = `${plan.tool} will delete this object and create it again: ${outcome.rejections.map(describe).join('; ')}`;
+  const warning = `${reasonsOf(outcome)}. So ${plan.tool} will delete this object and create it again.`;
   return { ...outcome, rejections: [], result: live, warnings: [...outcome.warnings, warning] };
 }
 
-function describe({ path, message }: Rejection): string {
-  return path ? `${formatPath(path)}: ${message}` : message;
+function reasonsOf({ rejections }: Outcome): string {
+  return rejections
+    .map(({ path, message }) => (path ? `${formatPath(path).slice(1)}: ${message}` : message))
+    .join('; ');
 }

@@ -1,6 +1,6 @@
 import { type Shape, traitsOf } from '../fields/shape';
-import type { JsonObject } from '../json';
-import type { KubeObject } from '../object';
+import { isMap, type JsonObject } from '../json';
+import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
 import { applyMergePatch, threeWayMergePatch } from './merge-patch';
 import { threeWayStrategicPatch } from './strategic-diff';
 import { applyStrategicPatch } from './strategic-patch';
@@ -21,4 +21,14 @@ export function threeWayPatch(original: JsonObject, modified: JsonObject, live: 
 export function applyPatch(live: KubeObject, { type, body }: Patch, shape: Shape): KubeObject {
   const patched = type === 'merge-patch' ? applyMergePatch(live, body) : applyStrategicPatch(live, body, shape);
   return { ...patched, apiVersion: live.apiVersion, kind: live.kind, metadata: patched.metadata ?? {} } as KubeObject;
+}
+
+/** What the last-applied annotation holds: empty without one, none if it cannot be read. */
+export function lastApplied(live: KubeObject | undefined): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(annotationOf(live, lastAppliedAnnotation) || '{}');
+    return isMap(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,13 +1,14 @@
 import type { FieldSet } from '../fields/field-set';
-import { fieldsOf } from '../fields/fields-of';
 import { managersOf, sameWriter, type Writer } from '../fields/managers';
 import { followPath, followPointer } from '../fields/navigate';
 import { fieldPath, formatPath, type Path } from '../fields/path';
 import { childShape, type Shape } from '../fields/shape';
 import { dig, listAt, type Pointer } from '../json';
-import type { KubeObject } from '../object';
+import { isKubeObject, type KubeObject } from '../object';
 import { holdsSecrets, scrubSecretValues } from '../secrets';
 import { truncate } from '../text/phrases';
+import { lastApplied } from './client-side';
+import { findFaults } from './malformed';
 import type { Conflict, Rejection } from './outcome';
 import { indexOfRepeat, locateServerPath } from './server-path';
 
@@ -30,6 +31,8 @@ export interface Subject {
 const quoted = String.raw`"(?:[^"\\]|\\.)*"`;
 const conflictText = new RegExp(`^conflict with (${quoted})(?: with subresource (${quoted}))?(?: using (\\S+))?`);
 const unknownFieldText = new RegExp(`unknown field (${quoted})`, 'g');
+const undecodableText =
+  /(?:cannot be handled as a \w+|patch: Invalid value: ".*"|unable to convert unstructured object to \S+ \S+): (.*)/s;
 const longestMessage = 600;
 
 export function conflictsIn({ causes }: Status, { live, sent, shape }: Omit<Subject, 'merged'>): Conflict[] {
@@ -75,64 +78,64 @@ export function presentable(text: string, { sent, live }: Pick<Subject, 'sent' |
   const unquoted = holdsSecrets(sent)
     ? text.replace(/(Invalid value): (?!"").*?(?=: [a-z]|$)/gs, '$1').replace(/, got .*/s, '')
     : text;
-  return truncate(scrubSecretValues(unquoted, sent, live).replace(/\s+/g, ' ').trim(), longestMessage);
+  const former = lastApplied(live);
+  return truncate(
+    scrubSecretValues(unquoted, sent, live, isKubeObject(former) ? former : undefined)
+      .replace(/\s+/g, ' ')
+      .trim(),
+    longestMessage,
+  );
 }
 
 /** A 500 from server-side apply, which has a line for each value that does not fit the schema. */
-function schemaErrors({ message }: Status, { sent, shape }: Subject): Rejection[] {
+function schemaErrors({ message }: Status, subject: Subject): Rejection[] {
   const [, list] = /failed to create typed patch object(?: \(.*?\))?: (?:errors:\n)?(.*)/s.exec(message) ?? [];
-  return (list?.split('\n') ?? []).map((line) => {
-    const [, field = '', problem = line] =
-      /^\s*(\..*?): ((?:field not declared|expected|duplicate entries|element \d|associative list).*)/.exec(line) ?? [];
-    const { pointer } = locateServerPath(field, sent, shape);
-    const [, repeated] = /^duplicate entries for key (.*)/.exec(problem) ?? [];
-    const index = repeated
-      ? indexOfRepeat(repeated, listAt(sent, ...pointer), pointer.reduce(childShape, shape))
-      : /^element (\d+)/.exec(problem)?.[1];
-    const place = index === undefined ? pointer : [...pointer, Number(index)];
-    return {
-      ...placeOf(place, sent, shape),
-      message: problem.replace(/&(?:value\.valueUnstructured)?\{(?:Value:)?(.*)\}$/, '$1'),
-    };
-  });
+  if (list === undefined) return [];
+  const named = list.split('\n').map((line) => schemaError(line, subject));
+  // The server stops reading a map at its first unknown field.
+  const places = new Set(named.map(({ pointer }) => JSON.stringify(pointer)));
+  const unknown = localFaults(subject).filter((fault) => fault.message.startsWith('unknown field'));
+  return [...named, ...unknown.filter(({ pointer }) => !places.has(JSON.stringify(pointer)))];
+}
+
+function schemaError(line: string, { sent, shape }: Subject): Rejection {
+  const [, field = '', problem = line] =
+    /^\s*(\..*?): ((?:field not declared|expected|duplicate entries|element \d|associative list).*)/.exec(line) ?? [];
+  const { pointer } = locateServerPath(field, sent, shape);
+  const [, repeated] = /^duplicate entries for key (.*)/.exec(problem) ?? [];
+  const index = repeated
+    ? indexOfRepeat(repeated, listAt(sent, ...pointer), pointer.reduce(childShape, shape))
+    : /^element (\d+)/.exec(problem)?.[1];
+  const place = index === undefined ? pointer : [...pointer, Number(index)];
+  return {
+    ...placeOf(place, sent, shape),
+    message: problem.replace(/&(?:value\.valueUnstructured)?\{(?:Value:)?(.*)\}$/, '$1'),
+  };
 }
 
 /** An ordinary write that does not decode. The server echoes the whole object first, which is of no use. */
-function decodingErrors({ message }: Status, { sent, merged, shape }: Subject): Rejection[] {
-  if (message.includes('strict decoding error: '))
-    return unknownFields(message.slice(message.lastIndexOf('strict decoding error: ')), { sent, merged, shape });
+function decodingErrors({ message }: Status, subject: Subject): Rejection[] {
+  const [, strict = ''] = /^.*strict decoding error: (.*)/s.exec(message) ?? [];
+  const unknown = [...strict.matchAll(unknownFieldText)].map(([, field = '']) => placeOfField(unquote(field), subject));
+  if (unknown.length > 0) return unknown.map((place) => ({ ...place, message: 'field not declared in schema' }));
 
-  const [, given, field, wanted] =
-    /cannot unmarshal (\w+).*? into Go struct field \w*\.(\S+) of type (\S+)$/.exec(message) ?? [];
-  if (field) return [{ ...misfit(field, sent, shape), message: `expected ${wanted ?? ''}, got ${given ?? ''}` }];
-  const [, problem] = /(?:cannot be handled as a \w+|patch: Invalid value: ".*"): (.*)$/s.exec(message) ?? [];
-  return problem ? [{ message: problem }] : [];
+  const [, problem] = undecodableText.exec(message) ?? [];
+  if (problem === undefined) return [];
+  // Here the server names no field, or one without its list indexes, so the schema has to show which it is.
+  const faults = localFaults(subject);
+  return faults.length > 0 ? faults : [{ message: problem }];
 }
 
-function unknownFields(text: string, subject: Omit<Subject, 'live'>): Rejection[] {
-  return [...text.matchAll(unknownFieldText)].map(([, field = '']) => ({
-    ...placeOfField(unquote(field), subject),
-    message: 'field not declared in schema',
-  }));
-}
-
-/** Go names a mistyped field without list indexes or map keys, so the first value that fits the name is taken. */
-function misfit(field: string, sent: KubeObject, shape: Shape): Pick<Rejection, 'path' | 'pointer'> {
-  const plain = (path: Path): string => formatPath(path.filter((step) => step.startsWith('f:')));
-  const named = fieldsOf(sent, shape)
-    .paths()
-    .filter((path) => `${plain(path)}.`.startsWith(`.${field}.`));
-  const isMistyped = (path: Path): boolean => {
-    const { value, shape: expected } = followPath(sent, shape, path);
-    return expected.kind === 'scalar' && (expected.type === 'string') !== (typeof value === 'string');
-  };
-  return { path: named.find(isMistyped) ?? named[0] ?? pathIn(sent, shape, field) };
+function localFaults({ sent, live, shape }: Subject): Rejection[] {
+  const { unreadable, invalid } = findFaults(sent, shape, live, 'Update');
+  return [...unreadable, ...invalid].map((fault) => ({ ...fault, ...placeOf(fault.pointer ?? [], sent, shape) }));
 }
 
 /** A 422. A policy's denial has a cause without a field. */
 function validationErrors({ code, causes }: Status, subject: Subject): Rejection[] {
   if (code !== 422) return [];
-  return causes.map(({ field, message }) => ({
+  const distinct = new Map(causes.map((cause) => [`${cause.field ?? ''}: ${cause.message}`, cause]));
+  return [...distinct.values()].map(({ field, message }) => ({
     ...(field && field !== '<nil>' ? placeOfField(field, subject) : {}),
     message: message.replace(/^(Invalid value): (?:[\w.[\]*]*\{.*\}|\[.*\]|"?null"?|"object"|"array"): /s, '$1: '),
   }));
@@ -144,10 +147,7 @@ function wholeObjectError({ code, message }: Status, { sent }: Subject): Rejecti
   return { ...(isInFile && { path: fieldPath('metadata', field) }), message };
 }
 
-function placeOfField(
-  field: string,
-  { sent, merged, shape }: Omit<Subject, 'live'>,
-): Pick<Rejection, 'path' | 'pointer'> {
+function placeOfField(field: string, { sent, merged, shape }: Subject): Pick<Rejection, 'path' | 'pointer'> {
   const path = pathIn(merged, shape, field);
   const { pointer } = locateServerPath(field, merged, shape);
   const owned = followPointer(merged, shape, pointer);

@@ -54,14 +54,16 @@ function diffLists(name: string, from: Json[], to: Json[], list: Shape, half: Ha
     return isEmpty(beneath) ? [] : [{ ...beneath, ...stub(after) }];
   });
   const deleted = half === 'deletions' ? removed : [];
-  const reordered = half === 'changes' && !equal(from.map(identify) as Json[], to.map(identify) as Json[]);
+  // kubectl has sorted a list of scalars by the time that it compares their order.
+  const formerOrder = key === undefined ? from.toSorted() : from.map(stub);
+  const order = key === undefined ? to : to.map(stub);
+  const reordered = half === 'changes' && !equal(formerOrder, order);
 
   const entries: JsonObject = {};
   const deletions = key === undefined ? [] : deleted.map((item) => ({ ...stub(item), [directive.patch]: 'delete' }));
   if (items.length + deletions.length > 0) entries[name] = [...sortedLike(items, to, list), ...deletions];
   if (key === undefined && deleted.length > 0) entries[directive.deleteFrom + name] = deleted;
-  if (to.length > 0 && (reordered || !isEmpty(entries)))
-    entries[directive.orderOf + name] = key === undefined ? to : to.map(stub);
+  if (to.length > 0 && (reordered || !isEmpty(entries))) entries[directive.orderOf + name] = order;
   return entries;
 }
 
