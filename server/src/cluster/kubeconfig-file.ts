@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { parseDocument } from 'yaml';
 import { Failure } from '../core/failure';
 import { child, isMap, type Json, listAt, mapAt, stringAt } from '../core/json';
 import { decodeText } from '../core/manifest/decode';
+import { parseYaml } from '../core/manifest/parse';
+import { YamlError } from '../core/manifest/scanner';
 
 /** PEM text, or the file that holds it. */
 export type Pem = { text: string } | { file: string };
@@ -65,7 +66,7 @@ export function readKubeconfigFile(file: string): KubeconfigFile | undefined {
   function entries<T>(noun: string, read: (entry: Json, folder: string) => T): Map<string, T> {
     const named = new Map<string, T>();
     for (const item of listAt(root, `${noun}s`)) {
-      const name = stringAt(item, 'name') ?? '';
+      const name = setting(item, 'name') ?? '';
       if (named.has(name))
         throw new Failure('kubeconfig', `The kubeconfig ${file} has two ${noun}s named "${name}". Remove one.`);
       named.set(name, read(mapAt(item, noun), folder));
@@ -94,19 +95,13 @@ function readIfPresent(file: string): string | undefined {
   }
 }
 
-/** The parser's own messages quote the text, which holds credentials, so only the line is passed on. */
 function parse(text: string, file: string): Json {
   const invalid = (why: string) =>
     new Failure('kubeconfig', `The kubeconfig ${file} ${why}. Mend it, or choose another file.`);
-  const document = parseDocument(text, { schema: 'failsafe', customTags: ['null'], merge: true, uniqueKeys: false });
-  const error = document.errors.find(({ code }) => code !== 'MULTIPLE_DOCS');
-  if (error) throw invalid(`is not valid YAML at line ${error.linePos?.[0].line ?? 1}`);
-  let root: unknown;
-  try {
-    root = document.toJS() ?? {};
-  } catch {
-    throw invalid('has an alias that cannot be expanded');
-  }
+  const node = parseYaml(text);
+  if (node instanceof YamlError)
+    throw invalid(`is not valid YAML at line ${text.slice(0, node.offset).split('\n').length}`);
+  const root = node.value ?? {};
   if (!isMap(root) || (setting(root, 'kind') ?? 'Config') !== 'Config') throw invalid('is not of kind Config');
   return root;
 }
@@ -161,7 +156,7 @@ function readUser(entry: Json, folder: string): UserEntry {
 function readPlugin(exec: Json, folder: string): PluginEntry {
   const command = setting(exec, 'command') ?? '';
   const variables = listAt(exec, 'env').map(
-    (item) => [stringAt(item, 'name') ?? '', stringAt(item, 'value') ?? ''] as const,
+    (item) => [setting(item, 'name') ?? '', setting(item, 'value') ?? ''] as const,
   );
   return {
     apiVersion: setting(exec, 'apiVersion') ?? '',
@@ -191,13 +186,18 @@ function inlined(source: Pem | undefined): Pem | undefined {
 
 /** As in kubectl, an empty string is no setting. */
 function setting(entry: Json, key: string): string | undefined {
-  return stringAt(entry, key) || undefined;
+  return textOf(child(entry, key)) || undefined;
 }
 
 function flag(entry: Json, key: string): boolean {
-  return /^(true|yes|y|on)$/i.test(setting(entry, key) ?? '');
+  return child(entry, key) === true;
 }
 
 function strings(list: Json | undefined): string[] {
-  return listAt(list).filter((item) => typeof item === 'string');
+  return listAt(list).map(textOf);
+}
+
+/** Ignoring `namespace: 2024` for want of quotes would check the wrong namespace. */
+function textOf(value: Json | undefined): string {
+  return value === undefined || typeof value === 'object' ? '' : String(value);
 }

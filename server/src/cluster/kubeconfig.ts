@@ -1,4 +1,4 @@
-import { type Stats, unwatchFile, watchFile } from 'node:fs';
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../core/failure';
@@ -90,11 +90,14 @@ export function watchKubeconfig(
 ): void {
   if (signal.aborted) return;
   const files = kubeconfigPaths(explicitPath, env);
-  const listener = (now: Stats, before: Stats) => {
-    if (now.nlink > 0 || before.nlink > 0) onChange();
-  };
-  for (const file of files) watchFile(file, { persistent: false, interval: 1000 }, listener);
-  signal.addEventListener('abort', () => files.forEach((file) => unwatchFile(file, listener)), { once: true });
+  const look = () => files.map(stampOf).join();
+  let seen = look();
+  const timer = setInterval(() => {
+    const before = seen;
+    seen = look();
+    if (seen !== before) onChange();
+  }, 1000).unref();
+  signal.addEventListener('abort', () => clearInterval(timer), { once: true });
 }
 
 /** A server's URL without any user name or password in it. */
@@ -109,6 +112,15 @@ function kubeconfigPaths(explicitPath: string | undefined, env: NodeJS.ProcessEn
   if (!env.KUBECONFIG) return home ? [path.join(home, '.kube', 'config')] : [];
   const listed = env.KUBECONFIG.split(path.delimiter).filter(Boolean);
   return [...new Set(listed.map((file) => path.resolve(file)))];
+}
+
+function stampOf(file: string): string {
+  try {
+    const { ino, size, ctimeMs, mtimeMs } = statSync(file);
+    return [ino, size, ctimeMs, mtimeMs].join(' ');
+  } catch {
+    return 'absent';
+  }
 }
 
 /** Like kubectl, takes a bare `host:port` for plain HTTP. */

@@ -10,7 +10,7 @@ export interface Exchange {
   method: string;
   path: string;
   headers: http.OutgoingHttpHeaders;
-  body?: string;
+  body?: Buffer;
   limits: { connect: number; silence: number };
   signal?: AbortSignal;
 }

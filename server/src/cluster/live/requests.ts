@@ -16,7 +16,8 @@ export interface Message {
   /** With the query. */
   path: string;
   headers: Record<string, string>;
-  body?: string;
+  /** Bytes, because Node encodes the headers differently when a string follows them. */
+  body?: Buffer;
 }
 
 const dryRuns = {
@@ -86,5 +87,5 @@ function urlOf(path: readonly string[], query: Query = {}): string {
 
 function withBody(method: Message['method'], path: string, contentType: string, body: Json | object): Message {
   const headers = { accept: 'application/json', 'content-type': contentType };
-  return { method, path, headers, body: JSON.stringify(body) };
+  return { method, path, headers, body: Buffer.from(JSON.stringify(body)) };
 }

@@ -13,6 +13,7 @@ export class YamlSplitter implements Splitter {
   private unfinished = '';
   private lineNumber = 0;
   private inList = false;
+  private hasApiVersion = false;
   private envelope: Part = { lines: [], firstLine: 1 };
   private item?: Part;
 
@@ -46,14 +47,21 @@ export class YamlSplitter implements Splitter {
       return;
     }
     this.inList = line === 'items:';
-    if (/^---(\s|$)/.test(line)) {
-      const document = parse(this.envelope);
-      // kubectl prints a list's kind after its items.
-      if (child(document, 'items') === null && !child(document, 'kind'))
-        throw new SyntaxError('it ends in the middle of its list');
-      this.onDocument(document);
-      this.envelope = { lines: [], firstLine: this.lineNumber + 1 };
-    } else this.envelope.lines.push(line);
+    const isSeparator = /^---(\s|$)/.test(line);
+    // kubectl prints no separator, so output appended with `>>` is known only by its first key.
+    if (isSeparator || (line.startsWith('apiVersion:') && this.hasApiVersion)) this.endDocument();
+    this.hasApiVersion ||= line.startsWith('apiVersion:');
+    this.envelope.lines.push(isSeparator ? '' : line);
+  }
+
+  private endDocument(): void {
+    const document = parse(this.envelope);
+    // kubectl prints a list's kind after its items.
+    if (child(document, 'items') === null && !child(document, 'kind'))
+      throw new SyntaxError('it ends in the middle of its list');
+    this.onDocument(document);
+    this.envelope = { lines: [], firstLine: this.lineNumber };
+    this.hasApiVersion = false;
   }
 }
 
