@@ -92,6 +92,11 @@ export function documentsOf(source: Source): Cursor[] {
   return splitDocuments(source.text).flatMap((piece) => parsePart(source, piece, piece.json));
 }
 
+/** For text that is not YAML. */
+export function wordAt(source: Source, start: number, word: string): Cursor {
+  return new Cursor(source, { kind: 'scalar', start, end: start + word.length, value: word });
+}
+
 function parsePart(source: Source, part: Span, isJson = false): Cursor[] {
   const root = parseYaml(source.text.slice(part.start, part.end), isJson);
   return root instanceof YamlError || root.kind === 'scalar' ? [] : [new Cursor(source, root, part)];

@@ -34,18 +34,23 @@ export function isManifestName(name: string): boolean {
   return /\.(ya?ml|json)$/i.test(name);
 }
 
-export async function findFiles(folder: string, isWanted: (name: string) => boolean): Promise<string[]> {
+export async function findFiles(
+  folder: string,
+  isWanted: (name: string) => boolean,
+  depth = Infinity,
+): Promise<string[]> {
   const found: string[] = [];
-  async function visit(parent: string): Promise<void> {
+  async function visit(parent: string, level: number): Promise<void> {
     const visits = (await readdir(parent, { withFileTypes: true })).map(async (entry) => {
       const file = path.join(parent, entry.name);
       if (entry.isDirectory()) {
-        if (entry.name !== '.git' && entry.name !== 'node_modules') await visit(file).catch(() => found.push(file));
+        const isSkipped = level >= depth || entry.name === '.git' || entry.name === 'node_modules';
+        if (!isSkipped) await visit(file, level + 1).catch(() => found.push(file));
       } else if (isWanted(entry.name) && (entry.isFile() || ((await statOf(file))?.isFile() ?? true))) found.push(file);
     });
     await Promise.all(visits);
   }
-  await visit(folder).catch((error: unknown) => Promise.reject(unreadable(folder, error)));
+  await visit(folder, 0).catch((error: unknown) => Promise.reject(unreadable(folder, error)));
   return found.sort();
 }
 

@@ -28,6 +28,7 @@ export class FolderIndex {
   constructor(
     private readonly root: string,
     private readonly unsaved?: Unsaved,
+    private readonly depth = Infinity,
   ) {
     this.reader = new KustomizationReader(unsaved);
   }
@@ -56,7 +57,11 @@ export class FolderIndex {
   }
 
   private list(): Promise<string[]> {
-    return (this.listing ??= findFiles(this.root, (name) => isManifestName(name) || isKustomizationName(name)));
+    return (this.listing ??= findFiles(
+      this.root,
+      (name) => isManifestName(name) || isKustomizationName(name),
+      this.depth,
+    ));
   }
 
   /** For each file that a kustomization uses, the outermost ones that do. */
@@ -108,8 +113,14 @@ export class FolderIndex {
   }
 }
 
-export function roleOf(file: string, root: string, unsaved?: Unsaved): Promise<Role> {
-  return new FolderIndex(root, unsaved).roleOf(file);
+/** For one file. A root can be huge, so all of it is searched only if a kustomization near the file uses the file. */
+export async function roleOf(file: string, root: string, unsaved?: Unsaved): Promise<Role> {
+  const folder = path.dirname(file);
+  const neighbourhood = foldersAbove(folder).includes(root) ? path.dirname(folder) : folder;
+  const role = await new FolderIndex(neighbourhood, unsaved, 3).roleOf(file);
+  if (role.kind !== 'kustomize') return role;
+  const wider = await new FolderIndex(root, unsaved).roleOf(file);
+  return wider.kind === 'kustomize' ? wider : role;
 }
 
 /** What checking a folder takes. Every path in the plan is absolute. */

@@ -1,4 +1,4 @@
-import { isMap, type Json, type JsonObject, put } from '../json';
+import { isMap, type Json, put } from '../json';
 import { limits } from './limits';
 import type { Span } from './manifest';
 import type { ScalarText } from './scalar-syntax';
@@ -9,6 +9,8 @@ import { type Entry, type ListNode, type MapNode, mergedMaps, type Node, resolve
 /** Gives syntax its meaning: scalar types, keys, merges and aliases, within the limits. */
 export class Composer {
   private readonly anchors = new Map<string, Node>();
+  /** For each map with a merge key, the length of the longest chain of merges behind it. */
+  private readonly mergeDepths = new Map<Node, number>();
   private depth = 0;
   private aliasBudget: number;
 
@@ -60,10 +62,21 @@ export class Composer {
 
   addEntry(map: MapNode, key: Node, node: Node): void {
     const entry: Entry = { start: key.start, end: key.end, name: this.nameOf(key), node };
-    if (entry.name === undefined) merge(map.value, node);
+    if (entry.name === undefined) this.merge(map, node);
     else put(map.value, entry.name, finite(node));
     map.entries.push(entry);
     map.end = node.end;
+  }
+
+  /** A merge overrides the keys before it, as in kubectl, although the YAML specification says otherwise. */
+  private merge(into: MapNode, node: Node): void {
+    for (const source of mergedMaps(node)) {
+      if (source.kind !== 'map') throw new YamlError('<< takes a map or a list of maps', node.start);
+      const depth = Math.max(this.mergeDepths.get(into) ?? 0, (this.mergeDepths.get(source) ?? 0) + 1);
+      checkDepth(depth, node.start);
+      this.mergeDepths.set(into, depth);
+      for (const [name, item] of Object.entries(source.value)) put(into.value, name, item);
+    }
   }
 
   private nameOf(key: Node): string | undefined {
@@ -97,12 +110,4 @@ function finite({ value, start }: Node): Json {
   if (typeof value === 'number' && !Number.isFinite(value))
     throw new YamlError('.inf and .nan are numbers that JSON cannot hold', start);
   return value;
-}
-
-/** A merge overrides the keys before it, as in kubectl, although the YAML specification says otherwise. */
-function merge(into: JsonObject, node: Node): void {
-  for (const { value } of mergedMaps(node)) {
-    if (!isMap(value)) throw new YamlError('<< takes a map or a list of maps', node.start);
-    for (const [name, item] of Object.entries(value)) put(into, name, item);
-  }
 }

@@ -1,5 +1,6 @@
 import { dig, isMap, type Json, type JsonObject, type Pointer, stringAt } from '../json';
 import { isKubeObject, type KubeObject } from '../object';
+import { countOf } from '../text/phrases';
 import type { Unreadable } from './manifest';
 import { parseYaml } from './parse';
 import { findPlaceholder } from './placeholders';
@@ -11,7 +12,7 @@ import { childOf, locate, type Node, resolved } from './tree';
 /** What one document holds. Offsets count from its start, so it stays true when the document moves. */
 export interface Document {
   objects: { object: KubeObject; node: Node }[];
-  unreadable: Unreadable[];
+  unreadable?: Unreadable | undefined;
 }
 
 const advice = {
@@ -21,13 +22,23 @@ const advice = {
 };
 
 export function readDocument(text: string, isJson: boolean): Document {
-  const document: Document = { objects: [], unreadable: [] };
-  if (!text.includes('kind') && !text.includes('apiVersion')) return document;
+  if (!text.includes('kind') && !text.includes('apiVersion')) return { objects: [] };
   const root = parseYaml(text, isJson);
-  if (root instanceof YamlError) {
-    if (looksLikeManifest(text)) document.unreadable.push(explain(root, text));
-  } else if (isMap(root.value) && isManifest(root.value)) collect(root, root.value, text, document);
-  return document;
+  if (root instanceof YamlError)
+    return { objects: [], unreadable: looksLikeManifest(text) ? explain(root, text) : undefined };
+  if (!isMap(root.value) || !isManifest(root.value)) return { objects: [] };
+
+  const items = flatten(root, root.value).map((item) => ({ ...item, obstacle: obstacleIn(item.value) }));
+  const objects = items.flatMap(({ node, value, obstacle }) =>
+    !obstacle && isKubeObject(value) ? [{ object: value, node }] : [],
+  );
+  const [first, ...others] = items.filter(({ obstacle }) => obstacle);
+  if (!first?.obstacle) return { objects };
+  const { reason, message, pointer } = first.obstacle;
+  const more =
+    others.length > 0 ? ` ${countOf(others.length, 'more item')} of this list cannot be checked either.` : '';
+  const span = firstLine(text, locate(first.node, pointer).anchor);
+  return { objects, unreadable: { reason, message: message + more, span } };
 }
 
 /** Why an object that parsed still cannot be checked. */
@@ -43,16 +54,9 @@ export function obstacleIn(object: Json): (Omit<Unreadable, 'span'> & { pointer:
   );
 }
 
-function collect(node: Node, value: Json, text: string, document: Document): void {
-  if (isMap(value) && isList(value) && !isEncrypted(value)) {
-    for (const item of itemsOf(node)) collect(item, typedAs(value, item.value), text, document);
-    return;
-  }
-  const obstacle = obstacleIn(value);
-  if (obstacle) {
-    const { pointer, ...problem } = obstacle;
-    document.unreadable.push({ ...problem, span: firstLine(text, locate(node, pointer).anchor) });
-  } else if (isKubeObject(value)) document.objects.push({ object: value, node });
+function flatten(node: Node, value: Json): { node: Node; value: Json }[] {
+  if (!isMap(value) || !isList(value) || isEncrypted(value)) return [{ node, value }];
+  return itemsOf(node).flatMap((item) => flatten(item, typedAs(value, item.value)));
 }
 
 function isEncrypted(object: JsonObject): boolean {

@@ -23,6 +23,8 @@ interface Properties {
 
 const forbidden = /[^\t\n\r -~\u0085\u00a0-\ufffd]/;
 
+const tagSyntax = /!<[^\s>]+>|(?:!!(?=[!-~])|!(?![\w-]*!))(?:[\w;/?:@&=+$,.!~*'()[\]-]|%[0-7][\da-fA-F])*/y;
+
 /** YAML does not look further than this for the colon after a key. */
 const longestKey = 1024;
 
@@ -61,7 +63,8 @@ class Parser {
     scanner.skipToToken();
     const { column, offset, lineStart, mayOpenBlock } = scanner;
     const isItem = scanner.atIndicator('-');
-    if (scanner.atEnd() || (mayOpenBlock && column < indent + (isItem && isMapValue ? 0 : 1)))
+    const mayAlign = (isItem && isMapValue) || scanner.peek() === '|' || scanner.peek() === '>';
+    if (scanner.atEnd() || (mayOpenBlock && column < indent + (mayAlign ? 0 : 1)))
       return this.scalar(emptyAt(after), outer);
     if (isItem || scanner.atIndicator('?')) {
       if (!mayOpenBlock) throw scanner.error('a list or map cannot start on the line of its key');
@@ -213,7 +216,7 @@ class Parser {
     do {
       if (scanner.peek() === '&') properties.anchor = this.name();
       else {
-        properties.tag = scanner.take(/!<[^\s>]+>|!!?[\w;/?:@&=+$,.~*'()[\]%-]*/y);
+        properties.tag = scanner.take(tagSyntax);
         if (!scanner.isSpace()) throw scanner.error('a value that starts with ! needs quotes');
       }
     } while (scanner.take(properties.tag ? /[ \t]+(?=&)/y : /[ \t]+(?=!)/y) && !(properties.tag && properties.anchor));
@@ -232,7 +235,7 @@ class Parser {
   }
 
   private atLineEnd(): boolean {
-    const rest = /[ \t]*[#\r\n]/y;
+    const rest = /[ \t]*[#\r\n\u0085\u2028\u2029]/y;
     rest.lastIndex = this.scanner.offset;
     return rest.test(this.scanner.text);
   }

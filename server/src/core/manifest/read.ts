@@ -33,25 +33,27 @@ export class ParsedManifest implements Manifest {
   }
 }
 
-const documentsByText = new WeakMap<ManifestFile, Map<string, Document>>();
+const documentsByText = new WeakMap<ManifestFile, Map<string, Document[]>>();
 
 /** Reads a file as kubectl would, and never throws. Documents whose text is in `previous` are not parsed again. */
 export function readManifests(text: string, previous?: ManifestFile): ManifestFile {
   if (previous?.text === text) return previous;
   if (text.length > maxFileSize) return { text, manifests: [], unreadable: tooLarge(text) };
   const known = previous && documentsByText.get(previous);
-  const documents = new Map<string, Document>();
+  const documents = new Map<string, Document[]>();
   const manifests: Manifest[] = [];
   const unreadable: Unreadable[] = [];
   for (const piece of splitDocuments(text)) {
     const { start, end, json } = piece;
     const source = detached(text.slice(start, end));
     // Twin documents must not share an object: its identity stands for one place in the file.
-    const isTwin = documents.has(source);
-    const document = (isTwin ? undefined : known?.get(source)) ?? readDocument(source, json);
-    if (!isTwin) documents.set(source, document);
+    const twins = documents.get(source) ?? [];
+    const document = known?.get(source)?.[twins.length] ?? readDocument(source, json);
+    twins.push(document);
+    documents.set(source, twins);
     for (const { object, node } of document.objects) manifests.push(new ParsedManifest(object, node, piece, text));
-    for (const problem of document.unreadable) unreadable.push({ ...problem, span: shifted(problem.span, start) });
+    const problem = document.unreadable;
+    if (problem) unreadable.push({ ...problem, span: shifted(problem.span, start) });
   }
   const file = { text, manifests, unreadable };
   documentsByText.set(file, documents);

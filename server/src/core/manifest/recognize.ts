@@ -35,7 +35,7 @@ export function looksLikeManifest(text: string): boolean {
 }
 
 function describesManifest({ apiVersion, kind, hasMetadata }: Header): boolean {
-  if (apiVersion === undefined) return hasMetadata && /^[A-Z]/.test(kind ?? '');
+  if (apiVersion === undefined) return hasMetadata && /^(?!Kustomization$|Component$)[A-Z]/.test(kind ?? '');
   if (toolGroups.test(groupOf(apiVersion)) || apiVersion === 'builtin') return false;
   if (kind === undefined) return hasMetadata && isBuiltIn(apiVersion);
   return hasMetadata || (isBuiltIn(apiVersion) && /^[A-Z]/.test(kind) && !/(Config|Configuration)$/.test(kind));

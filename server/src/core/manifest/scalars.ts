@@ -37,6 +37,7 @@ export function taggedValue(tag: string, text: string): Primitive | undefined {
 }
 
 function fromBase64(text: string): string | undefined {
+  if (/[ \t]/.test(text) || text.replace(/[\r\n]/g, '').length % 4 > 0) return undefined;
   try {
     return new TextDecoder().decode(Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)));
   } catch {

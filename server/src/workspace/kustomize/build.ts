@@ -7,7 +7,8 @@ import { splitDocuments } from '../../core/manifest/split';
 import { safeComplaint, valuesIn } from '../complaint';
 import { foldersAbove, readBytes, type Unsaved } from '../files';
 import { findProgram, offline, type RunOptions, runProgram } from '../program';
-import { filesOf, type Kustomization, type KustomizationReader, namesInGenerator, realPathOf } from './kustomization';
+import { filesOf, type Kustomization, type KustomizationReader, realPathOf } from './kustomization';
+import { namesInGenerator } from './names';
 
 export interface BuildOptions extends RunOptions {
   unsaved?: Unsaved;
@@ -85,9 +86,12 @@ async function copyFolders({ realFolder, references }: Kustomization, mirror: Mi
   }
 }
 
-/** kustomize tries each base as a file first, and reports that failure at every level before the real one. */
+/** kustomize tries each resource as a file and as a folder, reports both failures, and quotes its plugins' settings. */
 function rootCause(complaint: string): string {
-  return complaint.replace(/accumulating resources: accumulation err='[^\n]*?must resolve to a file': /g, '');
+  return complaint
+    .replace(/accumulation err='[^\n]*?must resolve to a file': /g, '')
+    .replace(/': must build at directory[^]*| with config: `[^]*`(?=:)/g, '')
+    .replace(/accumulating resources: |accumulation err='|evalsymlink failure on '[^']*' : lstat /g, '');
 }
 
 async function secretsIn(all: Kustomization[], reader: KustomizationReader): Promise<string[]> {

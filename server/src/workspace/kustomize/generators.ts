@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { dig } from '../../core/json';
 import type { KubeObject } from '../../core/object';
-import { Cursor, type Source } from '../cursor';
+import { type Cursor, type Source, wordAt } from '../cursor';
 import type { Setter } from './setters';
 import { commonPairs } from './transforms';
 
@@ -11,17 +11,18 @@ export function generatedFields(generator: Cursor, envFiles: Source[], object: K
     const field = dig(object, 'binaryData', key) === undefined ? 'data' : 'binaryData';
     return { to: [field, key], line, entry };
   };
+  // Only the key of a `KEY=value` is underlined: the value may be a Secret's.
   const literals = generator.items('literals').map((item) => {
     const [key = ''] = item.string?.split('=') ?? [];
     const start = item.source.text.indexOf(key, item.span.start);
-    return keyed(key, start >= 0 && start < item.span.end ? keyAt(item.source, start, key) : item, item);
+    return keyed(key, start >= 0 && start < item.span.end ? wordAt(item.source, start, key) : item, item);
   });
   const files = generator
     .items('files')
     .map((item) => keyed(path.posix.basename(item.string?.split('=')[0] ?? ''), item));
   const variables = envFiles.flatMap((source) =>
     Array.from(source.text.matchAll(/^([ \t]*)([\w.-]+)(?==|\s*$)/gm), ({ index, 1: indent = '', 2: key = '' }) =>
-      keyed(key, keyAt(source, index + indent.length, key)),
+      keyed(key, wordAt(source, index + indent.length, key)),
     ),
   );
   const [name, type] = [generator.get('name') ?? generator, generator.get('type')];
@@ -37,9 +38,4 @@ export function generatedFields(generator: Cursor, envFiles: Source[], object: K
 
 export function generatorOptions(options: Cursor | undefined, object: KubeObject): Setter[] {
   return ['labels', 'annotations'].flatMap((field) => commonPairs(options?.get(field), object, [['metadata', field]]));
-}
-
-/** The key of a `KEY=value` line, without the value: that may be a Secret's. */
-function keyAt(source: Source, start: number, key: string): Cursor {
-  return new Cursor(source, { kind: 'scalar', start, end: start + key.length, value: key });
 }

@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { type Cursor, documentsOf } from '../cursor';
 import { isFile, readText, statOf, type Unsaved } from '../files';
+import { type Named, namesIn, namesInBroken, namesInPlugin, pluginFields } from './names';
 
 const fileNames = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
@@ -10,10 +11,7 @@ export function isKustomizationName(name: string): boolean {
 }
 
 /** Something that kustomize will load. */
-export interface Reference {
-  /** As written. */
-  name: string;
-  at: Cursor;
+interface Reference extends Named {
   kind: 'file' | 'folder' | 'missing' | 'remote';
   /** Absolute, spelled by way of the folder that the user opened wherever that leads to the same place. */
   path: string;
@@ -41,7 +39,7 @@ export class KustomizationReader {
   private readonly texts = new Map<string, Promise<string>>();
   private readonly parsed = new Map<string, Promise<Cursor[]>>();
 
-  constructor(readonly unsaved?: Unsaved) {}
+  constructor(private readonly unsaved?: Unsaved) {}
 
   read(folder: string): Promise<Kustomization | undefined> {
     return once(this.kustomizations, folder, () => this.load(folder));
@@ -60,7 +58,9 @@ export class KustomizationReader {
 
   /** Empty for a file that cannot be read: rendering reports that. */
   text(file: string): Promise<string> {
-    return once(this.texts, file, () => readText(file, this.unsaved).catch(() => ''));
+    return once(this.texts, file, async () =>
+      (await isFile(file, this.unsaved)) ? readText(file, this.unsaved).catch(() => '') : '',
+    );
   }
 
   documents(file: string): Promise<Cursor[]> {
@@ -75,7 +75,7 @@ export class KustomizationReader {
     const [root] = await this.documents(file);
     const realFolder = await realPathOf(folder);
     const resolve = (names: Named[]) => Promise.all(names.map((name) => this.resolve(name, folder, realFolder)));
-    const references = await resolve(root ? namesIn(root) : []);
+    const references = await resolve(root ? namesIn(root) : namesInBroken({ file, text: await this.text(file) }));
     for (const entry of pluginFields.flatMap((field) => root?.items(field) ?? [])) {
       const configs = await this.configsOf(entry, references);
       references.push(...(await resolve(configs.flatMap(namesInPlugin))));
@@ -87,10 +87,20 @@ export class KustomizationReader {
   private async configsOf(entry: Cursor, references: Reference[]): Promise<Cursor[]> {
     const reference = references.find(({ name }) => name === entry.string);
     if (!reference) return entry.embedded();
-    if (reference.kind !== 'folder') return reference.kind === 'file' ? this.documents(reference.path) : [];
-    const listings = await Promise.all(fileNames.map((name) => this.documents(path.join(reference.path, name))));
-    const files = listings.flat().flatMap((root) => root.items('resources').flatMap((item) => item.string ?? []));
-    return (await Promise.all(files.map((name) => this.documents(path.resolve(reference.path, name))))).flat();
+    return reference.kind === 'remote' ? [] : this.resourcesAt(reference.path, new Set());
+  }
+
+  private async resourcesAt(target: string, seen: Set<string>): Promise<Cursor[]> {
+    if (await isFile(target, this.unsaved)) return this.documents(target);
+    const folder = await realPathOf(target);
+    if (seen.has(folder)) return [];
+    seen.add(folder);
+    const roots = await Promise.all(fileNames.map((name) => this.documents(path.join(target, name))));
+    const found = roots
+      .flat()
+      .flatMap(namesIn)
+      .map(({ name }) => this.resourcesAt(path.resolve(target, name), seen));
+    return (await Promise.all(found)).flat();
   }
 
   private async resolve({ name, at }: Named, folder: string, realFolder: string): Promise<Reference> {
@@ -113,35 +123,4 @@ function once<T>(cache: Map<string, T>, key: string, make: () => T): T {
   const value = cache.get(key) ?? make();
   cache.set(key, value);
   return value;
-}
-
-type Named = Pick<Reference, 'name' | 'at'>;
-
-const pluginFields = ['generators', 'transformers', 'validators'];
-const pathLists = ['resources', 'bases', 'components', 'crds', 'configurations', 'patchesStrategicMerge'];
-
-function namesIn(root: Cursor): Named[] {
-  const itemsOf = (...fields: string[]) => fields.flatMap((field) => root.items(field));
-  return [
-    ...named(itemsOf(...pathLists, ...pluginFields, 'patches')),
-    ...named([...itemsOf('patches', 'patchesJson6902', 'replacements'), root.get('openapi')].map(pathIn)),
-    ...itemsOf('configMapGenerator', 'secretGenerator').flatMap(namesInGenerator),
-  ];
-}
-
-function namesInPlugin(config: Cursor): Named[] {
-  const paths = [config, ...config.items('replacements')].map(pathIn);
-  return [...named([...paths, ...config.items('paths'), config.get('targetFilePath')]), ...namesInGenerator(config)];
-}
-
-export function namesInGenerator(generator: Cursor): Named[] {
-  const files = named(generator.items('files')).map(({ name, at }) => ({ name: name.replace(/^[^=]*=/, ''), at }));
-  return [...files, ...named([...generator.items('envs'), generator.get('env')])];
-}
-
-const pathIn = (entry: Cursor | undefined) => entry?.get('path');
-
-/** Where a path may stand, so may inline YAML. */
-function named(cursors: (Cursor | undefined)[]): Named[] {
-  return cursors.flatMap((at) => (at?.string && !/\n|^\s*\{/.test(at.string) ? [{ name: at.string, at }] : []));
 }

@@ -1,5 +1,5 @@
 import { idOf, type KubeObject } from '../../core/object';
-import { Cursor } from '../cursor';
+import { wordAt } from '../cursor';
 import { Accumulation, type Resource } from './accumulate';
 import type { Kustomization, KustomizationReader } from './kustomization';
 import type { Origin } from './setters';
@@ -61,7 +61,7 @@ async function undeclared(object: KubeObject, top: Kustomization, reader: Kustom
   const length = (field: string) => top.root?.get(field)?.string?.length ?? 0;
   const remote = (await reader.reach(top)).flatMap(({ references }) => references).find((one) => one.kind === 'remote');
   const source = { file: top.file, text: await reader.text(top.file) };
-  const declaration = remote?.at ?? top.root ?? new Cursor(source, { kind: 'scalar', start: 0, end: 0, value: null });
+  const declaration = remote?.at ?? top.root ?? wordAt(source, 0, '');
   const resource: Resource = {
     apiVersion,
     kind,

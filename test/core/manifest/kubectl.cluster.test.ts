@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from 'node:util';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { decodeText } from '../../../server/src/core/manifest/decode';
+import { printYaml } from '../../../server/src/core/manifest/print';
+import { readManifests } from '../../../server/src/core/manifest/read';
+import { describeWith, sandbox } from '../../support/cluster';
+import { handWritten, json, mistyped, scale, validSpec } from './arbitraries';
+
+const header = (name) => `apiVersion: example.com/v1\nkind: Sample\nmetadata:\n  name: ${name}\n`;
+const sample = (name, spec) => ({ apiVersion: 'example.com/v1', kind: 'Sample', metadata: { name }, spec });
+
+/** The objects that kubectl finds in some files, in one run. It passes over the files that it refuses. */
+async function kubectlReads(files) {
+  const box = await sandbox();
+  files.forEach((content, index) => box.write(`${String(index).padStart(7, '0')}.yaml`, content));
+  const { stdout } = await box.run('kubectl', ['patch', '--local', '-f', '.', '--type=merge', '-p={}', '-o=json']);
+  return JSON.parse(`[${stdout.replace(/^\}\s*\{/gm, '},{')}]`);
+}
+
+const weRead = (content) =>
+  readManifests(decodeText(Buffer.from(content))).manifests.map(({ object }) => JSON.parse(JSON.stringify(object)));
+
+/** Each spec with both readings, where a refusal is undefined. */
+async function readings(specs) {
+  const files = specs.map((spec, index) => header(`n${index}`) + spec);
+  const theirs = new Map((await kubectlReads(files)).map((object) => [object.metadata?.name, object]));
+  return specs.map((spec, index) => ({
+    spec,
+    ours: weRead(files[index]).find(({ metadata }) => metadata.name === `n${index}`),
+    theirs: theirs.get(`n${index}`),
+  }));
+}
+
+/** The shortest cases on which the readings differ. */
+const differing = (all) =>
+  all
+    .filter(({ ours, theirs }) => !isDeepStrictEqual(ours, theirs))
+    .map(({ spec, ours, theirs }) => JSON.stringify({ spec, ours: ours?.spec, theirs: theirs?.spec }))
+    .map((text) => text.replace(/[^ -~]/gu, (character) => `<${character.codePointAt(0).toString(16)}>`))
+    .sort((a, b) => a.length - b.length)
+    .slice(0, 20);
+
+describeWith('kubectl')('reading, beside the real kubectl', { timeout: 120_000 * scale }, () => {
+  const seed = scale === 1 ? 1 : Date.now();
+
+  test('anchors, merges, tags, block scalars and loose indentation', async () => {
+    const all = await readings(handWritten);
+    expect(all.filter(({ theirs }) => !theirs)).toEqual([]);
+    expect(differing(all)).toEqual([]);
+  });
+
+  test('any value in any style', async () => {
+    const all = await readings(fc.sample(validSpec, { numRuns: 1500 * scale, seed }));
+    expect(differing(all)).toEqual([]);
+    expect(all.filter(({ theirs }) => theirs).length).toBeGreaterThan(all.length / 2);
+  });
+
+  test('mistyped text is refused or read alike', async () => {
+    const all = await readings(fc.sample(mistyped(validSpec), { numRuns: 3000 * scale, seed }));
+    expect(differing(all)).toEqual([]);
+    expect(all.filter(({ theirs }) => !theirs).length).toBeGreaterThan(all.length / 10);
+  });
+
+  test('kubectl reads back what printYaml prints', async () => {
+    const specs = [...fc.sample(json, { numRuns: 1000 * scale, seed }), { ['k'.repeat(2000)]: { a: [1] } }];
+    const objects = specs.map((spec, index) => sample(`n${index}`, spec));
+    expect(await kubectlReads(objects.map(printYaml))).toEqual(objects);
+  });
+
+  const [a, b] = [sample('a', { text: '한국어 🚀/\u007f\u2028' }), sample('b', [1.5, null])];
+  const two = `# 설명 🚀\n---\n${header('a')}spec: |\n  한국어\n  🚀\n--- # next\n\n---\n${header('b')}spec: |\n  no break`;
+  const utf16 = Buffer.from(`\ufeff${two.replaceAll('\n', '\r\n')}`, 'utf16le');
+
+  test.each(
+    Object.entries({
+      'comments and empty documents': two,
+      CRLF: two.replaceAll('\n', '\r\n'),
+      'a byte-order mark': `\ufeff${two}`,
+      'joined files that each had a byte-order mark': `\ufeff${header('a')}---\n\ufeff${header('b')}`,
+      'UTF-16 from PowerShell': utf16,
+      'big-endian UTF-16': Buffer.from(utf16).swap16(),
+      'an indented document': `${header('a').replace(/^(?=.)/gm, '  ')}---\n${header('b')}`,
+      'a stream of JSON': `${JSON.stringify(a, undefined, '\t')}\n${JSON.stringify(b)}`,
+      'JSON escapes': JSON.stringify(a).replace('🚀/', '\\ud83d\\ude80\\/') + JSON.stringify(b),
+      'JSON between separators': `${JSON.stringify(b)}\n---\n${JSON.stringify(sample('c', 1))}\n`,
+      'flow style': `{apiVersion: v1, kind: Pod, metadata: {name: a},}\n---\n${header('b')}`,
+      'a List': printYaml({ apiVersion: 'v1', kind: 'List', items: [a, b] }),
+      'a typed list': JSON.stringify({ apiVersion: 'v1', kind: 'PodList', items: [{ metadata: { name: 'a' } }, b] }),
+      generateName: `${header('a').replace('name:', 'generateName:')}---\n${header('b')}`,
+    }),
+  )('%s', async (_, content) => {
+    const theirs = await kubectlReads([content]);
+    expect(theirs).toHaveLength(2);
+    expect(weRead(content)).toEqual(theirs);
+  });
+});

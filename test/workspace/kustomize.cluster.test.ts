@@ -1,0 +1,320 @@
+import { once } from 'node:events';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
+import path from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { textEdits } from '../../server/src/core/manifest/edit';
+import { lineIndex } from '../../server/src/core/manifest/positions';
+import { readManifests } from '../../server/src/core/manifest/read';
+import { applyTextEdits } from '../../server/src/core/manifest/splices';
+import { renderKustomization } from '../../server/src/workspace/kustomize';
+import { describeWith, programs } from '../support/cluster';
+import { folderWith } from './folder';
+
+const web = `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 1
+  minReadySeconds: 5
+  paused: false
+  template:
+    spec:
+      containers:
+        - name: proxy
+          image: proxy:1
+        - name: app
+          image: shop:1
+          args: [serve]
+          envFrom:
+            - configMapRef: { name: settings }
+          env:
+            - { name: MODE, value: base }
+            - { name: KEPT, value: kept }
+`;
+
+const repository = {
+  'base/kustomization.yaml': `resources: [web.yaml, service.yaml]
+configMapGenerator:
+  - name: settings
+    literals:
+      - COLOR=blue
+      - SIZE=small
+    envs: [settings.env]
+    files: [conf/app.conf]
+`,
+  'base/web.yaml': web,
+  'base/service.yaml': 'apiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  ports:\n    - port: 80\n',
+  'base/settings.env': '# comment\nREGION=eu\n',
+  'base/conf/app.conf': 'text',
+  'prod/kustomization.yaml': `namePrefix: prod-
+namespace: shop
+resources: [../base]
+labels:
+  - pairs:
+      tier: gold
+patches:
+  - path: size.yaml
+  - path: ops.yaml
+    target: { kind: Deployment, name: w.* }
+images:
+  - name: shop
+    newTag: '2'
+configMapGenerator:
+  - name: settings
+    behavior: merge
+    literals: [COLOR=red]
+`,
+  'prod/size.yaml': `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web # patched
+spec:
+  replicas: 5
+  paused: null
+  template:
+    spec:
+      containers:
+        - name: app
+          env:
+            - name: MODE
+              value: prod
+`,
+  'prod/ops.yaml': `- op: add
+  path: /spec/template/spec/containers/0/args/-
+  value: --fast
+- op: add
+  path: /spec/strategy
+  value:
+    type: Recreate
+- op: remove
+  path: /spec/minReadySeconds
+`,
+  'dev/kustomization.yaml': `nameSuffix: -dev
+namespace: dev
+resources: [../base]
+components: [../debug]
+replicas:
+  - name: web
+    count: 2
+patches:
+  - target: { kind: Service }
+    patch: |-
+      - op: replace
+        path: /spec/ports/0/port
+        value: 8080
+  - patch: |-
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: { name: web }
+      spec:
+        minReadySeconds: 0
+  - target: { labelSelector: tier=gold }
+    patch: '[{"op": "add", "path": "/spec/paused", "value": false}]'
+replacements:
+  - source: { kind: Service, fieldPath: metadata.name }
+    targets:
+      - select: { kind: Deployment }
+        fieldPaths:
+          - spec.template.spec.containers.[name=app].env.[name=KEPT].value
+`,
+  'debug/kustomization.yaml': `apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+commonAnnotations:
+  debug: 'on'
+transformers: [image.yaml]
+`,
+  'debug/image.yaml':
+    'apiVersion: builtin\nkind: ImageTagTransformer\nmetadata: { name: a }\nimageTag:\n  name: proxy\n  newName: debug\n',
+  'all/kustomization.yaml': 'resources: [../prod, ../dev]\n',
+};
+
+const onPath = (program) => ({ PATH: path.dirname(programs[program]) });
+const render = (folder, options = {}) => renderKustomization(folder, { env: onPath('kustomize'), ...options });
+const subjectOf = ({ subjects }, name) =>
+  subjects.find(({ object }) => `${object.kind}/${object.metadata.name}`.startsWith(name));
+const pointerOf = (path) =>
+  path
+    .replace(/^#/, 'spec.template.spec.containers.')
+    .split('.')
+    .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+
+function describePlace(at, { file, text, anchor }) {
+  const lines = lineIndex(text);
+  return `${path.relative(at(), file)}: ${lines.lineText(lines.positionAt(anchor.start).line).trim()}`;
+}
+
+// The strategic patch moves the container "app" to the front in prod.
+const places = {
+  'Deployment/prod-web': {
+    kind: 'base/web.yaml: kind: Deployment',
+    'metadata.name': 'base/web.yaml: name: web',
+    'metadata.namespace': 'prod/kustomization.yaml: namespace: shop',
+    'metadata.labels.tier': 'prod/kustomization.yaml: tier: gold',
+    'spec.replicas': 'prod/size.yaml: replicas: 5',
+    'spec.paused': 'prod/size.yaml: paused: null',
+    'spec.strategy.type': 'prod/ops.yaml: type: Recreate',
+    'spec.minReadySeconds': 'prod/ops.yaml: path: /spec/minReadySeconds',
+    '#0.image': "prod/kustomization.yaml: newTag: '2'",
+    '#0.args.0': 'base/web.yaml: args: [serve]',
+    '#0.args.1': 'prod/ops.yaml: path: /spec/template/spec/containers/0/args/-',
+    '#0.env.0.value': 'prod/size.yaml: value: prod',
+    '#0.env.1.value': 'base/web.yaml: - { name: KEPT, value: kept }',
+    '#0.envFrom.0.configMapRef.name': 'base/web.yaml: - configMapRef: { name: settings }',
+    '#1.image': 'base/web.yaml: image: proxy:1',
+  },
+  'ConfigMap/prod-settings-': {
+    'data.COLOR': 'prod/kustomization.yaml: literals: [COLOR=red]',
+    'data.SIZE': 'base/kustomization.yaml: - SIZE=small',
+    'data.REGION': 'base/settings.env: REGION=eu',
+  },
+  'Deployment/web-dev': {
+    'spec.replicas': 'dev/kustomization.yaml: count: 2',
+    'spec.minReadySeconds': 'dev/kustomization.yaml: minReadySeconds: 0',
+    'spec.paused': 'base/web.yaml: paused: false',
+    'spec.template.metadata.annotations.debug': "debug/kustomization.yaml: debug: 'on'",
+    '#0.image': 'debug/image.yaml: newName: debug',
+    '#1.image': 'base/web.yaml: image: shop:1',
+    '#1.env.1.value': 'dev/kustomization.yaml: - spec.template.spec.containers.[name=app].env.[name=KEPT].value',
+  },
+  'Service/web-dev': { 'spec.ports.0.port': 'dev/kustomization.yaml: path: /spec/ports/0/port' },
+  'Service/prod-web': { 'spec.ports.0.port': 'base/service.yaml: - port: 80' },
+};
+
+describeWith('kustomize', 'kubectl')('Kustomize', () => {
+  describe.each(['kustomize', 'kubectl'])('through %s', (program) => {
+    test.each(Object.entries(places))('each field of %s leads to its line, and back', async (name, expected) => {
+      const at = folderWith(repository);
+      const rendering = await render(at('all'), { env: onPath(program) });
+      const subject = subjectOf(rendering, name);
+      for (const [field, line] of Object.entries(expected)) {
+        const place = subject.locate(pointerOf(field));
+        expect.soft(describePlace(at, place), field).toBe(line);
+        const back = rendering.at(place.file, place.anchor.start + 1).filter((one) => one.subject === subject);
+        expect
+          .soft(
+            back.map(({ pointer }) => pointer),
+            field,
+          )
+          .toContainEqual(pointerOf(field));
+      }
+    });
+  });
+
+  test('a line of the base stands for a field in each overlay', async () => {
+    const at = folderWith(repository);
+    const fields = (await render(at('all'))).at(at('base/web.yaml'), web.indexOf('shop:1'));
+    expect(Object.fromEntries(fields.map(({ subject, pointer }) => [subject.object.metadata.name, pointer]))).toEqual({
+      'prod-web': pointerOf('#0.image'),
+      'web-dev': pointerOf('#1.image'),
+    });
+  });
+
+  test('what is missing is placed at its parent in the base, or at the generator', async () => {
+    const at = folderWith(repository);
+    const rendering = await render(at('prod'));
+    const place = subjectOf(rendering, 'Deployment').locate(pointerOf('#0.env.2'));
+    expect([describePlace(at, place), place.pointer]).toEqual(['base/web.yaml: env:', pointerOf('#1.env.2')]);
+    const generated = subjectOf(rendering, 'ConfigMap');
+    expect(describePlace(at, generated.locate(['data', 'GONE']))).toBe('base/kustomization.yaml: - name: settings');
+    expect(describePlace(at, generated.locate(['data', 'app.conf']))).toContain('files: [conf/app.conf]');
+  });
+
+  test.each([
+    ['prod', 'spec.replicas'],
+    ['dev', 'spec.minReadySeconds'],
+  ])('an unsaved edit to the patch of %s is rendered, and nothing is written', async (overlay, field) => {
+    const at = folderWith(repository);
+    const listing = readdirSync(at(), { recursive: true });
+    const { file, text, manifest, pointer } = subjectOf(await render(at(overlay)), 'Deployment').locate(
+      pointerOf(field),
+    );
+    const edited = applyTextEdits(text, textEdits(readManifests(text), manifest, [{ set: pointer, value: 9 }]));
+    const rendering = await render(at(overlay), { unsaved: new Map([[file, edited]]) });
+    expect(subjectOf(rendering, 'Deployment').object.spec[pointer[1]]).toBe(9);
+    expect(rendering.inputs).toEqual(expect.arrayContaining([file, at('base/settings.env')]));
+    expect([readFileSync(file, 'utf8'), readdirSync(at(), { recursive: true })]).toEqual([text, listing]);
+  });
+
+  test('links to folders are followed, and files keep the path that was opened', async () => {
+    const at = folderWith({ ...repository, 'linked/kustomization.yaml': 'resources: [inner]' });
+    symlinkSync(at('prod'), at('linked/inner'));
+    symlinkSync(at(), at('opened'));
+    const subject = subjectOf(await render(at('opened/linked')), 'Deployment');
+    expect(subject.locate(['spec', 'replicas']).file).toBe(at('opened/linked/inner/size.yaml'));
+    expect(subjectOf(await render(at('opened/prod')), 'Deployment').file).toBe(at('opened/base/web.yaml'));
+  });
+
+  test('a rendered object with a variable in it is not checked', async () => {
+    const at = folderWith({ ...repository, 'base/web.yaml': web.replace('proxy:1', 'proxy:${TAG}') });
+    const { subjects, unreadable } = await render(at('prod'));
+    expect(subjects.map(({ object }) => object.kind)).toEqual(['ConfigMap', 'Service']);
+    expect(unreadable.map((one) => [one.reason, describePlace(at, { ...one, anchor: one.span })])).toEqual([
+      ['variable', 'base/web.yaml: image: proxy:${TAG}'],
+    ]);
+  });
+
+  test('a remote resource is fetched only on request', async () => {
+    let requests = 0;
+    const server = createServer((_, response) => response.end(web, () => requests++)).listen(0, '127.0.0.1');
+    onTestFinished(() => void server.close());
+    await once(server, 'listening');
+    const url = `http://127.0.0.1:${server.address().port}/web.yaml`;
+    const at = folderWith({
+      'base/kustomization.yaml': `resources:\n- ${url}\n`,
+      'prod/kustomization.yaml': 'namePrefix: p-\nresources: [../base]\nreplicas: [{ name: web, count: 3 }]\n',
+      'patch/kustomization.yaml': `patches: [{ path: '${url}' }]\n`,
+      'plugin/kustomization.yaml': 'transformers: [a.yaml]\n',
+      'plugin/a.yaml': `{ apiVersion: builtin, kind: PatchTransformer, metadata: { name: a }, path: '${url}' }`,
+      'nested/kustomization.yaml': 'transformers: [outer]\n',
+      'nested/outer/kustomization.yaml': 'resources: [inner]\n',
+      'nested/outer/inner/kustomization.yaml': 'resources: [a.yaml]\n',
+      'nested/outer/inner/a.yaml': `{ apiVersion: builtin, kind: PatchTransformer, metadata: { name: a }, path: '${url}' }`,
+    });
+    await expect(render(at('prod'))).rejects.toThrow('kustomization.yaml:2 names a remote base');
+    for (const folder of ['patch', 'plugin', 'nested']) await expect(render(at(folder))).rejects.toThrow('remote');
+    expect(requests).toBe(0);
+    const [subject] = (await render(at('prod'), { allowRemote: true })).subjects;
+    expect(describePlace(at, subject.locate(['spec', 'paused']))).toBe(`base/kustomization.yaml: - ${url}`);
+    expect(describePlace(at, subject.locate(['spec', 'replicas']))).toContain('count: 3');
+  });
+
+  const secret = 'apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\nstringData:\n  password: hunter2\n';
+
+  test.each([
+    ['a missing file', { 'kustomization.yaml': 'resources: [absent.yaml]' }, 'absent.yaml'],
+    ['a chart', { 'kustomization.yaml': 'helmCharts: [{ name: a }]' }, '--enable-helm'],
+    [
+      'a plugin',
+      { 'kustomization.yaml': 'generators: [a.yaml]', 'a.yaml': secret.replace('v1', 'example.com/v1') },
+      'plugins disabled',
+    ],
+    ['a file outside', { 'kustomization.yaml': 'resources: [../a.yaml]', '../a.yaml': secret }, 'not in or below'],
+    [
+      'a cycle',
+      { 'kustomization.yaml': 'resources: [../b]', '../b/kustomization.yaml': 'resources: [../app]' },
+      'cycle',
+    ],
+    [
+      'a bad literal',
+      { 'kustomization.yaml': 'secretGenerator: [{ name: a, literals: [hunter2, A=hunter2] }]' },
+      'literal',
+    ],
+    ['a nameless Secret', { 'a.yaml': secret.replace('name:', 'nam:') }, 'metadata.name'],
+    ['a broken Secret', { 'a.yaml': secret.replace('hunter2', '*hunter2') }, 'unknown anchor'],
+    ['a stray patch', { 'kustomization.yaml': 'patches: [{ path: a.yaml }]', 'a.yaml': secret }, 'Secret.v1'],
+    ['a broken patch', { 'kustomization.yaml': 'patches:\n- patch: |\n    stringData: [hunter2\n' }, 'unable to parse'],
+  ])("%s fails with the cause and without a Secret's value", async (_, files, cause) => {
+    const all = Object.entries({ 'kustomization.yaml': 'resources: [a.yaml]', ...files });
+    const at = folderWith(Object.fromEntries(all.map(([file, text]) => [`app/${file}`, text])));
+    const failure = await render(at('app')).catch((error) => error);
+    expect(failure).toMatchObject({ reason: 'render', message: expect.stringContaining(cause) });
+    expect(failure.message).not.toMatch(/hunter2|kube-ownership-/);
+  });
+
+  test('a missing program is named', async () => {
+    const at = folderWith(repository);
+    await expect(render(at('prod'), { env: { PATH: at() } })).rejects.toThrow('Neither kustomize nor kubectl');
+  });
+});
