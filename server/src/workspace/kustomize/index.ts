@@ -1,16 +1,16 @@
 import path from 'node:path';
-import { Failure } from '../core/failure';
-import type { Pointer } from '../core/json';
-import { obstacleIn } from '../core/manifest/document';
-import type { Span, Unreadable } from '../core/manifest/manifest';
-import { isManifest } from '../core/manifest/recognize';
-import { isKubeObject } from '../core/object';
-import { documentsOf, type Source } from './cursor';
-import type { Subject } from './subject';
-import { build, type BuildOptions } from './kustomize/build';
-import { filesOf, KustomizationReader } from './kustomize/kustomization';
-import { traceOrigins } from './kustomize/origins';
-import { fieldsAt, locateField, type Origin } from './kustomize/setters';
+import { Failure } from '../../core/failure';
+import type { Pointer } from '../../core/json';
+import { obstacleIn } from '../../core/manifest/document';
+import type { Span, Unreadable } from '../../core/manifest/manifest';
+import { isManifest } from '../../core/manifest/recognize';
+import { isKubeObject } from '../../core/object';
+import { documentsOf, type Source } from '../cursor';
+import type { Subject } from '../subject';
+import { build, type BuildOptions } from './build';
+import { filesOf, KustomizationReader } from './kustomization';
+import { traceOrigins } from './origins';
+import { fieldsAt, locateField, type Origin } from './setters';
 
 export interface Rendering {
   subjects: Subject[];
