@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { isEmpty } from '../../server/src/core/json';
 
 // Few values for each field, so that successive manifests and other managers keep running into each other.
 
@@ -114,7 +115,7 @@ export const kinds = [
 
 /** One branch of a value, chosen by `dice`, with the keys of the list items on the way. */
 function branchOf(value, [roll, ...dice]) {
-  if (roll === undefined || typeof value !== 'object' || Object.keys(value).length === 0) return value;
+  if (roll === undefined || typeof value !== 'object' || isEmpty(value)) return value;
   if (Array.isArray(value)) return [branchOf(value[roll % value.length], dice)];
   const names = Object.keys(value).filter((key) => !['apiVersion', 'kind', 'paused'].includes(key));
   const chosen = names[roll % names.length];

@@ -60,8 +60,9 @@ function clientSide({ live, shape, records }: Situation, sent: KubeObject, manag
   const original = (release ? release.previous : live && guessPrevious(live, sent, manager, shape)) ?? {};
   const procedure = (): Procedure => {
     if (!live) return { type: 'create', body: sent };
-    if (!traitsOf(shape).custom) return withoutStrayDirectives(threeWayPatch(original, sent, live, shape), live, shape);
-    return { type: 'merge-patch', body: mergePatchBetween(original, sent) };
+    if (traitsOf(shape).custom) return { type: 'merge-patch', body: mergePatchBetween(original, sent) };
+    const patch = threeWayPatch(original, sent, live, shape);
+    return patch.type === 'none' ? patch : withoutStrayDirectives(patch, live, shape);
   };
   const previous = fieldsOf(original, shape);
   return { manager, mechanism: 'client-side', force: false, sent, previous, adopted: [], procedure: procedure() };

@@ -1,5 +1,4 @@
-import type { Patch } from '../apply/client-side';
-import type { Rejection } from '../apply/outcome';
+import type { NoRequest, Patch } from '../apply/client-side';
 import type { FieldSet } from '../fields/field-set';
 import type { Manager } from '../fields/managers';
 import type { KubeObject } from '../object';
@@ -56,12 +55,7 @@ export interface Plan {
   recreates: boolean;
 }
 
-export type Procedure =
-  | ServerSideProcedure
-  | Patch
-  | { type: 'create' | 'replace'; body: KubeObject }
-  /** Nothing is sent: the tool passes the object over, or gives up on it. */
-  | { type: 'none'; rejections: Rejection[] };
+export type Procedure = ServerSideProcedure | Patch | { type: 'create' | 'replace'; body: KubeObject } | NoRequest;
 
 /** An apply of `sent`, and the rewriting of managedFields around it. */
 export interface ServerSideProcedure {

@@ -2,7 +2,8 @@ import { type Shape, traitsOf } from '../fields/shape';
 import { isMap, type JsonObject } from '../json';
 import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
 import { applyMergePatch, threeWayMergePatch } from './merge-patch';
-import { threeWayStrategicPatch } from './strategic-diff';
+import type { Rejection } from './outcome';
+import { threeWayStrategicPatch, Unpatchable } from './strategic-diff';
 import { applyStrategicPatch } from './strategic-patch';
 
 export interface Patch {
@@ -10,11 +11,26 @@ export interface Patch {
   body: JsonObject;
 }
 
+/** Nothing is sent: the tool passes the object over, or gives up on it. */
+export interface NoRequest {
+  type: 'none';
+  rejections: Rejection[];
+}
+
 /** Client-side apply's patch, from what was sent last time, what is sent now and what is live. */
-export function threeWayPatch(original: JsonObject, modified: JsonObject, live: KubeObject, shape: Shape): Patch {
-  return traitsOf(shape).custom
-    ? { type: 'merge-patch', body: threeWayMergePatch(original, modified, live) }
-    : { type: 'strategic-merge-patch', body: threeWayStrategicPatch(original, modified, live, shape) };
+export function threeWayPatch(
+  original: JsonObject,
+  modified: JsonObject,
+  live: KubeObject,
+  shape: Shape,
+): Patch | NoRequest {
+  if (traitsOf(shape).custom) return { type: 'merge-patch', body: threeWayMergePatch(original, modified, live) };
+  try {
+    return { type: 'strategic-merge-patch', body: threeWayStrategicPatch(original, modified, live, shape) };
+  } catch (error) {
+    if (error instanceof Unpatchable) return { type: 'none', rejections: [{ message: error.message }] };
+    throw error;
+  }
 }
 
 /** The patched object, before the server validates it and fills in defaults. */

@@ -1,9 +1,12 @@
 import { childShape, type Shape } from '../fields/shape';
 import { child, equal, isEmpty, isMap, type Json, type JsonObject, put } from '../json';
-import { directive, hasStrategy, identityIn, isDeletion, mergeKeyOf, sortedLike } from './strategic-syntax';
+import { directive, hasStrategy, identityIn, isDeletion, mergeByKey, mergeKeyOf, sortedLike } from './strategic-syntax';
 
 /** Each half of a three-way patch records one kind of difference. */
 type Half = 'changes' | 'deletions';
+
+/** The lists are such that kubectl and Helm, too, can make no patch. */
+export class Unpatchable extends Error {}
 
 /** Sets what differs between `current` and `modified`, and deletes what `original` had and `modified` lacks. */
 export function threeWayStrategicPatch(
@@ -45,6 +48,8 @@ function diffLists(name: string, from: Json[], to: Json[], list: Shape, half: Ha
   const key = mergeKeyOf(list);
   const identify = identityIn(list);
   const stub = (item: Json): JsonObject => (key === undefined ? {} : { [key]: identify(item) ?? null });
+  if (key !== undefined && to.some((item) => identify(item) === undefined))
+    throw new Unpatchable(`Each item of ${name} needs its ${key}`);
   const { pairs, removed } = pairUp(from, to, list);
 
   const items = pairs.flatMap(([before, after]) => {
@@ -59,9 +64,15 @@ function diffLists(name: string, from: Json[], to: Json[], list: Shape, half: Ha
   const order = key === undefined ? to : to.map(stub);
   const reordered = half === 'changes' && !equal(formerOrder, order);
 
+  const sorted = sortedLike(items, to, list);
+  if (key !== undefined && !isSubsequence(sorted.map(identify), to.map(identify)))
+    throw new Unpatchable(
+      `A client-side patch cannot order ${name}, whose items with the same ${key} are not side by side`,
+    );
+
   const entries: JsonObject = {};
   const deletions = key === undefined ? [] : deleted.map((item) => ({ ...stub(item), [directive.patch]: 'delete' }));
-  if (items.length + deletions.length > 0) entries[name] = [...sortedLike(items, to, list), ...deletions];
+  if (items.length + deletions.length > 0) entries[name] = [...sorted, ...deletions];
   if (key === undefined && deleted.length > 0) entries[directive.deleteFrom + name] = deleted;
   if (to.length > 0 && (reordered || !isEmpty(entries))) entries[directive.orderOf + name] = order;
   return entries;
@@ -74,6 +85,10 @@ function pairUp(from: Json[], to: Json[], list: Shape): { pairs: [Json | undefin
   for (const item of from) if (!waiting.get(identify(item))?.push(item)) waiting.set(identify(item), [item]);
   const pairs = to.toReversed().map((item): [Json | undefined, Json] => [waiting.get(identify(item))?.pop(), item]);
   return { pairs, removed: [...waiting.values()].flat() };
+}
+
+function isSubsequence(part: unknown[], whole: unknown[]): boolean {
+  return whole.reduce<number>((found, each) => found + Number(each === part[found]), 0) >= part.length;
 }
 
 function join(deletions: JsonObject, changes: JsonObject, shape: Shape): JsonObject {
@@ -89,12 +104,9 @@ function join(deletions: JsonObject, changes: JsonObject, shape: Shape): JsonObj
   return patch;
 }
 
+/** A change goes into the first item with its key, even one that is being deleted. */
 function joinLists(deletions: Json[], changes: Json[], list: Shape, order: Json | undefined): Json[] {
-  const identify = identityIn(list);
-  const items = new Map<Json | undefined, Json>();
-  for (const item of [...deletions.filter((item) => !isDeletion(item)), ...changes]) {
-    const earlier = items.get(identify(item));
-    items.set(identify(item), isMap(earlier) && isMap(item) ? join(earlier, item, childShape(list, 0)) : item);
-  }
-  return [...sortedLike([...items.values()], Array.isArray(order) ? order : [], list), ...deletions.filter(isDeletion)];
+  const items = mergeByKey(deletions, changes, list, (item, change) => join(item, change, childShape(list, 0)));
+  const kept = items.filter((item) => !isDeletion(item));
+  return [...sortedLike(kept, Array.isArray(order) ? order : [], list), ...items.filter(isDeletion)];
 }

@@ -1,7 +1,7 @@
 import { childShape, type Shape } from '../fields/shape';
 import { child, isMap, type Json, type JsonObject, listAt, omit } from '../json';
 import { withoutNulls } from './merge-patch';
-import { directive, hasStrategy, identityIn, isDeletion, rankIn, sortedLike } from './strategic-syntax';
+import { directive, hasStrategy, identityIn, isDeletion, mergeByKey, rankIn, sortedLike } from './strategic-syntax';
 
 /** Applies a strategic merge patch as the API server does. */
 export function applyStrategicPatch(target: JsonObject, patch: JsonObject, shape: Shape): JsonObject {
@@ -43,14 +43,9 @@ function mergeList(before: Json[], patch: Json[], order: Json[] | undefined, lis
   const changes = patch.filter((item) => !isDeletion(item));
   const survivors = before.filter((item) => !deleted.has(identify(item)));
 
-  const merged = [...survivors];
-  const places = new Map(merged.map((item, index) => [identify(item), index] as const).reverse());
-  for (const change of changes) {
-    const place = places.get(identify(change)) ?? merged.length;
-    const item = merged[place];
-    merged[place] = isMap(item) && isMap(change) ? applyStrategicPatch(item, change, childShape(list, 0)) : change;
-    places.set(identify(change), place);
-  }
+  const merged = mergeByKey(survivors, changes, list, (item, change) =>
+    applyStrategicPatch(item, change, childShape(list, 0)),
+  );
 
   const arranged = arrange(merged, changes, survivors, list);
   // The server edits its list in place, so new items that fill the room of deleted ones count as having been there.

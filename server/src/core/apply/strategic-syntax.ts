@@ -1,5 +1,5 @@
 import type { Shape } from '../fields/shape';
-import { child, type Json } from '../json';
+import { child, isMap, type Json, type JsonObject } from '../json';
 
 /** The keys by which a strategic merge patch says more than "set this". The two prefixes precede a list's name. */
 export const directive = {
@@ -25,6 +25,25 @@ export function identityIn(list: Shape): (item: Json) => Json | undefined {
 
 export function isDeletion(item: Json): boolean {
   return child(item, directive.patch) === 'delete';
+}
+
+/** Merges each change into the first item with its identity, or else appends it. */
+export function mergeByKey(
+  items: Json[],
+  changes: Json[],
+  list: Shape,
+  merge: (item: JsonObject, change: JsonObject) => Json,
+): Json[] {
+  const identify = identityIn(list);
+  const merged = [...items];
+  const places = new Map(items.map((item, index) => [identify(item), index] as const).reverse());
+  for (const change of changes) {
+    const place = places.get(identify(change)) ?? merged.length;
+    const item = merged[place];
+    merged[place] = isMap(item) && isMap(change) ? merge(item, change) : change;
+    places.set(identify(change), place);
+  }
+  return merged;
 }
 
 /** Looks up where in `order` the first item with the same identity stands. */
