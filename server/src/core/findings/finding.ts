@@ -34,6 +34,30 @@ export type Code = keyof typeof severities;
 
 export const codes = Object.keys(severities) as Code[];
 
+export const meanings: Record<Code, string> = {
+  conflict: 'The apply is refused: others own this field.',
+  rejected: 'The apply is refused for another reason than a conflict.',
+  overwrite: "The apply replaces another manager's value.",
+  'reverts-to-default': 'The applier drops the field, and it takes a different, default value.',
+  'field-deleted': 'The applier drops the field, and it disappears.',
+  'field-retained': 'The applier drops the field, and its value stays.',
+  'server-warning': 'The API server accepts the object with a warning.',
+  'applier-ambiguous': "The object's history fits more than one applier.",
+  'autoscaled-replicas': 'The file sets replicas on a workload that an autoscaler scales.',
+  'field-contested': 'Managers keep taking the field from each other.',
+  'owner-missing': 'The owner does not exist, so the garbage collector will delete the object.',
+  'owner-uid-mismatch': 'The owner has another uid, so the garbage collector will delete the object.',
+  'owner-cross-namespace': 'The owner is in another namespace, so the garbage collector will delete the object.',
+  'owner-multiple-controllers': 'The apply is refused: only one owner can be the controller.',
+  'owner-scope': 'A namespaced object cannot own a cluster-scoped one.',
+  'owner-cycle': 'The object would own itself, directly or through others.',
+  'controller-owned': 'A controller manages this object: edit its root owner instead.',
+  'ignore-rule-unmatched': 'An Argo CD ignore rule matches nothing.',
+  'ignored-but-synced': 'Argo CD hides this difference, but a sync still overwrites it.',
+  'not-in-snapshot': 'The snapshot lacks the object, so it is checked as a new one.',
+  unchecked: 'No prediction could be made.',
+};
+
 export interface Finding {
   code: Code;
   severity: Severity;

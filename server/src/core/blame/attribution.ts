@@ -1,0 +1,69 @@
+import type { FieldSet } from '../fields/field-set';
+import type { Manager } from '../fields/managers';
+import { partsOf } from '../fields/navigate';
+import type { Path } from '../fields/path';
+import type { Shape } from '../fields/shape';
+import { storedManagers, storedPath } from '../fields/string-data';
+import type { Json, Pointer } from '../json';
+import type { Comparison } from './field-report';
+
+/** A part of a file's object, with the managers that own it in the live one. */
+export interface Attribution {
+  path: Path;
+  pointer: Pointer;
+  /** For a parent, those that all its parts have in common. */
+  owners: Manager[];
+  /** Whether everything beneath has just these owners. */
+  isUniform: boolean;
+  parts: Attribution[];
+}
+
+export function attribute({ manifest, live, shape }: Comparison): Attribution {
+  type Holding = readonly [Manager, FieldSet];
+
+  const visit = (value: Json, here: Shape, path: Path, pointer: Pointer, holdings: Holding[]): Attribution => {
+    const parts = [...partsOf(value, here)]
+      .filter(([step]) => !(step === 'f:managedFields' && path.length === 1))
+      .map(([step, part]) => {
+        const partPath = storedPath(manifest, [...path, step]);
+        const beneath = holdings.map(([manager, set]): Holding => [manager, set.child(partPath.at(-1) ?? step)]);
+        return visit(
+          part.value,
+          part.shape,
+          partPath,
+          [...pointer, part.key],
+          beneath.filter(([, set]) => !set.isEmpty),
+        );
+      });
+    const [first] = parts;
+    if (!first)
+      return {
+        path,
+        pointer,
+        owners: holdings.filter(([, set]) => set.isMember).map(([manager]) => manager),
+        isUniform: true,
+        parts,
+      };
+    const owners = first.owners.filter((owner) => parts.every((part) => part.owners.includes(owner)));
+    const isUniform = parts.every((part) => part.isUniform && part.owners.length === owners.length);
+    return { path, pointer, owners, isUniform, parts };
+  };
+
+  return visit(
+    manifest,
+    shape,
+    [],
+    [],
+    storedManagers(live).map((manager) => [manager, manager.fields]),
+  );
+}
+
+/** The owned values, one by one. */
+export function leavesOf(attribution: Attribution): Attribution[] {
+  return attribution.parts.length === 0 ? [attribution] : attribution.parts.flatMap(leavesOf);
+}
+
+/** The largest subtrees that have the same owners throughout. */
+export function subtreesOf(attribution: Attribution): Attribution[] {
+  return attribution.isUniform ? [attribution] : attribution.parts.flatMap(subtreesOf);
+}

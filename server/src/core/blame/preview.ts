@@ -1,0 +1,107 @@
+import type { Plan } from '../appliers/plan';
+import { pathKey } from '../fields/path';
+import type { Shape } from '../fields/shape';
+import { child, equal, isEmpty, type JsonObject, mapAt, omit, type Pointer } from '../json';
+import { lineIndex } from '../manifest/positions';
+import type { KubeObject } from '../object';
+import { holdsSecrets } from '../secrets';
+import { plainText } from '../text/escape';
+import { agreeing, writersLabel } from '../text/wording';
+import { attribute, type Attribution } from './attribution';
+import { displayForm, printed } from './display';
+
+const serverMetadata = ['resourceVersion', 'generation', 'uid', 'creationTimestamp', 'selfLink'];
+
+interface Remark {
+  pointer: Pointer;
+  text: string;
+}
+
+/** The live object and the predicted one as YAML to be compared. Where a field changes hands, a comment names its owners. */
+export function previewTexts(
+  live: KubeObject | undefined,
+  result: KubeObject,
+  shape: Shape,
+  plan: Plan,
+): { before: string; after: string } {
+  const after = markChangedSecrets(withoutNoise(result, plan), live, result);
+  if (!live) return { before: '', after: printed(after).text };
+
+  const before = withoutNoise(live, plan);
+  const moves = handovers(
+    attribute({ manifest: before, live, shape }),
+    attribute({ manifest: after, live: result, shape }),
+  );
+  return {
+    before: annotated(
+      before,
+      moves.map(([from]) => remarkOn(from)),
+    ),
+    after: annotated(
+      after,
+      moves.map(([, to]) => remarkOn(to)),
+    ),
+  };
+}
+
+function withoutNoise(object: KubeObject, plan: Plan): KubeObject {
+  const shown = displayForm(object);
+  const metadata = omit(shown.metadata, ...serverMetadata);
+  for (const field of ['labels', 'annotations']) {
+    const entries = Object.entries(mapAt(metadata, field));
+    metadata[field] = Object.fromEntries(
+      entries.filter(([key]) => !plan.bookkeeping.has(['f:metadata', `f:${field}`, `f:${key}`])),
+    );
+  }
+  const emptied = ['labels', 'annotations'].filter((field) => isEmpty(metadata[field]));
+  return {
+    ...omit(shown, 'status'),
+    apiVersion: shown.apiVersion,
+    kind: shown.kind,
+    metadata: omit(metadata, ...emptied),
+  };
+}
+
+/** Both sides hide a secret value, so the change itself has to be said. */
+function markChangedSecrets(shown: KubeObject, live: KubeObject | undefined, result: KubeObject): KubeObject {
+  if (!live || !holdsSecrets(result) || isEmpty(shown.data)) return shown;
+  const [old, next] = [mapAt(live, 'data'), mapAt(result, 'data')];
+  const isChanged = (key: string): boolean =>
+    child(old, key) !== undefined && !equal(child(old, key), child(next, key));
+  const entries = Object.entries(mapAt(shown, 'data')).map(
+    ([key, value]) => [key, isChanged(key) ? '(hidden, changed)' : value] as const,
+  );
+  return { ...shown, data: Object.fromEntries(entries) satisfies JsonObject };
+}
+
+/** The largest parts, present on both sides, whose owners differ. */
+function handovers(before: Attribution, after: Attribution): [Attribution, Attribution][] {
+  if (before.isUniform && after.isUniform) return ownersLabel(before) === ownersLabel(after) ? [] : [[before, after]];
+  const counterparts = new Map(after.parts.map((part) => [pathKey(part.path), part]));
+  return before.parts.flatMap((part) => {
+    const counterpart = counterparts.get(pathKey(part.path));
+    return counterpart ? handovers(part, counterpart) : [];
+  });
+}
+
+function ownersLabel({ owners }: Attribution): string {
+  const named = owners.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  return named.length === 0 ? 'no owner' : `${agreeing(named, 'owner', 'owners')}: ${writersLabel(named)}`;
+}
+
+function remarkOn(attribution: Attribution): Remark {
+  return { pointer: attribution.pointer, text: plainText(ownersLabel(attribution)) };
+}
+
+function annotated(object: KubeObject, remarks: Remark[]): string {
+  const { text, manifest } = printed(object);
+  if (!manifest) return text;
+  const index = lineIndex(text);
+  const byLine = new Map(
+    remarks.map((remark) => [index.positionAt(manifest.locate(remark.pointer).anchor.start).line, remark.text]),
+  );
+  return text
+    .split('\n')
+    .map((line, number) => (byLine.has(number) ? `${line}  # ${byLine.get(number) ?? ''}` : line))
+    .join('\n');
+}

@@ -1,0 +1,81 @@
+import { serverBookkeeping } from '../fields/bookkeeping';
+import type { FieldSet } from '../fields/field-set';
+import { partsOf } from '../fields/navigate';
+import type { Path } from '../fields/path';
+import { isAtomic, type Shape } from '../fields/shape';
+import { storedFields, storedForm } from '../fields/string-data';
+import { equal, isEmpty, type Json } from '../json';
+import { othersWithin, type Situation } from './situation';
+
+/** What the apply does to one live field or subtree. */
+export interface Effect {
+  /** `set`: the file gives it a new value. Otherwise the file leaves it out, and it goes, takes a default, or stays. */
+  type: 'set' | 'deleted' | 'defaulted' | 'kept';
+  path: Path;
+  before: Json;
+  after?: Json;
+}
+
+/** One position, in the live object, the result and what is sent. */
+interface Position {
+  path: Path;
+  shape: Shape;
+  before: Json;
+  after?: Json;
+  sent?: Json;
+  previous: FieldSet;
+  ignored: FieldSet;
+}
+
+/** Compares the live object with the result. A dropped subtree is one effect, at its top, unless its parts fare differently. */
+export function effectsOf(situation: Situation): Effect[] {
+  const { live, shape, plan, outcome } = situation;
+  if (!live || !outcome.result) return [];
+
+  const visit = (here: Position): Effect[] => {
+    const { path, before, after, sent } = here;
+    if (here.ignored.isMember || before === null) return [];
+    const effect = (type: Effect['type']): Effect[] => [{ type, path, before, after }];
+    const descend = (): Effect[] => partsAt(here).flatMap(visit);
+    const atomic = isAtomic(here.shape, before);
+
+    if (sent !== undefined && sent !== null) {
+      if (!atomic) return descend();
+      return equal(before, after) ? [] : effect('set');
+    }
+    if (!here.ignored.isEmpty) return descend();
+    if (after === undefined || (!atomic && isEmpty(after) && !isEmpty(before)))
+      return [{ type: 'deleted', path, before }];
+    if (here.previous.isEmpty) return descend();
+    if (equal(before, after)) return effect('kept');
+    if (atomic) return effect('defaulted');
+
+    const beneath = descend();
+    const takesDefaults = beneath.some(({ type }) => type === 'defaulted');
+    return takesDefaults && othersWithin(situation, outcome.result, path).length === 0 ? effect('defaulted') : beneath;
+  };
+
+  return visit({
+    path: [],
+    shape,
+    before: live,
+    after: outcome.result,
+    sent: storedForm(plan.sent),
+    previous: storedFields(live, plan.previous),
+    ignored: serverBookkeeping.union(plan.bookkeeping),
+  });
+}
+
+function partsAt({ path, shape, before, after, sent, previous, ignored }: Position): Position[] {
+  const afterParts = partsOf(after, shape);
+  const sentParts = partsOf(sent, shape);
+  return [...partsOf(before, shape)].map(([step, part]) => ({
+    path: [...path, step],
+    shape: part.shape,
+    before: part.value,
+    after: afterParts.get(step)?.value,
+    sent: sentParts.get(step)?.value,
+    previous: previous.child(step),
+    ignored: ignored.child(step),
+  }));
+}
