@@ -1,0 +1,227 @@
+import type { Address, Cluster } from '../cluster/cluster';
+import { planApply } from '../core/appliers/choose';
+import type { Plan } from '../core/appliers/plan';
+import type { ToolRecords } from '../core/appliers/records';
+import { predict } from '../core/appliers/predict';
+import type { Outcome } from '../core/apply/outcome';
+import { type Autoscaler, autoscalerOf } from '../core/autoscalers';
+import { inferShape } from '../core/blame/inferred-shape';
+import { asFailure, Failure } from '../core/failure';
+import type { Shape } from '../core/fields/shape';
+import { type Finding, finding } from '../core/findings/finding';
+import { findingsOf } from '../core/findings/findings';
+import { unchecked } from '../core/findings/remarks';
+import { dig, omit, stringAt } from '../core/json';
+import type { KubeObject } from '../core/object';
+import type { Resource } from '../core/resource';
+import type { Assessment, AssessOptions } from './assessment';
+import { Confirmations, isSameApartFromStatus } from './confirmations';
+import type { LiveObjects, LiveState } from './live-objects';
+import { Memo } from './memo';
+import { Surroundings } from './surroundings';
+import { ToolRecordReader } from './tool-records';
+
+const absent: LiveState = { history: [] };
+const mostAttempts = 3;
+
+/** The path of one object: live state, plan, outcome, findings. Each step is redone only when its inputs change. */
+export class Assessor {
+  private readonly confirmations: Confirmations;
+  private readonly records: ToolRecordReader;
+  private readonly surroundings: Surroundings;
+  private readonly manifests = new Memo<KubeObject>();
+  private readonly inferredShapes = new Memo<Shape>();
+  private readonly readings = new Memo<Promise<ToolRecords>>();
+  private readonly plans = new Memo<Plan>();
+  private readonly predictions = new Memo<Outcome>();
+  private readonly findings = new Memo<Finding[]>();
+  private epoch = 0;
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly objects: LiveObjects,
+  ) {
+    this.confirmations = new Confirmations(cluster);
+    this.records = new ToolRecordReader(cluster);
+    this.surroundings = new Surroundings(cluster);
+  }
+
+  async assess(object: KubeObject, options: AssessOptions): Promise<Assessment> {
+    const resource = await this.cluster.resource(object.apiVersion, object.kind).catch(asFailure);
+    if (resource instanceof Failure) {
+      const definition = resource.reason === 'unknown-kind' ? options.companions.definitionOf(object) : undefined;
+      if (!definition) return failed(object, resource);
+      return this.assessAgainst(
+        absent,
+        this.inNamespace(object, definition.namespaced, options),
+        definition.shape,
+        options,
+      );
+    }
+
+    const manifest = this.inNamespace(object, resource.namespaced, options);
+    const address = addressOf(manifest, resource);
+    try {
+      // The schema and the object are independent reads.
+      const [published] = await Promise.all([this.cluster.shape(resource), address.name && this.objects.get(address)]);
+      const shape = published ?? options.companions.definitionOf(object)?.shape;
+      for (let attempt = 1; ; attempt++) {
+        const live = address.name ? await this.objects.get(address, shape) : absent;
+        const assessment = await this.assessAgainst(live, manifest, shape, options, address);
+        if (attempt === mostAttempts || !(await this.hasMovedOn(address, assessment))) return assessment;
+      }
+    } catch (error) {
+      return { ...failed(manifest, asFailure(error)), address };
+    }
+  }
+
+  /** Reads the live objects in one go, so that those of a kind can share a list. Failures show when each is assessed. */
+  async preload(objects: readonly KubeObject[], options: AssessOptions): Promise<void> {
+    await Promise.allSettled(
+      objects.map(async (object) => {
+        const resource = await this.cluster.resource(object.apiVersion, object.kind);
+        const address = addressOf(this.inNamespace(object, resource.namespaced, options), resource);
+        await Promise.all([this.cluster.shape(resource), address.name && this.objects.get(address)]);
+      }),
+    );
+  }
+
+  /** Lets the next assessment look again at whatever can change without our seeing it. */
+  revalidate(): void {
+    this.confirmations.expirePassing();
+    this.surroundings.forget();
+  }
+
+  /** Reading a Helm release opens a Secret, so it is repeated only at the user's request, never on a timer. */
+  forgetToolRecords(): void {
+    this.records.forget();
+    this.epoch++;
+  }
+
+  forgetDryRuns(): void {
+    this.confirmations.expireAll();
+  }
+
+  private async assessAgainst(
+    live: LiveState,
+    manifest: KubeObject,
+    schema: Shape | undefined,
+    options: AssessOptions,
+    address?: Address,
+  ): Promise<Assessment> {
+    const { choice, source } = options;
+    const { object } = live;
+    const shape = schema ?? this.inferredShapes.get(manifest, [object], () => inferShape(object ?? manifest));
+    const [records, autoscaler, namespaceFindings] = await Promise.all([
+      this.readings.get(manifest, [object, choice.applier, this.epoch], () =>
+        this.records.read(manifest, object, choice),
+      ),
+      this.autoscalerOf(manifest, object, options),
+      object ? [] : this.newObjectFindings(manifest, options),
+    ]);
+    const plan = this.plans.get(
+      manifest,
+      [object, shape, records, choice.applier, choice.fieldManager, choice.forceConflicts],
+      () => planApply({ manifest, live: object, shape, choice, records }),
+    );
+
+    const confirming = live.stale && options.confirming !== 'never' ? 'recall' : options.confirming;
+    const origin = source?.join(' ') ?? '';
+    const verdict =
+      address && (await this.confirmations.verdictOn({ origin, address, plan, live: object, shape }, confirming));
+    const confirmed = verdict && 'basis' in verdict ? verdict : undefined;
+    const outcome =
+      confirmed ?? (schema && this.predictions.get(manifest, [plan], () => predict(plan, object, schema)));
+
+    const invocation = { context: this.cluster.kind === 'live' ? this.cluster.name : undefined, source };
+    const findings = outcome
+      ? this.findings.get(manifest, [plan, outcome, live.history, autoscaler?.name, autoscaler?.range], () =>
+          findingsOf({ manifest, live: object, shape, plan, outcome, autoscaler, invocation }, live.history),
+        )
+      : [unchecked(this.noSchemaMessage(manifest))];
+    const dryRunFailure =
+      verdict instanceof Failure
+        ? [unchecked(`The dry run failed, so admission and validation were not consulted. ${verdict.message}`)]
+        : [];
+
+    return {
+      manifest,
+      address,
+      live,
+      shape,
+      plan,
+      outcome,
+      autoscaler,
+      findings: [...findings, ...namespaceFindings, ...dryRunFailure],
+      failure: live.stale?.failure ?? (verdict instanceof Failure ? verdict : undefined),
+      isReadOnly: verdict !== undefined && 'unconfirmed' in verdict && verdict.unconfirmed === 'no-rights',
+    };
+  }
+
+  /** A dry run against a newer object than ours would make somebody else's write look like this apply's doing. */
+  private async hasMovedOn(address: Address, { outcome, live }: Assessment): Promise<boolean> {
+    const theirs = outcome?.basis === 'dry-run' ? outcome.result?.metadata.resourceVersion : undefined;
+    const ours = live?.object?.metadata.resourceVersion;
+    if (!theirs || Number(theirs) <= Number(ours ?? 0)) return false;
+    await this.objects.refresh(address);
+    return !isSameApartFromStatus(live?.object, (await this.objects.get(address)).object);
+  }
+
+  private inNamespace(object: KubeObject, namespaced: boolean, options: AssessOptions): KubeObject {
+    const namespace = namespaced
+      ? stringAt(object, 'metadata', 'namespace') || this.defaultNamespace(options)
+      : undefined;
+    if (namespace === object.metadata.namespace) return object;
+    return this.manifests.get(object, [namespace], () => ({
+      ...object,
+      metadata: namespace ? { ...object.metadata, namespace } : omit(object.metadata, 'namespace'),
+    }));
+  }
+
+  private defaultNamespace(options: AssessOptions): string {
+    return options.namespace || this.cluster.defaultNamespace;
+  }
+
+  private async autoscalerOf(
+    manifest: KubeObject,
+    live: KubeObject | undefined,
+    options: AssessOptions,
+  ): Promise<Autoscaler | undefined> {
+    const { namespace } = manifest.metadata;
+    if (!namespace || (dig(manifest, 'spec', 'replicas') ?? dig(live, 'spec', 'replicas')) === undefined)
+      return undefined;
+    const inFiles = autoscalerOf(manifest, options.companions.autoscalersIn(namespace, this.defaultNamespace(options)));
+    return inFiles ?? autoscalerOf(manifest, await this.surroundings.autoscalersIn(namespace));
+  }
+
+  private async newObjectFindings(manifest: KubeObject, { companions }: AssessOptions): Promise<Finding[]> {
+    const { name, namespace } = manifest.metadata;
+    if (this.cluster.kind === 'snapshot') {
+      const place = namespace ? `namespace ${namespace} of the snapshot` : 'the snapshot';
+      const message = `${manifest.kind} ${name ?? ''} is not in ${place}, so it is checked as a new object. It may exist in the cluster.`;
+      return name ? [finding('not-in-snapshot', { message, pointer: ['metadata', 'name'] })] : [];
+    }
+    if (
+      !namespace ||
+      companions.createsNamespace(namespace) ||
+      !(await this.surroundings.isNamespaceMissing(namespace))
+    )
+      return [];
+    const message = `The apply will be refused: namespace ${namespace} does not exist, and none of these files creates it.`;
+    return [finding('rejected', { message, pointer: ['metadata', 'namespace'], path: ['f:metadata', 'f:namespace'] })];
+  }
+
+  private noSchemaMessage({ kind, apiVersion }: KubeObject): string {
+    return this.cluster.kind === 'snapshot'
+      ? `The snapshot has no schema for ${kind} in ${apiVersion}. Add its CustomResourceDefinition to the snapshot.`
+      : `The cluster publishes no schema for ${kind} in ${apiVersion}, so only a dry run can check it.`;
+  }
+}
+
+function addressOf(manifest: KubeObject, resource: Resource): Address {
+  return { resource, namespace: manifest.metadata.namespace, name: stringAt(manifest, 'metadata', 'name') ?? '' };
+}
+
+function failed(manifest: KubeObject, failure: Failure): Assessment {
+  return { manifest, failure, findings: [unchecked(failure.message)] };
+}

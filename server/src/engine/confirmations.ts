@@ -1,0 +1,91 @@
+import { LRUCache } from 'lru-cache';
+import type { Address, Cluster } from '../cluster/cluster';
+import type { Plan } from '../core/appliers/plan';
+import type { Outcome } from '../core/apply/outcome';
+import { asFailure, Failure } from '../core/failure';
+import type { Shape } from '../core/fields/shape';
+import { equal, type JsonObject, omit } from '../core/json';
+import type { KubeObject } from '../core/object';
+import { addressKey } from './batch-reader';
+import { confirm, type Unconfirmed } from './confirm';
+
+/**
+ * How eager we are for the server's dry run: `ask` unless it has answered this very question; `renew` an answer
+ * that the cluster has outdated; `recall` one without sending anything; or `never` use one.
+ */
+export type Confirming = 'ask' | 'renew' | 'recall' | 'never';
+
+export type Verdict = Outcome | Unconfirmed | Failure;
+
+export interface Question {
+  /** Tells apart two files that hold the same object. */
+  origin: string;
+  address: Address;
+  plan: Plan;
+  live: KubeObject | undefined;
+  shape: Shape;
+}
+
+interface Entry {
+  question: Question;
+  answer: Promise<Verdict>;
+  verdict?: Verdict;
+  isExpired: boolean;
+}
+
+/** The dry runs so far. An answer stands while the manifest and the live object are unchanged. */
+export class Confirmations {
+  private readonly entries = new LRUCache<string, Entry>({ max: 4000 });
+
+  constructor(private readonly cluster: Cluster) {}
+
+  async verdictOn(question: Question, eagerness: Confirming): Promise<Verdict | undefined> {
+    if (eagerness === 'never' || this.cluster.kind === 'snapshot') return undefined;
+    const key = question.origin + addressKey(question.address);
+    const entry = this.entries.get(key);
+    const wasAsked = entry !== undefined && isSameRequest(entry.question.plan, question.plan);
+    const stands = wasAsked && isSameApartFromStatus(entry.question.live, question.live);
+
+    if (eagerness === 'recall') return stands ? entry.verdict : undefined;
+    if (stands && !entry.isExpired) return entry.answer;
+    if (eagerness === 'renew' && !wasAsked) return undefined;
+
+    const { address, plan, live, shape } = question;
+    const answer = confirm(this.cluster, address, plan, live, shape).catch(asFailure);
+    const next: Entry = { question, answer, verdict: stands ? entry.verdict : undefined, isExpired: false };
+    this.entries.set(key, next);
+    return (next.verdict = await answer);
+  }
+
+  /** Marks the answers that can change while neither the file nor the object does: a webhook that was down, a quota. */
+  expirePassing(): void {
+    for (const entry of this.entries.values()) {
+      const { verdict } = entry;
+      if (!verdict) continue;
+      entry.isExpired ||=
+        verdict instanceof Failure ||
+        'unconfirmed' in verdict ||
+        verdict.rejections.some(({ path, pointer }) => !path && !pointer);
+    }
+  }
+
+  expireAll(): void {
+    for (const entry of this.entries.values()) entry.isExpired = true;
+  }
+}
+
+function isSameRequest(a: Plan, b: Plan): boolean {
+  return (
+    a === b || (a.applier === b.applier && a.manager === b.manager && a.force === b.force && equal(a.sent, b.sent))
+  );
+}
+
+/** A controller's status updates move the resourceVersion without bearing on any apply. */
+export function isSameApartFromStatus(a: KubeObject | undefined, b: KubeObject | undefined): boolean {
+  return a === b || (a !== undefined && b !== undefined && equal(withoutStatus(a), withoutStatus(b)));
+}
+
+function withoutStatus(object: KubeObject): JsonObject {
+  const managedFields = object.metadata.managedFields?.filter(({ subresource }) => subresource !== 'status') ?? [];
+  return { ...omit(object, 'status'), metadata: { ...omit(object.metadata, 'resourceVersion'), managedFields } };
+}

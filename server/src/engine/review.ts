@@ -1,0 +1,97 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Failure } from '../core/failure';
+import type { Finding } from '../core/findings/finding';
+import { unchecked } from '../core/findings/remarks';
+import { isSilenced } from '../core/manifest/silence';
+import type { Assessment, AssessOptions } from './assessment';
+import type { Engine } from './engine';
+import type { PlacedFinding, Source, Subject } from './source';
+
+/** Objects are assessed this many at a time, so that a large file leaves room for other requests. */
+const sliceSize = 50;
+
+export type ReviewOptions = Omit<AssessOptions, 'source'>;
+
+/** One source, checked. */
+export interface Review {
+  source: Source;
+  assessments: ReadonlyMap<Subject, Assessment>;
+  /** Without those that a comment or the project's configuration turns off. */
+  findings: PlacedFinding[];
+  silenced: number;
+}
+
+/** A source without objects needs no engine. */
+export async function review(
+  source: Source,
+  engine: Engine | Failure | undefined,
+  options: ReviewOptions,
+): Promise<Review> {
+  const { subjects, rules } = source;
+  const assessments = new Map<Subject, Assessment>();
+  if (engine) {
+    if (subjects.length > sliceSize) await preload(source, engine, options);
+    for (let start = 0; start < subjects.length; start += sliceSize) {
+      if (start > 0) await nextTurn();
+      const slice = subjects.slice(start, start + sliceSize);
+      const assessed = await Promise.all(
+        slice.map(async (subject) => [subject, await assessSubject(source, subject, engine, options)] as const),
+      );
+      for (const [subject, assessment] of assessed) assessments.set(subject, assessment);
+    }
+  }
+
+  const all = [
+    ...source.problems,
+    ...[...assessments].flatMap(([subject, { findings }]) => findings.map((each) => place(each, subject))),
+  ];
+  const findings = all.filter(
+    ({ code, text, anchor }) => !rules.disable.includes(code) && !isSilenced(text, anchor, code),
+  );
+  return { source, assessments, findings, silenced: all.length - findings.length };
+}
+
+export async function assessSubject(
+  source: Source,
+  { object }: Subject,
+  engine: Engine | Failure,
+  options: ReviewOptions,
+): Promise<Assessment> {
+  if (engine instanceof Failure) return { manifest: object, failure: engine, findings: [unchecked(engine.message)] };
+  return source.isLive
+    ? engine.observe(object)
+    : engine.assess(object, { ...options, source: source.kubectlArguments });
+}
+
+export async function preload(
+  { subjects }: Source,
+  engine: Engine | Failure | undefined,
+  options: ReviewOptions,
+): Promise<void> {
+  if (engine && !(engine instanceof Failure))
+    await engine.preload(
+      subjects.map(({ object }) => object),
+      options,
+    );
+}
+
+function place(finding: Finding, subject: Subject): PlacedFinding {
+  const { file, text, anchor } = subject.locate(finding.pointer);
+  return { ...finding, file, text, anchor, subject };
+}
+
+/** Keeps the first of the `unchecked` findings that give the same reason, and says how many more it stands for. */
+export function withoutRepeats(findings: readonly PlacedFinding[]): PlacedFinding[] {
+  const groups = new Map<string, PlacedFinding[]>();
+  for (const each of findings) {
+    if (each.code === 'unchecked' && each.subject && !each.path && !groups.get(each.message)?.push(each))
+      groups.set(each.message, [each]);
+  }
+  return findings.flatMap((each) => {
+    const group = each.code === 'unchecked' && each.subject && !each.path ? groups.get(each.message) : undefined;
+    if (!group || group.length === 1) return each;
+    return group[0] === each
+      ? { ...each, message: `${each.message} (${group.length} objects are not checked for this reason.)` }
+      : [];
+  });
+}

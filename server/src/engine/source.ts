@@ -1,0 +1,104 @@
+import path from 'node:path';
+import { asFailure } from '../core/failure';
+import { type Finding, finding } from '../core/findings/finding';
+import type { Pointer } from '../core/json';
+import type { ManifestFile, Span } from '../core/manifest/manifest';
+import { lastAtOrBefore } from '../core/manifest/positions';
+import { readManifests } from '../core/manifest/read';
+import type { Unsaved } from '../workspace/files';
+import { isHelmHook, renderChart, type RenderedChart } from '../workspace/helm';
+import { loadProject, type ProjectSettings } from '../workspace/project';
+import { type Subject, subjectsOf } from '../workspace/subject';
+
+export type { Subject, Unsaved };
+
+/** A finding, with the text that it points into. */
+export interface PlacedFinding extends Finding {
+  file: string;
+  text: string;
+  anchor: Span;
+  subject?: Subject;
+}
+
+/** What `.kube-ownership.yaml` says about a file. */
+export type FileRules = ProjectSettings;
+
+/** What gets applied together: a file, a rendered overlay, a rendered chart. */
+export interface Source {
+  subjects: readonly Subject[];
+  /** What could not be read or rendered. */
+  problems: readonly PlacedFinding[];
+  rules: FileRules;
+  /** kubectl's arguments for it. */
+  kubectlArguments?: readonly string[];
+  /** Set where findings name a template, but point into its rendered text. */
+  isRendered?: boolean;
+  /** Set where the text shows live objects, which nobody is going to apply. */
+  isLive?: boolean;
+  /** The fields that a place in a file stands for. */
+  at(file: string, offset: number): { subject: Subject; pointer: Pointer; span: Span }[];
+}
+
+export const noRules: FileRules = { disable: [] };
+
+export function plainSource(file: string, parsed: ManifestFile, rules: FileRules): Source {
+  const all = subjectsOf(file, parsed);
+  return {
+    subjects: all.filter(({ object }) => !isHelmHook(object)),
+    problems: parsed.unreadable.map(({ message, span }) => problem(message, file, parsed.text, span)),
+    rules,
+    kubectlArguments: path.isAbsolute(file) ? ['-f', file] : undefined,
+    at(_file, offset) {
+      const index = lastAtOrBefore(parsed.manifests, offset, ({ span }) => span.start);
+      const [subject, place] = [all[index], parsed.manifests[index]?.pointerAt(offset)];
+      return subject && place ? [{ subject, ...place }] : [];
+    },
+  };
+}
+
+/** A source with nothing to check, and the reason why. */
+export function failedSource(problems: readonly PlacedFinding[], rules: FileRules = noRules): Source {
+  return { subjects: [], problems, rules, at: () => [] };
+}
+
+export function problem(message: string, file: string, text = '', anchor: Span = { start: 0, end: 0 }): PlacedFinding {
+  return { ...finding('unchecked', { message, pointer: [] }), file, text, anchor };
+}
+
+/** A file's rules, or else the mistakes in the project's configuration: a check under the wrong rules would mislead. */
+export async function rulesFor(file: string, unsaved: Unsaved): Promise<FileRules | { mistakes: PlacedFinding[] }> {
+  try {
+    const project = await loadProject(file, unsaved);
+    if (!project) return noRules;
+    if (project.problems.length === 0) return project.settingsFor(file);
+    return {
+      mistakes: project.problems.map(({ message, span }) => problem(message, project.file, project.text, span)),
+    };
+  } catch (error) {
+    return { mistakes: [problem(asFailure(error).message, file)] };
+  }
+}
+
+export async function kustomizeSource(
+  folder: string,
+  rules: FileRules,
+  options: { unsaved: Unsaved; allowRemote: boolean; env: NodeJS.ProcessEnv },
+): Promise<Source> {
+  const { renderKustomization } = await import('../workspace/kustomize');
+  const rendering = await renderKustomization(folder, options);
+  return {
+    subjects: rendering.subjects,
+    problems: [],
+    rules,
+    kubectlArguments: ['-k', folder],
+    at: (file, offset) => rendering.at(file, offset),
+  };
+}
+
+export function renderRelease(
+  chart: string,
+  { helm, namespace }: FileRules,
+  env: NodeJS.ProcessEnv,
+): Promise<RenderedChart> {
+  return renderChart(chart, { release: helm?.release, namespace, values: helm?.values, env });
+}

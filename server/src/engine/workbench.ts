@@ -1,0 +1,188 @@
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { asFailure } from '../core/failure';
+import type { ManifestFile } from '../core/manifest/manifest';
+import { lineIndex } from '../core/manifest/positions';
+import { readManifests } from '../core/manifest/read';
+import type { KubeObject } from '../core/object';
+import { listOf } from '../core/text/phrases';
+import { isManifestName, readText } from '../workspace/files';
+import { isKustomizationName } from '../workspace/kustomize/kustomization';
+import { projectFileName } from '../workspace/project';
+import { FolderIndex, type Role } from '../workspace/roles';
+import { companionKinds } from './companions';
+import { unusedComponent } from './gather';
+import {
+  failedSource,
+  type FileRules,
+  kustomizeSource,
+  noRules,
+  plainSource,
+  problem,
+  rulesFor,
+  type Source,
+  type Unsaved,
+} from './source';
+
+const mostSiblings = 500;
+
+export interface WorkbenchOptions {
+  roots: readonly string[];
+  /** The text of every open file. */
+  unsaved: () => Unsaved;
+  env: NodeJS.ProcessEnv;
+}
+
+/** What the user allows and prefers. */
+export interface Preferences {
+  mayRunPrograms: boolean;
+  allowRemote: boolean;
+  /** Overlay folders, the most recently picked first. */
+  overlays: readonly string[];
+}
+
+/** What an open file amounts to. */
+export interface Reading {
+  source: Source;
+  /** Why the file cannot be checked as it stands, where that is no fault of the file. */
+  obstacle?: string;
+  overlay?: { chosen?: string; all: readonly string[] };
+  chart?: string;
+}
+
+/** Turns files being edited into sources. It remembers what it learns from the disk, so that a keystroke reads nothing. */
+export class Workbench {
+  private readonly indexes = new Map<string, FolderIndex>();
+  private readonly roles = new Map<string, Promise<Role>>();
+  private readonly rules = new Map<string, ReturnType<typeof rulesFor>>();
+  private readonly renders = new Map<string, Promise<Source>>();
+  private readonly siblings = new Map<string, Promise<{ file: string; object: KubeObject }[]>>();
+
+  constructor(private readonly options: WorkbenchOptions) {}
+
+  /** Whether editing this file changes what other files amount to. */
+  static shapesOthers(file: string): boolean {
+    return path.basename(file) === projectFileName || isKustomizationName(path.basename(file));
+  }
+
+  async read(file: string, parsed: ManifestFile, preferences: Preferences): Promise<Reading> {
+    if (path.basename(file) === projectFileName) {
+      const rules = await this.rulesOf(file);
+      return { source: failedSource('mistakes' in rules ? rules.mistakes : []) };
+    }
+    if (!mayTakePart(file, parsed)) return { source: failedSource([]) };
+
+    const role = await this.roleOf(file);
+    if (role.kind === 'helm-other') return { source: failedSource([]), chart: role.chart };
+    if (role.kind === 'helm-template') {
+      return {
+        source: failedSource([]),
+        chart: role.chart,
+        obstacle: 'This is a Helm template. Only the rendered chart can be checked.',
+      };
+    }
+    if (role.kind === 'plain')
+      return { source: await this.withRules(file, file, parsed, (rules) => plainSource(file, parsed, rules)) };
+
+    const { overlays } = role;
+    const chosen =
+      overlays.length === 1 ? overlays[0] : preferences.overlays.find((folder) => overlays.includes(folder));
+    const overlay = { chosen, all: overlays };
+    if (!preferences.mayRunPrograms)
+      return { source: failedSource([]), obstacle: 'Kustomize does not run until you trust this workspace.' };
+    if (!chosen) return { source: failedSource([]), overlay, obstacle: whyNoOverlay(overlays) };
+    return {
+      overlay,
+      source: await this.withRules(chosen, file, parsed, (rules) => this.render(chosen, rules, preferences)),
+    };
+  }
+
+  roleOf(file: string): Promise<Role> {
+    return remembered(this.roles, file, () => {
+      const root = this.options.roots.find((folder) => file.startsWith(folder + path.sep)) ?? path.dirname(file);
+      return remembered(this.indexes, root, () => new FolderIndex(root, this.options.unsaved())).roleOf(file);
+    });
+  }
+
+  rulesOf(file: string): ReturnType<typeof rulesFor> {
+    return remembered(this.rules, file, () => rulesFor(file, this.options.unsaved()));
+  }
+
+  /** The Namespaces, CRDs and autoscalers in the other files of a file's folder, which are usually applied with it. */
+  async companionsOf(file: string): Promise<KubeObject[]> {
+    const folder = path.dirname(file);
+    const found = await remembered(this.siblings, folder, async () => {
+      const names = (await readdir(folder).catch(() => [])).filter(isManifestName).slice(0, mostSiblings);
+      const objects = [];
+      for (const sibling of names.map((name) => path.join(folder, name))) {
+        const text = await readText(sibling, this.options.unsaved()).catch(() => '');
+        if (companionKinds.test(text))
+          objects.push(...readManifests(text).manifests.map(({ object }) => ({ file: sibling, object })));
+      }
+      return objects.filter(({ object }) => companionKinds.test(object.kind));
+    });
+    return found.filter((each) => each.file !== file).map(({ object }) => object);
+  }
+
+  forgetRenders(): void {
+    this.renders.clear();
+  }
+
+  forget(): void {
+    for (const cache of [this.indexes, this.roles, this.rules, this.renders, this.siblings]) cache.clear();
+  }
+
+  /** Builds a source under the rules for `target`. What goes wrong elsewhere is said in the file that the user is looking at. */
+  private async withRules(
+    target: string,
+    file: string,
+    parsed: ManifestFile,
+    build: (rules: FileRules) => Source | Promise<Source>,
+  ): Promise<Source> {
+    const here = (message: string): ReturnType<typeof problem> =>
+      problem(message, file, parsed.text, parsed.unreadable[0]?.span ?? parsed.manifests[0]?.locate([]).anchor);
+    const rules = await this.rulesOf(target);
+    if ('mistakes' in rules) {
+      const lines = rules.mistakes.map(
+        ({ text, anchor, message }) =>
+          `${projectFileName}, line ${lineIndex(text).positionAt(anchor.start).line + 1}: ${message}`,
+      );
+      return failedSource([
+        here(`Not checked, because of a mistake in ${lines[0] ?? projectFileName}`),
+        ...rules.mistakes.filter((each) => each.file !== target),
+      ]);
+    }
+    try {
+      return await build(rules);
+    } catch (error) {
+      return failedSource([here(asFailure(error).message)], noRules);
+    }
+  }
+
+  private render(folder: string, rules: FileRules, { allowRemote }: Preferences): Promise<Source> {
+    const { unsaved, env } = this.options;
+    return remembered(this.renders, folder, () =>
+      kustomizeSource(folder, rules, { unsaved: unsaved(), allowRemote, env }),
+    );
+  }
+}
+
+/** Other YAML is left alone, without so much as a look around the workspace. */
+function mayTakePart(file: string, { text, manifests, unreadable }: ManifestFile): boolean {
+  const isJsonPatch = /\bop"?: *"?(add|remove|replace)\b/.test(text);
+  return manifests.length + unreadable.length > 0 || isKustomizationName(path.basename(file)) || isJsonPatch;
+}
+
+function whyNoOverlay(overlays: readonly string[]): string {
+  if (overlays.length === 0) return unusedComponent;
+  return `Several overlays use this file: ${listOf(
+    overlays.map((folder) => path.basename(folder)),
+    5,
+  )}. Pick the one to check.`;
+}
+
+function remembered<T>(cache: Map<string, T>, key: string, compute: () => T): T {
+  const value = cache.get(key) ?? compute();
+  cache.set(key, value);
+  return value;
+}
