@@ -1,0 +1,44 @@
+import { commands, type Disposable, EventEmitter, type Uri, workspace } from 'vscode';
+import { editorCommands, type PreviewTarget } from '../../server/src/protocol';
+import { command } from './command';
+import type { Server } from './server';
+import { commentFor, documentUri, objectAtCursor } from './server-documents';
+
+const scheme = 'kube-ownership-preview';
+
+interface Side extends PreviewTarget {
+  side: 'before' | 'after';
+}
+
+/** The diff of the live object and the predicted one, which follows the file and the cluster. */
+export function registerPreview(server: Server): Disposable[] {
+  const changed = new EventEmitter<Uri>();
+  const sideOf = (uri: Uri): Side => JSON.parse(uri.query) as Side;
+
+  async function provideTextDocumentContent(uri: Uri): Promise<string> {
+    const { side, ...target } = sideOf(uri);
+    return server.request('kubeOwnership/preview', target).then(
+      (preview) => preview[side],
+      (error: unknown) => (side === 'after' ? commentFor(error) : ''),
+    );
+  }
+
+  async function open(given?: PreviewTarget | Uri): Promise<void> {
+    const { uri, object } = given && 'object' in given ? given : await objectAtCursor(server);
+    const { afterLabel } = await server.request('kubeOwnership/preview', { uri, object });
+    const sides = (['before', 'after'] as const).map((side) =>
+      documentUri(scheme, [side, object.name || object.kind], { uri, object, side } satisfies Side),
+    );
+    await commands.executeCommand('vscode.diff', ...sides, `${object.name}: live ↔ ${afterLabel}`, { preview: false });
+  }
+
+  return [
+    changed,
+    workspace.registerTextDocumentContentProvider(scheme, { onDidChange: changed.event, provideTextDocumentContent }),
+    command(editorCommands.previewApply, open),
+    server.onStatus((status) => {
+      for (const { uri } of workspace.textDocuments)
+        if (uri.scheme === scheme && sideOf(uri).uri === status.uri) changed.fire(uri);
+    }),
+  ];
+}

@@ -1,0 +1,66 @@
+import { type Disposable, EventEmitter, Uri, window, workspace } from 'vscode';
+import { type LiveTarget, schemes } from '../../server/src/protocol';
+import { command } from './command';
+import type { Server } from './server';
+import { messageOf } from './text';
+
+/** A read-only document's URI: a path for the eye, and its subject for the server. */
+export function documentUri(scheme: string, segments: (string | undefined)[], subject: object): Uri {
+  const path = segments.flatMap((segment) => (segment ? segment.replace(/[/\\]/g, '_') : [])).join('/');
+  return Uri.from({ scheme, path: `/${path}.yaml`, query: JSON.stringify(subject) });
+}
+
+export async function openLiveYaml({
+  origin,
+  object: { apiVersion, kind, namespace, name },
+}: LiveTarget): Promise<void> {
+  const place = 'context' in origin ? origin.context : 'snapshot';
+  const target: LiveTarget = { origin, object: { apiVersion, kind, namespace, name } };
+  await window.showTextDocument(documentUri(schemes.live, [place, namespace, `${name} (live ${kind})`], target), {
+    preview: true,
+  });
+}
+
+export function commentFor(error: unknown): string {
+  return `# ${messageOf(error).replace(/[\p{Cc}\u2028\u2029]/gu, ' ')}\n`;
+}
+
+/** Live objects and rendered charts, whose text the server provides. */
+export function registerServerDocuments(server: Server): Disposable[] {
+  const changed = new EventEmitter<Uri>();
+  const provider = {
+    onDidChange: changed.event,
+    provideTextDocumentContent: (uri: Uri) =>
+      server.request('kubeOwnership/content', { uri: uri.toString() }).catch(commentFor),
+  };
+  const reload = (isAffected: (uri: Uri) => boolean): void => {
+    for (const { uri } of workspace.textDocuments) if (isAffected(uri)) changed.fire(uri);
+  };
+  server.on('kubeOwnership/contentChanged', ({ uri }) => changed.fire(Uri.parse(uri)));
+
+  return [
+    changed,
+    ...Object.values(schemes).map((scheme) => workspace.registerTextDocumentContentProvider(scheme, provider)),
+    server.choices.onChange(() => reload(({ scheme }) => scheme === schemes.live || scheme === schemes.chart)),
+    // A chart's values can lie anywhere.
+    workspace.onDidSaveTextDocument(
+      ({ uri }) => /\.(ya?ml|tpl)$/.test(uri.path) && reload(({ scheme }) => scheme === schemes.chart),
+    ),
+    command('kubeOwnership.openLive', async () => {
+      const { origin, object } = await objectAtCursor(server);
+      await openLiveYaml({ origin, object });
+    }),
+  ];
+}
+
+/** Throws an error for the user where the cursor is on no object that we can look up. */
+export async function objectAtCursor(server: Server): Promise<LiveTarget & { uri: string }> {
+  const [editor, status] = [window.activeTextEditor, server.activeStatus];
+  if (!editor || !status || status.state === 'idle') throw new Error('Open a Kubernetes manifest first.');
+  const object = await server.request('kubeOwnership/objectAt', {
+    uri: status.uri,
+    line: editor.selection.active.line,
+  });
+  if (!object || !status.origin) throw new Error(status.problem ?? 'There is no object at the cursor.');
+  return { uri: status.uri, origin: status.origin, object };
+}

@@ -1,0 +1,15 @@
+// Names from a cluster or a file stay text in each of VS Code's little markups.
+
+/** For the status bar and quick picks, where `$(name)` is an icon. */
+export function labelText(text: string): string {
+  return text.replace(/\p{Cc}/gu, ' ').replaceAll('$(', '\\$(');
+}
+
+/** For notifications, where `[text](command:...)` is a link that runs a command. */
+export function noticeText(text: string): string {
+  return text.replace(/\p{Cc}/gu, ' ').replaceAll('](', '] (');
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,52 @@
+// Bundles the extension and the command line, which is also the language server, into dist/.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+
+const isDebug = process.argv.includes('--debug');
+
+const shared = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  minify: !isDebug,
+  sourcemap: isDebug,
+  metafile: true,
+  legalComments: 'none',
+  logLevel: 'warning',
+};
+
+const results = await Promise.all([
+  build({ ...shared, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.cjs', external: ['vscode'] }),
+  build({
+    ...shared,
+    entryPoints: { cli: 'server/src/cli/main.ts' },
+    outdir: 'dist',
+    // Each lazy import() becomes a file that is not even read until it is needed.
+    format: 'esm',
+    splitting: true,
+    banner: {
+      js: "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url);",
+    },
+  }),
+]);
+
+const notices = 'dist/third-party-licences.txt';
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const packages = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+writeFileSync(
+  notices,
+  [...packages]
+    .sort()
+    .map(licenceOf)
+    .join(`\n${'-'.repeat(80)}\n`),
+);
+
+const current = new Set([notices, ...results.flatMap(({ metafile }) => Object.keys(metafile.outputs))]);
+for (const name of readdirSync('dist')) if (!current.has(`dist/${name}`)) rmSync(`dist/${name}`, { recursive: true });
+
+function licenceOf(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(path.join(folder, 'package.json'), 'utf8'));
+  const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+  return `${name} ${version} (${license})\n\n${file ? readFileSync(path.join(folder, file), 'utf8') : ''}`;
+}

@@ -1,0 +1,13 @@
+// Records examples/snapshot from a real control plane.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { examples, startExampleCluster } from './example-cluster';
+
+const { plane, shop } = await startExampleCluster();
+mkdirSync(path.join(examples, 'snapshot'), { recursive: true });
+const dump = await shop.bash(
+  'sleep 2; kubectl get deployments,replicasets,pods,configmap,hpa --field-selector metadata.name!=kube-root-ca.crt -o yaml --show-managed-fields',
+);
+writeFileSync(path.join(examples, 'snapshot/shop.yaml'), dump);
+shop.driver.close();
+await plane.stop();

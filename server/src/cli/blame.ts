@@ -1,0 +1,145 @@
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import { attribute, leavesOf } from '../core/blame/attribution';
+import { displayForm, printed } from '../core/blame/display';
+import type { Comparison } from '../core/blame/field-report';
+import { explainManager } from '../core/blame/known-managers';
+import { ownersByLine } from '../core/blame/lines';
+import { type Manager, managersOf } from '../core/fields/managers';
+import { formatPath } from '../core/fields/path';
+import type { Manifest } from '../core/manifest/manifest';
+import { lineIndex } from '../core/manifest/positions';
+import { idOf, type KubeObject } from '../core/object';
+import { holdsSecrets } from '../core/secrets';
+import { plainText } from '../core/text/escape';
+import { ageOf, truncate } from '../core/text/phrases';
+import { writerLabel } from '../core/text/wording';
+import { comparisonOf } from '../engine/comparison';
+import type { Subject } from '../engine/source';
+import { reviewPaths } from './apply-options';
+import { type ClusterFlags, withClusterFlags, withEngine } from './cluster-options';
+import { jsonFinding } from './formats/json';
+import { entryLines } from './formats/text';
+import { type Entry, reportOf } from './report';
+import { colours, displayPath, exitStatus, objectLabel, printAll, printJson } from './terminal';
+
+/** One object to print. It has no comparison if it is not in the cluster, and no `written` if it is to be printed afresh. */
+interface Sheet {
+  object: KubeObject;
+  comparison?: Comparison;
+  file?: string;
+  written?: { text: string; manifest: Manifest | undefined };
+}
+
+const palette = [colours.cyan, colours.magenta, colours.green, colours.yellow, colours.blue, colours.red];
+
+export function addBlameCommand(program: Command): void {
+  const command = program
+    .command('blame')
+    .description("print a file or a live object with each field's owners")
+    .argument('<target>', 'a file, a folder, - for standard input, or KIND/NAME');
+  withClusterFlags(command).action(async (target: string, flags: ClusterFlags) => {
+    const isPath = target === '-' || existsSync(target) || !target.includes('/') || /\.(ya?ml|json)$/.test(target);
+    const { sheets, problems } = await (isPath ? fromFiles(target, flags) : fromCluster(target, flags));
+    if (flags.format === 'json') printJson({ objects: sheets.map(jsonSheet), findings: problems.map(jsonFinding) });
+    else
+      printAll([
+        ...sheets.flatMap(textSheet),
+        ...entryLines(problems),
+        ...(sheets.length + problems.length === 0 ? ['There are no manifests there.'] : []),
+      ]);
+    if (problems.length > 0) process.exitCode = exitStatus.unchecked;
+  });
+}
+
+async function fromCluster(reference: string, flags: ClusterFlags): Promise<{ sheets: Sheet[]; problems: Entry[] }> {
+  const comparison = await withEngine(flags, async (engine) =>
+    engine.inspect(await engine.find(reference, flags.namespace)),
+  );
+  return { sheets: [{ object: comparison.live, comparison }], problems: [] };
+}
+
+async function fromFiles(target: string, flags: ClusterFlags): Promise<{ sheets: Sheet[]; problems: Entry[] }> {
+  const run = await reviewPaths([target], { ...flags, dryRun: false });
+  const sheets: Sheet[] = [];
+  const blamed = new Set<Subject | undefined>();
+  for (const [subject, assessment] of run.reviews.flatMap((review) => [...review.assessments])) {
+    const comparison = await comparisonOf(assessment);
+    if (!comparison && assessment.failure) continue;
+    const { file, text, manifest } = subject.locate([]);
+    const isQuotable = manifest?.object === subject.object && !holdsSecrets(subject.object);
+    sheets.push({
+      object: assessment.manifest,
+      comparison,
+      file: displayPath(file),
+      written: isQuotable ? { text, manifest } : undefined,
+    });
+    blamed.add(subject);
+  }
+  const reviews = run.reviews.map((review) => ({
+    ...review,
+    findings: review.findings.filter(({ subject }) => !blamed.has(subject)),
+  }));
+  return { sheets, problems: reportOf({ ...run, reviews }).entries };
+}
+
+function textSheet({ object, comparison, file, written }: Sheet): string[] {
+  const title = colours.bold(objectLabel(idOf(object))) + (file ? colours.dim(`  ${plainText(file)}`) : '');
+  if (!comparison) return [title, '  It is not in the cluster, so nobody owns its fields yet.', ''];
+  const { text, manifest } = written ?? printed(displayForm(object));
+  if (!manifest) return [title, '  It is too large to print.', ''];
+
+  const managers = managersOf(comparison.live);
+  const names = [...new Set(managers.map(({ name }) => name))];
+  const paint = (manager: Manager): string =>
+    (palette[names.indexOf(manager.name) % palette.length] ?? String)(label(manager));
+  const label = (manager: Manager): string => plainText(truncate(writerLabel(manager), 40));
+
+  const index = lineIndex(text);
+  const owners = ownersByLine(attribute({ ...comparison, manifest: manifest.object }), manifest, index);
+  const widthOf = (list: Manager[]): number => list.map(label).join(', ').length;
+  const width = [...owners.values()].reduce((widest, list) => Math.max(widest, widthOf(list)), 0);
+  const start = index.positionAt(manifest.span.start);
+  // Only the object's own text: a neighbour on the same line can be a Secret.
+  const lines = (' '.repeat(Math.min(start.character, 80)) + text.slice(manifest.span.start, manifest.span.end))
+    .trimEnd()
+    .split(/\r\n?|\n/);
+  const numberWidth = String(start.line + lines.length).length;
+
+  const rows = lines.map((line, offset) => {
+    const list = owners.get(start.line + offset) ?? [];
+    const number = written ? ` ${String(start.line + offset + 1).padStart(numberWidth)}` : '';
+    return `${list.map(paint).join(', ')}${' '.repeat(width - widthOf(list))}${colours.dim(`${number} |`)} ${plainText(line)}`;
+  });
+  const legend = managers.map((manager) => {
+    const age = ageOf(manager.time, Date.now());
+    return `${paint(manager)}: ${manager.operation}${age ? `, last wrote ${age} ago` : ''}. ${explainManager(manager)}`;
+  });
+  return [
+    title,
+    ...rows,
+    '',
+    ...(legend.length > 0 ? legend : ['It has no managedFields, so no owner is on record.']),
+    '',
+  ];
+}
+
+function jsonSheet({ object, comparison, file, written }: Sheet): object {
+  const index = written && lineIndex(written.text);
+  const fields = (comparison ? leavesOf(attribute(comparison)) : []).map(({ path, pointer, owners }) => ({
+    path: formatPath(path),
+    line: index && written.manifest && index.positionAt(written.manifest.locate(pointer).anchor.start).line + 1,
+    managers: owners.map(jsonManager),
+  }));
+  return {
+    object: idOf(object),
+    file,
+    exists: comparison !== undefined,
+    managers: managersOf(comparison?.live).map(jsonManager),
+    fields,
+  };
+}
+
+function jsonManager({ name, operation, subresource, apiVersion, time }: Manager): object {
+  return { name, operation, subresource, apiVersion, time };
+}

@@ -1,0 +1,47 @@
+import { type Command, Option } from 'commander';
+import type { Severity } from '../core/findings/finding';
+import { type ApplyFlags, reviewPaths, withApplyFlags } from './apply-options';
+import { withClusterFlags } from './cluster-options';
+import { githubReport } from './formats/github';
+import { jsonReport } from './formats/json';
+import { sarifReport } from './formats/sarif';
+import { textReport } from './formats/text';
+import { type Entry, type Report, reportOf } from './report';
+import { exitStatus, printAll, printJson } from './terminal';
+
+const formats = {
+  text: (report: Report) => printAll(textReport(report)),
+  json: (report: Report) => printJson(jsonReport(report)),
+  sarif: (report: Report) => printJson(sarifReport(report)),
+  github: (report: Report) => printAll(githubReport(report)),
+};
+
+const failing = { error: ['error'], warning: ['error', 'warning'], never: [] } satisfies Record<string, Severity[]>;
+
+interface CheckFlags extends ApplyFlags {
+  format: keyof typeof formats;
+  failOn: keyof typeof failing;
+}
+
+export function addCheckCommand(program: Command): void {
+  const command = program
+    .command('check')
+    .description('say what applying the files will really do')
+    .argument('<path...>', 'files, folders, or - for standard input');
+  withApplyFlags(withClusterFlags(command, Object.keys(formats)))
+    .addOption(
+      new Option('--fail-on <severity>', 'the least severity that makes the exit status 1')
+        .choices(Object.keys(failing))
+        .default('error'),
+    )
+    .action(async (paths: string[], flags: CheckFlags) => {
+      const report = reportOf(await reviewPaths(paths, flags));
+      formats[flags.format](report);
+      process.exitCode = statusOf(report.entries, failing[flags.failOn]);
+    });
+}
+
+export function statusOf(entries: readonly Entry[], failOn: readonly Severity[]): number {
+  if (entries.some(({ code }) => code === 'unchecked')) return exitStatus.unchecked;
+  return entries.some(({ severity }) => failOn.includes(severity)) ? exitStatus.findings : exitStatus.clean;
+}

@@ -1,0 +1,36 @@
+import path from 'node:path';
+import { createColors } from 'picocolors';
+import type { ObjectId } from '../core/object';
+import { plainText } from '../core/text/escape';
+
+export const exitStatus = { clean: 0, findings: 1, unchecked: 2 } as const;
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+
+export const colours: ReturnType<typeof createColors> = createColors(
+  !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb'),
+);
+
+export function print(...lines: string[]): void {
+  printAll(lines);
+}
+
+export function printAll(lines: readonly string[]): void {
+  if (lines.length > 0) process.stdout.write(`${lines.join('\n')}\n`);
+}
+
+export function printJson(value: unknown): void {
+  // JSON.stringify leaves C1 and bidirectional controls raw, which a terminal would act on.
+  print(JSON.stringify(value, undefined, 2).split('\n').map(plainText).join('\n'));
+}
+
+/** A path as the user would type it from here. */
+export function displayPath(file: string): string {
+  const relative = path.isAbsolute(file) ? path.relative(process.cwd(), file) : file;
+  return relative.startsWith(`..${path.sep}..`) ? file : relative || '.';
+}
+
+/** `Deployment shop/web`. */
+export function objectLabel({ kind, namespace, name }: ObjectId): string {
+  return plainText(`${kind} ${namespace ? `${namespace}/` : ''}${name}`).trimEnd();
+}

@@ -1,0 +1,50 @@
+import type { ObjectId } from '../core/object';
+
+export type { ObjectId };
+
+/** Where live objects come from. Everything shown carries its own, so that no result appears under another context. */
+export type Origin = { context: string } | { snapshot: string };
+
+/** Read-only documents whose text the server provides. Each has its subject as JSON in the URI's query. */
+export const schemes = { live: 'kube-ownership', chart: 'kube-ownership-chart' } as const;
+
+export interface LiveTarget {
+  origin: Origin;
+  object: ObjectId;
+}
+
+export interface ChartTarget {
+  chart: string;
+  release?: string;
+  namespace?: string;
+  values?: string[];
+}
+
+export interface PreviewTarget {
+  uri: string;
+  object: ObjectId;
+}
+
+/** How one open file is being checked. Sent whenever its results are. */
+export interface FileStatus {
+  uri: string;
+  /** `idle` is a file with nothing to check. */
+  state: 'idle' | 'checking' | 'checked' | 'unchecked' | 'disconnected';
+  /** Why the file, or a part of it, is not checked. */
+  problem?: string;
+  /** The connection that would let it be checked. */
+  offer?: { context: string; isSecondary: boolean };
+  origin?: Origin;
+  /** The file's objects, with their namespaces filled in. */
+  objects: ObjectId[];
+  appliers: { applier: string; manager: string; force: boolean }[];
+  /** What the reader should know about how the check was made. */
+  notes: string[];
+  overlay?: { chosen?: string; all: readonly string[] };
+  chart?: string;
+}
+
+export interface BlameLine {
+  line: number;
+  managers: { name: string; label: string }[];
+}

@@ -1,0 +1,35 @@
+import type { BlameLine, ChartTarget, FileStatus, ObjectId, PreviewTarget } from './documents';
+import type { OwnerNotifications, OwnerRequests } from './owners';
+
+export * from './documents';
+export * from './owners';
+export * from './settings';
+
+/** Every custom request, from the editor to the server. One that cannot be answered fails with a message for the user. */
+export interface Requests extends OwnerRequests {
+  /** Reads the kubeconfig, and contacts nothing. */
+  'kubeOwnership/contexts': {
+    params: object;
+    result: { current?: string; contexts: readonly { name: string; server: string; namespace?: string }[] };
+  };
+  /** The text of a document in one of `schemes`. */
+  'kubeOwnership/content': { params: { uri: string }; result: string };
+  'kubeOwnership/objectAt': { params: { uri: string; line: number }; result: ObjectId | null };
+  'kubeOwnership/preview': { params: PreviewTarget; result: { before: string; after: string; afterLabel: string } };
+  'kubeOwnership/blame': { params: { uri: string }; result: BlameLine[] };
+  /** The chart that a file belongs to, with what `.kube-ownership.yaml` says of its release. */
+  'kubeOwnership/chartOf': { params: { uri: string }; result: ChartTarget };
+  /** Publishes diagnostics for every manifest in the workspace. Takes a work-done token, and can be cancelled. */
+  'kubeOwnership/checkWorkspace': {
+    params: { workDoneToken?: string };
+    result: { objects: number; findings: number; unchecked: number };
+  };
+  /** Drops every connection and cache. */
+  'kubeOwnership/reconnect': { params: object; result: null };
+}
+
+/** Every custom notification, from the server to the editor. */
+export interface Notifications extends OwnerNotifications {
+  'kubeOwnership/status': FileStatus;
+  'kubeOwnership/contentChanged': { uri: string };
+}

@@ -1,0 +1,151 @@
+import { execFile, spawn } from 'node:child_process';
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { createVSIX } from '@vscode/vsce';
+import { chromium } from 'playwright-core';
+import { expect } from 'vitest';
+import { programs } from './cluster';
+import { eventually } from './eventually';
+import { projectRoot } from './programs';
+import type { Sandbox } from './sandbox';
+
+export type Editor = Awaited<ReturnType<typeof startEditor>>;
+
+export const screenshots = path.join(projectRoot, '.cache/screenshots');
+
+const quietSettings = {
+  'workbench.startupEditor': 'none',
+  'workbench.colorTheme': 'Default Dark Modern',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.reduceMotion': 'on',
+  'workbench.tips.enabled': false,
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'chat.disableAIFeatures': true,
+  'files.autoSave': 'off',
+  'editor.minimap.enabled': false,
+  'editor.stickyScroll.enabled': false,
+  'git.enabled': false,
+  'extensions.ignoreRecommendations': true,
+};
+
+/** Packages the extension, installs it into a fresh code-server, and opens a file of the sandbox in Chromium. */
+export async function startEditor(box: Sandbox, file: string, { settings = {}, askForTrust = false } = {}) {
+  const home = mkdtempSync(path.join(box.plane.dir, 'editor-'));
+  mkdirSync(path.join(home, 'data/User'), { recursive: true });
+  const configure = (more: object) =>
+    writeFileSync(
+      path.join(home, 'data/User/settings.json'),
+      JSON.stringify({ ...quietSettings, ...settings, ...more }),
+    );
+  configure({});
+
+  const vsix = path.join(home, 'extension.vsix');
+  await createVSIX({
+    cwd: projectRoot,
+    packagePath: vsix,
+    dependencies: false,
+    allowMissingRepository: true,
+    rewriteRelativeLinks: false,
+  });
+  const options = { env: { ...box.env, HOME: home, EXTENSIONS_GALLERY: '{}' } };
+  const [program, ...entry] = codeServerCommand();
+  const profile = [
+    ...entry,
+    `--config=${home}/config.yaml`,
+    `--user-data-dir=${home}/data`,
+    `--extensions-dir=${home}/extensions`,
+  ];
+  await promisify(execFile)(program, [...profile, '--install-extension', vsix], options);
+
+  const switchedOff = [
+    'telemetry',
+    'update-check',
+    'getting-started-override',
+    'proxy',
+    ...(askForTrust ? [] : ['workspace-trust']),
+  ];
+  const flags = ['--bind-addr=127.0.0.1:0', '--auth=none', ...switchedOff.map((name) => `--disable-${name}`)];
+  const server = spawn(program, [...profile, ...flags], {
+    ...options,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  const kill = () => server.exitCode === null && process.kill(-server.pid, 'SIGKILL');
+  process.once('exit', kill);
+  let log = '';
+  server.stdout.on('data', (chunk) => (log += chunk));
+  const host = await eventually(() => /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec(log)[1], { timeout: 60_000 });
+
+  const browser = await chromium.launch({
+    executablePath: programs.chromium,
+    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--disable-gpu'],
+  });
+  const page = await browser.newPage({
+    viewport: { width: 1200, height: 720 },
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
+  page.setDefaultTimeout(60_000);
+  const payload = JSON.stringify([['openFile', `vscode-remote://${host}${path.join(box.dir, file)}`]]);
+  await page.goto(`http://${host}/?${new URLSearchParams({ folder: box.dir, payload })}`);
+
+  const active = page.locator('.editor-group-container.active');
+  const token = (text: string) => active.locator('.view-line span span', { hasText: text }).first();
+
+  async function quickInput(keys: string, text: string, choice = text) {
+    await page.keyboard.press(keys);
+    await page.locator('.quick-input-box input').pressSequentially(text);
+    await pick(choice);
+  }
+  const pick = (label: string) =>
+    page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+
+  return {
+    page,
+    active,
+    token,
+    pick,
+    configure,
+    statusItem: page.locator('[id="kube-ownership.kube-ownership.kubeOwnership.status"]'),
+    lens: (text: string | RegExp) => active.locator('.codelens-decoration a', { hasText: text }).first(),
+    run: (title: string) => quickInput('F1', title),
+    async open(name: string) {
+      await quickInput('Control+p', name, path.basename(name));
+      await active.locator(`.monaco-editor[data-uri$="${name}"] .view-line`).first().waitFor();
+    },
+    /** Hovers over a token until the hover holds `expected`, and gives its text. */
+    hover: (text: string, expected: string) =>
+      eventually(
+        async () => {
+          await page.mouse.move(0, 0);
+          await token(text).hover();
+          const hover = page.locator('.monaco-hover:not(.hidden)', { hasText: expected }).first();
+          await hover.waitFor({ timeout: 3000 });
+          return hover.innerText();
+        },
+        { timeout: 60_000 },
+      ),
+    /** Waits until the elements' text, with ordinary spaces, satisfies a matcher. */
+    textOf: (selector: string) =>
+      expect.poll(async () => (await page.locator(selector).allInnerTexts()).join('\n').replaceAll('\u00a0', ' '), {
+        timeout: 60_000,
+      }),
+    screenshot: (name: string) =>
+      page.screenshot({ path: path.join(screenshots, `${name}.png`), animations: 'disabled' }),
+    async stop() {
+      await browser.close();
+      process.off('exit', kill);
+      kill();
+    },
+  };
+}
+
+/** conda-forge's launcher takes whichever Node is on PATH, and code-server needs its own. */
+function codeServerCommand(): string[] {
+  const prefix = path.resolve(programs['code-server'], '../..');
+  try {
+    return [realpathSync(`${prefix}/bin/node`), realpathSync(`${prefix}/share/code-server/out/node/entry.js`)];
+  } catch {
+    return [programs['code-server']];
+  }
+}
