@@ -1,9 +1,12 @@
-import { expect, it } from 'vitest';
-import { describeWith } from '../support/cluster';
+import { once } from 'node:events';
+import net from 'node:net';
+import { expect, it, onTestFinished } from 'vitest';
+import { describeWith, plane } from '../support/cluster';
+import { writeKubeconfig } from '../support/control-plane';
 import { eventually } from '../support/eventually';
 import { drop, errorPage, hang, status } from '../support/fault-proxy';
 import { apply, configMap, failureOf, times } from './objects';
-import { proxied } from './support';
+import { open, proxied } from './support';
 
 const never = { firstBackoff: 3_600_000, longestBackoff: 3_600_000 };
 const quick = { firstBackoff: 50, longestBackoff: 200 };
@@ -46,8 +49,32 @@ describeWith()('faults', () => {
     expect(proxy.requests.length).toBeLessThanOrEqual(mostRequests);
 
     heal();
-    cluster.forget();
-    await eventually(() => cluster.get(at('a')));
+    await eventually(() => {
+      cluster.forget();
+      return cluster.get(at('a'));
+    });
+  });
+
+  it('gives up on an address that accepts connections and never starts TLS', async () => {
+    const server = net.createServer((socket) => socket.resume()).listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    onTestFinished(() => void server.close());
+    const kubeconfig = writeKubeconfig(plane, 'viewer', 'default', `https://127.0.0.1:${server.address().port}`);
+    expect((await failureOf(open(kubeconfig, { connect: 1000 }).catalog())).message).toContain('no answer in 1 s');
+  });
+
+  it('does not take one request that hangs among others for an outage', async () => {
+    const { cluster, proxy, at } = await proxied({ timing: { ...never, silence: 3000 } });
+    proxy.inject(hang, { when: /stuck/ });
+    await Promise.all([failureOf(cluster.get(at('stuck'))), cluster.get(at('a'))]);
+    expect(await cluster.get(at('a'))).toBeUndefined();
+  });
+
+  it('does not retry a fault that was slow in coming', async () => {
+    const { cluster, proxy, at, sent } = await proxied({ latency: 800, timing: { silence: 3000 } });
+    proxy.inject(status(500, 'InternalError'));
+    expect((await failureOf(cluster.dryRun(at('a'), apply(configMap('a'))))).reason).toBe('server-error');
+    expect(sent()).toHaveLength(1);
   });
 
   it('lets one caller find out whether the server is back, for all of them', async () => {

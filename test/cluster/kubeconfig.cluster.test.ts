@@ -156,11 +156,20 @@ describeWith()('the same kubeconfig as kubectl', () => {
     expect(ours['accept-encoding']).toBeUndefined();
   });
 
+  it('with a user name and password, which only a proxy would accept', async () => {
+    const proxy = await startFaultProxy(plane);
+    onTestFinished(() => proxy.close());
+    await compare({ ...trusted(), server: proxy.url }, { username: 'ann', password: 'pä:ss' });
+    const sentBy = (agent) => proxy.requests.find(({ headers }) => agent.test(headers['user-agent'])).headers;
+    expect(sentBy(/^kube-ownership/).authorization).toBe(sentBy(/^kubectl/).authorization);
+  });
+
   it.each(['http', 'https', 'socks5'])('through a proxy that speaks %s', async (scheme) => {
     const { host, asked } = await startTunnel(plane, scheme);
     const login = scheme === 'socks5' ? '' : 'me:p%40ss@';
     expect(await compare({ ...trusted(), 'proxy-url': `${scheme}://${login}${host}` }, asViewer())).toBe('viewer');
-    expect(asked).toEqual([asked[0], asked[0]]);
+    expect(asked.length).toBeGreaterThan(1);
+    for (const request of asked) expect(request).toEqual(asked[0]);
   });
 
   it('with the plain HTTP of kubectl proxy, which is sent no token', async () => {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
@@ -5,6 +6,7 @@ import { openSnapshot } from '../../server/src/cluster/snapshot';
 import { childShape } from '../../server/src/core/fields/shape';
 import { describeWith } from '../support/cluster';
 import { eventually } from '../support/eventually';
+import { projectRoot } from '../support/programs';
 import { all, configMaps, failureOf } from './objects';
 import { definitions, proxied, widgetDefinition } from './support';
 
@@ -25,6 +27,15 @@ describeWith()("a snapshot of kubectl's output", () => {
       const selection = { resource: configMaps, namespace, labels, metadataOnly };
       expect(await all(snapshot.list(selection))).toEqual(await all(cluster.list(selection)));
     }
+  });
+
+  it('is made by the recipe in the docs', async () => {
+    const { bash, create, dir, namespace, at } = await proxied();
+    const live = await create('a', { n: '1' });
+    const docs = readFileSync(path.join(projectRoot, 'docs/snapshots.md'), 'utf8');
+    const [recipe] = /mkdir snapshot[^`]+/.exec(docs);
+    await eventually(() => bash(`rm -rf snapshot\n${recipe.replace('-n shop', `-n ${namespace}`)}`));
+    expect(await (await openSnapshot(path.join(dir, 'snapshot'))).get(at('a'))).toEqual(live);
   });
 
   it('names the flag that was left out', async () => {

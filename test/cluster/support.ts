@@ -77,16 +77,8 @@ export async function whoAmI(box, kubeconfig, env = {}) {
   const userIn = (text) => /User "(.+?)" cannot/.exec(text)?.[1];
   const cluster = open(kubeconfig, {}, { ...box.env, ...env });
   const { message } = await failureOf(cluster.dryRun({ resource: configMaps, name: 'a' }, apply(configMap('a'))));
-  const args = [
-    '--kubeconfig',
-    kubeconfig,
-    'create',
-    '--raw',
-    '/api/v1/namespaces/default/configmaps?dryRun=All',
-    '-f',
-    '-',
-  ];
-  const { stderr } = await box.run('kubectl', args, { env, input: '{}' });
+  const args = ['--kubeconfig', kubeconfig, 'create', 'configmap', 'a', '--dry-run=server', '--validate=false'];
+  const { stderr } = await box.run('kubectl', args, { env });
   return { ours: userIn(message), kubectl: userIn(stderr) };
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { describeWith } from '../support/cluster';
 import { eventually } from '../support/eventually';
@@ -88,7 +89,7 @@ describeWith()('watches', () => {
     ['are cut off at once', (_request, response) => response.end()],
     ['fail', status(500, 'InternalError')],
   ])('polls, rather than flap, where lists work but watches %s', async (_how, fault) => {
-    const { watch, change, proxy, sent } = await watchingOne();
+    const { watch, change, proxy, sent } = await watchingOne({ timing: { ...quick, firstBackoff: 60_000 } });
     proxy.inject(fault, { when: watches });
     proxy.dropConnections();
     await eventually(() => expect(sent(/limit=/).length).toBeGreaterThan(4));
@@ -110,5 +111,23 @@ describeWith()('watches', () => {
     await remove('a');
     await watch.sees('interrupted forbidden', 'synced a=1', 'changed a=2', 'deleted a=2');
     expect(sent(watches).length).toBeLessThanOrEqual(1);
+  });
+
+  it('goes back from polling to watching once it may', async () => {
+    const { cluster, at, create, grant, proxy, sent } = await proxied({
+      user: 'nobody',
+      timing: { ...quick, rewatch: 0 },
+    });
+    await grant(['list']);
+    const watch = watching(cluster, at('a'));
+    await eventually(() => expect(sent(watches)).not.toEqual([]));
+    await grant(['watch']);
+    await create('a');
+    await watch.sees('synced', 'changed a');
+    await eventually(async () => {
+      const before = proxy.requests.length;
+      await sleep(5 * quick.poll);
+      expect([proxy.requests.length, proxy.load.now]).toEqual([before, 1]);
+    });
   });
 });

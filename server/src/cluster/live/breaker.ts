@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure } from '../../core/failure';
+import { Failure, type FailureReason } from '../../core/failure';
 import { backoff, type Timing } from './timing';
 
 const longestWaitForProbe = 2000;
@@ -10,12 +10,13 @@ const longestWaitForProbe = 2000;
  */
 export class Breaker {
   private strikes = 0;
+  private successes = 0;
   private outage?: { failure: Failure; rounds: number; until: number };
   private probe?: Promise<unknown>;
 
   constructor(
     private readonly timing: Timing,
-    private readonly counts: (failure: Failure) => boolean,
+    private readonly reasons: readonly FailureReason[],
     private readonly tolerance = 0,
   ) {}
 
@@ -35,17 +36,18 @@ export class Breaker {
   }
 
   private async observe<T>(call: () => Promise<T>): Promise<T> {
-    const before = this.outage;
+    const { outage, successes } = this;
     try {
       const result = await call();
+      this.successes++;
       this.reset();
       return result;
     } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      if (!this.counts(error)) this.reset();
+      // If other calls succeeded meanwhile, the fault lies with this one.
+      const counts = error instanceof Failure && this.reasons.includes(error.reason) && this.successes === successes;
       // Calls that were under way together fail together, and lengthen the back-off once.
-      else if (++this.strikes > this.tolerance && this.outage === before) {
-        const rounds = (before?.rounds ?? 0) + 1;
+      if (counts && ++this.strikes > this.tolerance && this.outage === outage) {
+        const rounds = (outage?.rounds ?? 0) + 1;
         this.outage = { failure: error, rounds, until: Date.now() + backoff(rounds, this.timing) };
       }
       throw error;

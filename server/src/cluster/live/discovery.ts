@@ -98,9 +98,7 @@ export class Discovery {
 
   private async readOrExcuse(apiVersion: string): Promise<Version> {
     const resources = await this.readVersion(apiVersion).catch(asFailure);
-    if (!(resources instanceof Failure)) return { apiVersion, resources };
-    if (resources.reason !== 'server-error' && resources.reason !== 'forbidden') throw resources;
-    return { apiVersion, resources: [], failure: resources };
+    return resources instanceof Failure ? { apiVersion, resources: [], failure: resources } : { apiVersion, resources };
   }
 
   private aggregated(group: Json): Version[] {

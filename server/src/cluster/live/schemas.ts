@@ -25,6 +25,8 @@ export class Schemas {
   private readonly documents = new Map<string, Shared<Document>>();
   private readonly listeners = new Set<() => void>();
   private readonly index = new Shared(() => this.readIndex());
+  /** The index that the listeners last heard of. */
+  private announced?: Index;
   private checkedAt = Date.now();
 
   constructor(
@@ -69,18 +71,21 @@ export class Schemas {
   }
 
   private async refresh(): Promise<boolean> {
-    const before = this.index.last;
     const index = await this.index.get(0);
     const outdated = [...this.documents].filter(
       ([apiVersion, { last }]) => last && last.stamp !== stampOf(index, apiVersion),
     );
     await Promise.all(outdated.map(([, document]) => document.get(0)));
-    return outdated.length > 0 || !isDeepStrictEqual(before, index);
+    const hasChanged = outdated.length > 0 || !isDeepStrictEqual(this.announced, index);
+    this.announced = index;
+    return hasChanged;
   }
 
   private async readIndex(): Promise<Index> {
     const paths = Object.entries(mapAt(await this.read([]), 'paths'));
-    return new Map(paths.map(([path, entry]) => [path, stringAt(entry, 'serverRelativeURL')]));
+    const index = new Map(paths.map(([path, entry]) => [path, stringAt(entry, 'serverRelativeURL')]));
+    this.announced ??= index;
+    return index;
   }
 
   /** The index comes first, so that a stamp is never newer than its document. */

@@ -13,6 +13,8 @@ export const defaultTiming = {
   /** The server is asked to end each watch after this; one that outlasts it has hung. */
   watch: 50_000,
   poll: 10_000,
+  /** How long to poll before trying to watch again. */
+  rewatch: 120_000,
   /** The least time between two readings of discovery for an unknown kind. */
   rediscovery: 3000,
   /** How long the catalog and the OpenAPI index count as current. */

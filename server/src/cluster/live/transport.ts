@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import pLimit from 'p-limit';
-import { Failure, type FailureReason } from '../../core/failure';
+import { Failure } from '../../core/failure';
 import { stringAt } from '../../core/json';
 import { entryOf } from '../entry-of';
 import type { Target } from '../kubeconfig';
@@ -16,7 +16,6 @@ import { backoff, pause, type Timing } from './timing';
 const mostAtOnce = 16;
 const mostRetries = 3;
 const toleratedServerErrors = 8;
-const noService: readonly FailureReason[] = ['unreachable', 'unauthorized', 'credentials'];
 
 /** An answer, and for a watch that was accepted, its events still to be read. */
 type Opened = Answer & { stream?: IncomingMessage };
@@ -46,7 +45,7 @@ export class Transport {
     this.context = target.name;
     setMaxListeners(0, this.closing.signal);
     this.session = new Session(target, env, timing, this.closing.signal);
-    this.server = new Breaker(timing, ({ reason }) => noService.includes(reason));
+    this.server = new Breaker(timing, ['unreachable', 'unauthorized', 'credentials']);
   }
 
   /** Any answer but a 401, a 429 or a server's fault. `action` completes "could not …". */
@@ -91,23 +90,24 @@ export class Transport {
     const { request, signal } = call;
     if (signal) setMaxListeners(0, signal);
     const limit = request.type === 'dry-run' ? this.dryRuns : this.reads;
-    const part = entryOf(this.parts, partOf(request), (): Part => ({
-      breaker: new Breaker(this.timing, ({ reason }) => reason === 'server-error', toleratedServerErrors),
+    const part: Part = entryOf(this.parts, partOf(request), () => ({
+      breaker: new Breaker(this.timing, ['server-error'], toleratedServerErrors),
     }));
+    const timeOnHold = () => (part.hold?.until ?? 0) - Date.now();
 
-    let faults = 0;
+    let retriesEarned = 0;
     const attempt = async (): Promise<T> => {
+      const sent = Date.now();
       const answer = await this.server.run(() => this.session.send(call));
       if (!isFault(request, answer)) return answer;
       const failure = failureOf(answer, this.context, action);
-      faults++;
-      part.hold = { failure, until: Date.now() + (answer.retryAfter ?? backoff(faults, this.timing) / 4) };
+      part.hold = { failure, until: Date.now() + (answer.retryAfter ?? backoff(retriesEarned + 1, this.timing) / 4) };
+      // A fault that took long, such as a webhook's time-out, would take as long again.
+      if (retriesEarned < mostRetries && Date.now() - sent < this.timing.silence / 4) retriesEarned++;
       throw failure;
     };
-    const timeOnHold = () => (part.hold?.until ?? 0) - Date.now();
 
-    for (;;) {
-      const faultsBefore = faults;
+    for (let retries = 0; ;) {
       try {
         const answer = await limit(() => {
           signal?.throwIfAborted();
@@ -116,10 +116,10 @@ export class Transport {
         });
         if (answer) return answer;
       } catch (error) {
-        if (faults === faultsBefore || faults > mostRetries) throw error;
+        if (++retries > retriesEarned) throw error;
       }
       if (part.hold && timeOnHold() > this.timing.silence) throw part.hold.failure;
-      await pause(Math.max(0, timeOnHold()), signal);
+      await pause(Math.max(0, timeOnHold()), signal ?? this.closing.signal);
     }
   }
 }

@@ -16,11 +16,10 @@ interface Listing {
   resourceVersion?: string;
 }
 
-/** How often a poller looks whether it may watch by now. */
-const pollsBetweenTries = 30;
-
 /** Streams that end as soon as they begin, this many times in a row, mean that something on the way forbids them. */
 const mostShortStreams = 3;
+
+/** Where lists work and streams keep failing, polling is steadier than being interrupted again and again. */
 const mostFruitlessTries = 3;
 
 /** Follows one selection: list, watch from there, and list again whenever the thread is lost. */
@@ -58,7 +57,6 @@ export class Watch {
     this.emit({ type: 'synced', objects: [...listing.objects.values()] });
     for (;;) {
       const { resourceVersion } = listing;
-      // Where lists work and streams keep failing, polling is steadier than being interrupted again and again.
       const worthTrying = resourceVersion && this.fruitlessTries++ < mostFruitlessTries;
       if (worthTrying && (await this.stream(resourceVersion, listing.objects)) === 'expired') return;
       listing = await this.poll(listing.objects);
@@ -77,7 +75,8 @@ export class Watch {
   }
 
   private async poll(known: Listing['objects']): Promise<Listing> {
-    for (let polls = 1; ; polls++) {
+    const until = Date.now() + this.timing.rewatch;
+    for (;;) {
       await pause(this.timing.poll, this.signal);
       this.signal.throwIfAborted();
       const listing = await this.list();
@@ -87,7 +86,7 @@ export class Watch {
         if (!before || before.metadata.resourceVersion !== object.metadata.resourceVersion)
           this.emit({ type: 'changed', object });
       }
-      if (polls === pollsBetweenTries) return listing;
+      if (Date.now() > until) return listing;
       known = listing.objects;
     }
   }
@@ -136,13 +135,10 @@ export class Watch {
         yield* lines.map(parseJson).filter((event) => event !== undefined);
       }
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ETIMEDOUT') throw this.lost('has gone silent');
+      if ((error as NodeJS.ErrnoException).code !== 'ETIMEDOUT') return;
+      const what = `The watch on ${describe(this.selection)} in "${this.transport.context}"`;
+      throw new Failure('unreachable', `${what} has gone silent. Check your network or VPN.`);
     }
-  }
-
-  private lost(how: string): Failure {
-    const what = `The watch on ${describe(this.selection)} in "${this.transport.context}"`;
-    return new Failure('unreachable', `${what} ${how}. Check your network or VPN.`);
   }
 
   /** Once for an outage, however many tries it takes. */
