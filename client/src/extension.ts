@@ -6,6 +6,7 @@ import { Choices } from './choices';
 import { registerExample } from './example';
 import { registerFixOffers } from './fix-offers';
 import { registerMenus } from './menus';
+import { registerOwners } from './owners/register';
 import { registerPreview } from './preview';
 import { isServed, Server } from './server';
 import { registerServerDocuments } from './server-documents';
@@ -27,6 +28,7 @@ export function activate(context: ExtensionContext): void {
     ...registerServerDocuments(server),
     ...registerPreview(server),
     ...registerBlame(server),
+    ...registerOwners(server),
     ...registerChart(server, context.workspaceState),
     ...registerCheckWorkspace(server),
     ...registerExample(context),

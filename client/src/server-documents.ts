@@ -1,24 +1,15 @@
 import { type Disposable, EventEmitter, Uri, window, workspace } from 'vscode';
-import { type LiveTarget, schemes } from '../../server/src/protocol';
+import { documentAddress, liveAddress, type LiveTarget, schemes } from '../../server/src/protocol';
 import { command } from './command';
 import type { Server } from './server';
 import { messageOf } from './text';
 
-/** A read-only document's URI: a path for the eye, and its subject for the server. */
 export function documentUri(scheme: string, segments: (string | undefined)[], subject: object): Uri {
-  const path = segments.flatMap((segment) => (segment ? segment.replace(/[/\\]/g, '_') : [])).join('/');
-  return Uri.from({ scheme, path: `/${path}.yaml`, query: JSON.stringify(subject) });
+  return Uri.from(documentAddress(scheme, segments, subject));
 }
 
-export async function openLiveYaml({
-  origin,
-  object: { apiVersion, kind, namespace, name },
-}: LiveTarget): Promise<void> {
-  const place = 'context' in origin ? origin.context : 'snapshot';
-  const target: LiveTarget = { origin, object: { apiVersion, kind, namespace, name } };
-  await window.showTextDocument(documentUri(schemes.live, [place, namespace, `${name} (live ${kind})`], target), {
-    preview: true,
-  });
+export async function openLiveYaml(target: LiveTarget): Promise<void> {
+  await window.showTextDocument(Uri.from(liveAddress(target)), { preview: true });
 }
 
 export function commentFor(error: unknown): string {

@@ -13,6 +13,23 @@ export interface LiveTarget {
   object: ObjectId;
 }
 
+/** The parts of a read-only document's URI: a path for the eye, and its subject for the server. */
+export function documentAddress(
+  scheme: string,
+  segments: (string | undefined)[],
+  subject: object,
+): Record<'scheme' | 'path' | 'query', string> {
+  const path = segments.flatMap((segment) => (segment ? segment.replace(/[/\\]/g, '_') : [])).join('/');
+  return { scheme, path: `/${path}.yaml`, query: JSON.stringify(subject) };
+}
+
+export function liveAddress({ origin, object }: LiveTarget): ReturnType<typeof documentAddress> {
+  const { apiVersion, kind, namespace, name } = object;
+  const place = 'context' in origin ? origin.context : 'snapshot';
+  const target: LiveTarget = { origin, object: { apiVersion, kind, namespace, name } };
+  return documentAddress(schemes.live, [place, namespace, `${name} (live ${kind})`], target);
+}
+
 export interface ChartTarget {
   chart: string;
   release?: string;

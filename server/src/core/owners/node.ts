@@ -62,6 +62,11 @@ export function readReference(item: Json | undefined): OwnerReference {
   };
 }
 
+/** A half-typed reference is not worth a request. */
+export function isComplete({ apiVersion, kind, name }: OwnerReference): boolean {
+  return apiVersion !== '' && kind !== '' && name !== '';
+}
+
 export function referencesOf(object: KubeObject | undefined): OwnerReference[] {
   return listAt(object, 'metadata', 'ownerReferences').map(readReference);
 }

@@ -1,3 +1,4 @@
+import type { ObjectId } from '../object';
 import { countOf } from '../text/phrases';
 import type { Family } from './family';
 import { type OwnerNode, titleOf } from './node';
@@ -6,6 +7,9 @@ import { holdsOf } from './terminating';
 import { Ties } from './ties';
 import { nameOfUnsearched, type Unsearched } from './unsearched';
 import { reachable } from './walk';
+
+/** The relatives of some objects, or everything in a namespace, or everything cluster-scoped and what hangs on it. */
+export type ViewSubject = { objects: ObjectId[] } | { namespace: string } | { clusterScope: true };
 
 export interface OutlineRow extends Row {
   role?: 'why' | 'hold' | 'absent' | 'unsearched' | 'kind';

@@ -1,5 +1,6 @@
 import type { Cluster } from '../../cluster/cluster';
 
+import { asFailure } from '../../core/failure';
 import type { FixableFinding } from '../../core/findings/owner-absent';
 import type { KubeObject, ObjectId, OwnerReference } from '../../core/object';
 import { policies, type Policy } from '../../core/owners/policy';
@@ -40,7 +41,11 @@ export class Owners {
   private readonly lookups: Lookups;
   private readonly references: References;
 
-  constructor(private readonly cluster: Cluster) {
+  /** `closing` aborts when the connection is closed. */
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly closing?: AbortSignal,
+  ) {
     this.lookups = new Lookups(cluster);
     this.references = new References(this.lookups, cluster.kind === 'snapshot');
   }
@@ -65,6 +70,24 @@ export class Owners {
     return this.lookups.candidates(type, namespace);
   }
 
+  /** Those that can be listed or, in a snapshot, that anything is in. */
+  async namespaces(signal?: AbortSignal): Promise<string[]> {
+    const { resources } = await this.cluster.catalog();
+    const names = new Set<string | undefined>();
+    for (const resource of resources.filter(
+      ({ kind, apiVersion, namespaced }) =>
+        (kind === 'Namespace' && apiVersion === 'v1') || (namespaced && this.cluster.kind === 'snapshot'),
+    )) {
+      try {
+        for await (const page of this.cluster.list({ resource, metadataOnly: true }, signal))
+          for (const { metadata } of page) names.add(resource.namespaced ? metadata.namespace : metadata.name);
+      } catch (error) {
+        asFailure(error);
+      }
+    }
+    return [...names].filter((name) => typeof name === 'string').sort();
+  }
+
   async tree(id: ObjectId, work: Work = {}): Promise<Tree> {
     const { survey, target } = await this.surveyAround(id, work);
     const family = await survey.family([target]);
@@ -73,7 +96,7 @@ export class Owners {
 
   /** A tree for an editor. It sends nothing until it is told what to show. */
   view(onChange: () => void): OwnerView {
-    return new OwnerView(this.cluster, onChange);
+    return new OwnerView(this.cluster, onChange, this.closing);
   }
 
   async previewDeletion(id: ObjectId, options: PreviewOptions = {}): Promise<DeletionPreview> {

@@ -3,7 +3,7 @@ import type { FixableFinding } from '../../core/findings/owner-absent';
 import { inheritedReferences, referenceFindings } from '../../core/findings/owner-references';
 import { stringAt } from '../../core/json';
 import { idOf, type KubeObject, type ObjectId, type OwnerReference } from '../../core/object';
-import { objectIdOf, type OwnerNode, referencesOf } from '../../core/owners/node';
+import { isComplete, objectIdOf, type OwnerNode, referencesOf } from '../../core/owners/node';
 import type { Standing } from '../../core/owners/standing';
 import { reachable } from '../../core/owners/walk';
 import type { Resource } from '../../core/resource';
@@ -92,9 +92,4 @@ export class References {
     }
     return undefined;
   }
-}
-
-/** A half-typed reference is not worth a request. */
-export function isComplete({ apiVersion, kind, name }: OwnerReference): boolean {
-  return apiVersion !== '' && kind !== '' && name !== '';
 }

@@ -1,17 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Address, Cluster } from '../../cluster/cluster';
 import { asFailure, Failure } from '../../core/failure';
-import type { ObjectId } from '../../core/object';
 
 import { type OwnerNode, titleOf } from '../../core/owners/node';
-import { Outline } from '../../core/owners/outline';
+import { Outline, type ViewSubject } from '../../core/owners/outline';
 import { LiveSurvey } from './live-survey';
 import { Lookups } from './lookups';
 import { type Scope, scopeOf } from './scope';
 import type { Work } from './survey';
-
-/** The relatives of some objects, or everything in a namespace, or everything cluster-scoped and what hangs on it. */
-export type ViewSubject = { objects: ObjectId[] } | { namespace: string } | { clusterScope: true };
 
 const shortestPause = 200;
 
@@ -27,6 +23,8 @@ export class OwnerView {
   constructor(
     private readonly cluster: Cluster,
     private readonly onChange: () => void,
+    /** Aborts when the cluster's connection is closed. */
+    private readonly closing?: AbortSignal,
   ) {}
 
   get outage(): Failure | undefined {
@@ -71,6 +69,11 @@ export class OwnerView {
     const survey = new LiveSurvey(this.cluster, scope, stop.signal, () => void this.redrawSoon(session));
     const session: Session = { stop, survey, searched: survey.search(onProgress), changes: 0 };
     this.session = session;
+    const onClosing = () => {
+      this.close();
+      this.onChange();
+    };
+    this.closing?.addEventListener('abort', onClosing, { signal: stop.signal });
   }
 
   /** However busy the cluster, most of the time is left for other work. */

@@ -1,0 +1,106 @@
+import { commands, type Disposable, env, QuickPickItemKind, Range, Uri, window, workspace } from 'vscode';
+import type { OwnerItem } from '../../../server/src/protocol';
+import { command } from '../command';
+import type { Server } from '../server';
+import { openLiveYaml } from '../server-documents';
+import { labelText } from '../text';
+import { registerDeletionPanel } from './deletion-panel';
+import { Navigator } from './navigator';
+import { OwnerTree } from './tree';
+import { openLiveCommand } from './tree-item';
+
+const ageMilliseconds = 60_000;
+
+/** The owner tree, its actions, and the deletion preview. */
+export function registerOwners(server: Server): Disposable[] {
+  const tree = new OwnerTree(server);
+  const navigator = new Navigator(server, tree);
+  const ageing = setInterval(() => tree.redraw(), ageMilliseconds);
+  server.on('kubeOwnership/owners/changed', ({ notice, isClosed }) => {
+    if (isClosed) return navigator.connectionClosed();
+    tree.view.message = notice;
+    tree.redraw();
+  });
+
+  return [
+    tree,
+    navigator,
+    { dispose: () => clearInterval(ageing) },
+    tree.view.onDidChangeVisibility(() => navigator.visibilityChanged()),
+    window.onDidChangeActiveTextEditor(() => navigator.editorChanged()),
+    server.onStatus(() => navigator.editorChanged()),
+
+    command('kubeOwnership.owners.refresh', () => navigator.update(true)),
+    command('kubeOwnership.owners.stop', () => tree.clear('The search was stopped. Refresh starts it again.')),
+    command('kubeOwnership.owners.follow', () => navigator.browse()),
+    command('kubeOwnership.owners.browse', () => browse(server, navigator)),
+    command('kubeOwnership.owners.find', () => find(server, tree)),
+    command(openLiveCommand, ({ target }: OwnerItem) => target && openLiveYaml(target)),
+    command('kubeOwnership.owners.goToManifest', (item: OwnerItem) => goToManifest(server, tree, item)),
+    command(
+      'kubeOwnership.owners.copyName',
+      ({ target }: OwnerItem) => target && env.clipboard.writeText(target.object.name),
+    ),
+    ...registerDeletionPanel(server),
+  ];
+}
+
+async function browse(server: Server, navigator: Navigator): Promise<void> {
+  const origin = server.activeStatus?.origin;
+  const names = await server.request('kubeOwnership/owners/namespaces', { origin });
+  const choice = await window.showQuickPick(
+    [
+      ...names.map((namespace) => ({ label: labelText(namespace), subject: { namespace } })),
+      { label: '', kind: QuickPickItemKind.Separator },
+      {
+        label: 'Cluster scope',
+        description: 'searches all namespaces for dependents',
+        subject: { clusterScope: true as const },
+      },
+      { label: 'Another namespace…', alwaysShow: true },
+    ],
+    { placeHolder: 'What to browse' },
+  );
+  if (!choice) return;
+  const typed =
+    'subject' in choice ? undefined : (await window.showInputBox({ prompt: 'The namespace to browse' }))?.trim();
+  const subject = 'subject' in choice ? choice.subject : typed && { namespace: typed };
+  if (!subject) return;
+  navigator.browse({ origin, subject });
+  await commands.executeCommand('kubeOwnership.owners.focus');
+}
+
+async function find(server: Server, tree: OwnerTree): Promise<void> {
+  const objects = await server.request('kubeOwnership/owners/objects', {});
+  const choices = objects.map(({ uid, label, namespace = '' }) => ({
+    uid,
+    label: labelText(label),
+    description: labelText(namespace),
+  }));
+  const choice = await window.showQuickPick(choices, {
+    placeHolder: 'Find an object in the tree',
+    matchOnDescription: true,
+  });
+  if (choice) await tree.reveal(await server.request('kubeOwnership/owners/pathTo', { uid: choice.uid }));
+}
+
+async function goToManifest(server: Server, tree: OwnerTree, item: OwnerItem): Promise<void> {
+  const objects = [];
+  for (let row: OwnerItem | undefined = item; row; row = tree.getParent(row))
+    if (row.target) objects.push(row.target.object);
+  const places = await server.request('kubeOwnership/owners/manifests', { objects });
+  if (places.length === 0)
+    throw new Error(`The workspace has no manifest for ${item.label}${objects.length > 1 ? ' or its owners' : ''}.`);
+
+  const choices = places.map((place) => ({
+    ...place,
+    label: labelText(`${workspace.asRelativePath(Uri.parse(place.uri))}:${place.line + 1}`),
+    description: labelText(place.isGuess ? `${place.title}, a similar name` : place.title),
+  }));
+  const place =
+    choices.length === 1 && !choices[0]?.isGuess
+      ? choices[0]
+      : await window.showQuickPick(choices, { placeHolder: 'The manifest to open' });
+  if (place)
+    await window.showTextDocument(Uri.parse(place.uri), { selection: new Range(place.line, 0, place.line, 0) });
+}
