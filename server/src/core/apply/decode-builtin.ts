@@ -55,18 +55,18 @@ function decodeStruct(given: JsonObject, shape: MapShape, live: JsonObject | und
   const type = shape.name?.split('.').slice(-3).join('.') ?? '';
   for (const [field, rule] of Object.entries(defaults[type] ?? {})) {
     const path = field.split('.');
-    const value = defaultAt(struct, path, rule);
-    if (value !== undefined && !(live && defaultAt(live, path, rule) !== undefined))
+    const value = defaultAt(struct, shape, path, rule);
+    if (value !== undefined && !(live && defaultAt(live, shape, path, rule) !== undefined))
       struct = withDefault(struct, shape, path, value, live);
   }
   return rewrites[type]?.(struct) ?? struct;
 }
 
 /** The value that a rule gives a field, if the field is unset and its parent is there. */
-function defaultAt(struct: JsonObject, path: string[], rule: Default): Json | undefined {
+function defaultAt(struct: JsonObject, shape: MapShape, path: string[], rule: Default): Json | undefined {
   const current = dig(struct, ...path);
-  if ((current !== undefined && current !== null && current !== '') || !isMap(dig(struct, ...path.slice(0, -1))))
-    return undefined;
+  const isSet = current !== undefined && !isUnset(shape, path.join('.'), current);
+  if (isSet || !isMap(dig(struct, ...path.slice(0, -1)))) return undefined;
   const value = typeof rule === 'function' ? rule(struct) : rule;
   return value === current ? undefined : value;
 }

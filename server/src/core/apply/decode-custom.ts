@@ -18,15 +18,14 @@ export function withSchemaDefaults(value: Json, shape: Shape): Json {
 
 /** Drops the fields that the schema does not know, and the nulls that it neither allows nor has a default for. */
 export function withoutUnknown(value: Json, shape: Shape): Json {
-  if (shape.name === objectMetaName) return value === null ? null : decodeBuiltin(value, shape);
+  if (shape.name === objectMetaName) return decodeBuiltin(value, shape);
   if (shape.kind === 'list' && Array.isArray(value)) return value.map((item) => withoutUnknown(item, shape.item));
   if (shape.kind !== 'map' || !isMap(value)) return value;
   const kept: JsonObject = {};
   for (const [key, field] of Object.entries(value)) {
-    const declared = shape.fields.get(key);
-    const fieldShape = declared ?? (shape.dropsOthers ? undefined : shape.others);
+    const fieldShape = shape.fields.get(key) ?? (shape.dropsOthers ? undefined : shape.others);
     if (!fieldShape) continue;
-    const hasSchema = declared !== undefined || fieldShape !== freeShape;
+    const hasSchema = fieldShape !== freeShape && fieldShape.name !== objectMetaName;
     const isStrayNull = field === null && hasSchema && !fieldShape.nullable && fieldShape.default === undefined;
     if (!isStrayNull) put(kept, key, withoutUnknown(field, fieldShape));
   }

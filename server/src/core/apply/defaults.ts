@@ -88,8 +88,11 @@ export const defaults: Readonly<Record<string, Readonly<Record<string, Default>>
   'apps.v1.RollingUpdateDeployment': { maxUnavailable: '25%', maxSurge: '25%' },
   'apps.v1.ReplicaSetSpec': { replicas: 1 },
   'apps.v1.DaemonSetSpec': { revisionHistoryLimit: 10 },
-  'apps.v1.DaemonSetUpdateStrategy': rollingUpdate,
-  'apps.v1.RollingUpdateDaemonSet': { maxUnavailable: 1, maxSurge: 0 },
+  'apps.v1.DaemonSetUpdateStrategy': {
+    ...rollingUpdate,
+    'rollingUpdate.maxUnavailable': ({ type }) => (type === 'RollingUpdate' ? 1 : 0),
+    'rollingUpdate.maxSurge': 0,
+  },
   'apps.v1.StatefulSetSpec': {
     replicas: 1,
     revisionHistoryLimit: 10,

@@ -2,7 +2,7 @@ import type { Comparison } from '../fields/compare';
 import { FieldSet } from '../fields/field-set';
 import type { Manager } from '../fields/managers';
 import { followPath } from '../fields/navigate';
-import { fieldName, fieldPath, type Path } from '../fields/path';
+import { fieldName, fieldPath, itemKeys, type Path } from '../fields/path';
 import { isDeclared, type Shape, traitsOf } from '../fields/shape';
 import { groupKindOf, type KubeObject } from '../object';
 import { hasKnownDefaults } from './defaults';
@@ -41,11 +41,7 @@ export function unknownConversions(
   { added, modified, removed }: Comparison,
 ): Doubt[] {
   const isUntranslated = ({ apiVersion = live.apiVersion, fields }: Manager): boolean =>
-    apiVersion !== live.apiVersion &&
-    fields
-      .withoutSubtrees(sameInEveryVersion)
-      .paths()
-      .some((path) => !followPath(live, shape, path).complete);
+    apiVersion !== live.apiVersion && !fits(fields.withoutSubtrees(sameInEveryVersion), shape);
   const changed = added.union(modified).union(removed).withoutSubtrees(sameInEveryVersion);
   const differing = differsBetweenVersions.get(groupKindOf(live));
   const atRisk = differing ? changed.difference(changed.withoutSubtrees(differing)) : changed;
@@ -61,6 +57,20 @@ export function unknownConversions(
     doubts.push({ message });
   }
   return doubts;
+}
+
+/** Whether every path of a set can be spelled in this shape. */
+function fits(set: FieldSet, shape: Shape): boolean {
+  if (shape.kind === 'free') return true;
+  return [...set.children].every(([step, beneath]) => {
+    const name = fieldName(step);
+    if (name === undefined) {
+      const keys = Object.keys(itemKeys(step) ?? {});
+      return shape.kind === 'list' && keys.every((key) => shape.keys.includes(key)) && fits(beneath, shape.item);
+    }
+    const field = shape.kind === 'map' ? (shape.fields.get(name) ?? shape.others) : undefined;
+    return field !== undefined && fits(beneath, field);
+  });
 }
 
 function outermost(set: FieldSet, prefix: Path = []): Path[] {

@@ -1,3 +1,4 @@
+import type { Writer } from '../fields/managers';
 import { followPointer, itemStep, valueAt } from '../fields/navigate';
 import { formatStep, type Step } from '../fields/path';
 import { type ListShape, type MapShape, type ScalarShape, type Shape, traitsOf } from '../fields/shape';
@@ -101,6 +102,12 @@ export function findFaults(
 
   check(sent, shape);
   return faults;
+}
+
+/** The server cannot convert an object with duplicate list items, as it must for a manager in another API version. */
+export function defeatsConversion(object: KubeObject, shape: Shape, managers: readonly Writer[]): boolean {
+  const needsConversion = managers.some(({ apiVersion = object.apiVersion }) => apiVersion !== object.apiVersion);
+  return needsConversion && findFaults(object, shape, object, 'Apply').unreadable.length > 0;
 }
 
 function describe(value: Json): string {

@@ -1,6 +1,6 @@
 import { compare, type Comparison } from '../fields/compare';
 import { FieldSet } from '../fields/field-set';
-import { type Manager, managersOf, sameWriter, type Writer } from '../fields/managers';
+import { type Manager, managersOf, type Writer } from '../fields/managers';
 import { fieldName, fieldPath } from '../fields/path';
 import { childShape, type Shape, traitsOf } from '../fields/shape';
 import { type Json, mapAt, omit } from '../json';
@@ -30,9 +30,13 @@ export function changesBetween(before: Json, after: Json, shape: Shape): Compari
   return { added: writable(added, shape), modified: writable(modified, shape), removed: writable(removed, shape) };
 }
 
-/** An object's managers under today's schema: owning part of what has since become atomic is owning all of it. */
+/**
+ * An object's managers as the next write reads them. Owning part of what has since become atomic is owning all of it.
+ * Of two entries for one writer, which a scale that changes nothing leaves behind, only the last counts.
+ */
 export function currentManagers(object: KubeObject | undefined, shape: Shape): Manager[] {
-  return managersOf(object).map((manager) => ({ ...manager, fields: collapseAtomic(manager.fields, shape) }));
+  const distinct = new Map(managersOf(object).map((manager) => [identityOf(manager), manager]));
+  return [...distinct.values()].map((manager) => ({ ...manager, fields: collapseAtomic(manager.fields, shape) }));
 }
 
 export function conflictsWith(managers: readonly Manager[], { added, modified }: Comparison): Conflict[] {
@@ -87,9 +91,14 @@ export function withManagers(object: KubeObject, managers: readonly Manager[]): 
   return { ...object, metadata: { ...mapAt(object, 'metadata'), managedFields } };
 }
 
-/** Adds fields to an updater's entry, which moves to the end as the newest. Each API version has its own entry. */
+/** An updater has an entry for each API version that it used; an applier has one. */
+function identityOf({ name, operation, subresource, apiVersion }: Writer): string {
+  return JSON.stringify([name, operation, subresource, operation === 'Update' && apiVersion]);
+}
+
+/** Adds fields to an updater's entry, which moves to the end as the newest. */
 function credit(managers: readonly Manager[], gain: Manager): Manager[] {
-  const entry = managers.find((manager) => sameWriter(manager, gain) && manager.apiVersion === gain.apiVersion);
+  const entry = managers.find((manager) => identityOf(manager) === identityOf(gain));
   const others = managers.filter((manager) => manager !== entry);
   return [...others, { ...gain, fields: entry?.fields.union(gain.fields) ?? gain.fields }];
 }

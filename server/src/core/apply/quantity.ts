@@ -31,8 +31,12 @@ export function canonicalQuantity(value: Json, precision: 'nano' | 'milli' = 'na
   // The server keeps the text of a decimal quantity that looks canonical to it, even with a plus or leading zeros.
   const significant = (whole.replace(/^0+/, '') || '0') + fraction;
   const scale = shift - 9;
-  const looksCanonical = scale >= -9 && scale % 3 === 0 && significant.length <= 18 && !/^0|000$/.test(significant);
-  if (!binary && looksCanonical && precision === 'nano') return text;
+  const looksCanonical =
+    scale >= (precision === 'milli' ? -3 : -9) &&
+    scale % 3 === 0 &&
+    significant.length <= 18 &&
+    !/^0|000$/.test(significant);
+  if (!binary && looksCanonical) return text;
 
   const isBinary = binary !== undefined && nanos >= 1024n * nanosPerUnit && nanos % nanosPerUnit === 0n;
   return (sign === '-' ? '-' : '') + (isBinary ? inBinary(nanos) : inDecimal(nanos, exponent !== undefined));

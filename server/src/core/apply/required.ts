@@ -1,5 +1,5 @@
-import { counterpart, followPointer } from '../fields/navigate';
-import { fieldStep } from '../fields/path';
+import { counterpart, followPointer, repeatedItems } from '../fields/navigate';
+import { fieldStep, formatStep } from '../fields/path';
 import { objectMetaName } from '../fields/schema';
 import { childShape, freeShape, type MapShape, type Shape, traitsOf } from '../fields/shape';
 import { child, equal, isMap, type Json, type JsonObject, type Pointer } from '../json';
@@ -12,12 +12,15 @@ import { type FieldTable, isListed, typeName } from './zero-values';
 const mayBeZero: FieldTable = {
   CustomResourceDefinitionVersion: ['served', 'storage'],
   EndpointSlice: ['endpoints'],
+  ForZone: ['name'],
   HTTPHeader: ['value'],
   ISCSIPersistentVolumeSource: ['lun'],
   ISCSIVolumeSource: ['lun'],
   LimitRangeSpec: ['limits'],
   PodFailurePolicy: ['rules'],
   PriorityClass: ['value'],
+  ScaleIOPersistentVolumeSource: ['secretRef'],
+  ScaleIOVolumeSource: ['secretRef'],
   SleepAction: ['seconds'],
   StatefulSetSpec: ['serviceName'],
   Sysctl: ['value'],
@@ -41,6 +44,12 @@ export function findMissing(object: KubeObject, shape: Shape, live: KubeObject |
       const message = 'would be left null or empty, which the schema does not allow';
       rejections.push({ message, path: followPointer(object, shape, pointer).path });
     } else if (Array.isArray(value)) {
+      // Items that were sent with different keys can end up with the same one, once defaults are in.
+      for (const step of custom ? repeatedItems(value, here).keys() : [])
+        rejections.push({
+          message: `duplicate list item ${formatStep(step)}`,
+          path: followPointer(object, shape, pointer).path,
+        });
       value.forEach((item, i) => visit(item, childShape(here, i), counterpart(before, here, i, item), [...pointer, i]));
     } else if (isMap(value) && here.kind === 'map') {
       const missing = missingFrom(value, here, custom);
@@ -66,7 +75,11 @@ export function findMissing(object: KubeObject, shape: Shape, live: KubeObject |
 }
 
 function missingFrom(map: JsonObject, shape: MapShape, custom: boolean): string[] {
-  if (custom) return shape.required.filter((key) => child(map, key) === undefined);
+  if (custom) {
+    const isEmbedded = shape.fields.get('metadata')?.name === objectMetaName;
+    const isBlankType = (key: string): boolean => isEmbedded && ['apiVersion', 'kind'].includes(key) && map[key] === '';
+    return shape.required.filter((key) => child(map, key) === undefined || isBlankType(key));
+  }
   const required = [...shape.required, ...(alsoRequired[typeName(shape)] ?? [])];
   return required.filter((key) => !child(map, key) && !isListed(mayBeZero, shape, key));
 }

@@ -1,4 +1,4 @@
-import { isEmpty, isMap, type Json, type JsonObject, listAt, mapAt, omit, stringAt } from '../json';
+import { dig, isEmpty, isMap, type Json, type JsonObject, listAt, mapAt, omit, stringAt } from '../json';
 
 export const templateGeneration = 'deprecated.daemonset.template.generation';
 
@@ -36,10 +36,7 @@ function encodeStringData({ stringData, ...secret }: JsonObject): JsonObject {
 function completeContainers(pod: JsonObject): JsonObject {
   const spec = { ...mapAt(pod, 'spec') };
   const complete = (given: Json): Json => {
-    const container = { ...mapAt(given) };
-    const resources = mapAt(container, 'resources');
-    if (resources.limits)
-      container.resources = { ...resources, requests: { ...mapAt(resources.limits), ...mapAt(resources.requests) } };
+    const container = { ...withRequests(mapAt(given)) };
     if (spec.hostNetwork && container.ports)
       container.ports = listAt(container.ports)
         .filter(isMap)
@@ -47,7 +44,17 @@ function completeContainers(pod: JsonObject): JsonObject {
     return container;
   };
   for (const list of ['containers', 'initContainers']) if (spec[list]) spec[list] = listAt(spec, list).map(complete);
-  return { ...pod, spec };
+  // A Pod's own requests default to the sum of its containers', where they have any. That sum is left out.
+  const containers = [...listAt(spec, 'containers'), ...listAt(spec, 'initContainers')];
+  const isSummed = containers.some((container) => dig(container, 'resources', 'requests'));
+  return { ...pod, spec: isSummed ? spec : withRequests(spec) };
+}
+
+function withRequests(holder: JsonObject): JsonObject {
+  const resources = mapAt(holder, 'resources');
+  if (!resources.limits) return holder;
+  const requests = { ...mapAt(resources.limits), ...mapAt(resources.requests) };
+  return { ...holder, resources: { ...resources, requests } };
 }
 
 function completeLimits(item: JsonObject): JsonObject {

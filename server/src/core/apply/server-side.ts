@@ -6,7 +6,7 @@ import { withSchemaDefaults } from './decode-custom';
 import { unknownConversions, unknownDefaults } from './doubts';
 import { exemptFromConflicts, withLastApplied } from './kubectl-manager';
 import { localOutcome, withinDepth } from './local-outcome';
-import { findFaults } from './malformed';
+import { defeatsConversion, findFaults } from './malformed';
 import { merge } from './merge';
 import type { Outcome } from './outcome';
 import {
@@ -47,6 +47,10 @@ function apply({ live: stored, sent, shape, manager, force }: ApplyRequest): Out
     return localOutcome({ rejections: [...pasted, ...faults.unreadable, ...faults.invalid] });
 
   const recorded = currentManagers(stored, shape);
+  if (live && defeatsConversion(live, shape, recorded)) {
+    const message = 'the live object has duplicate list items, which the server cannot convert for all of its managers';
+    return localOutcome({ rejections: [{ message }] });
+  }
   const managers = live && recorded.length === 0 ? beforeFirstApply(live, shape) : recorded;
   const writer: Writer = { name: manager, operation: 'Apply', apiVersion: sent.apiVersion };
   const previous = managers.find((entry) => sameWriter(entry, writer));

@@ -1,5 +1,5 @@
 import { type Shape, traitsOf } from '../fields/shape';
-import { child, dig, equal, type Json, type JsonObject, mapAt, omit } from '../json';
+import { child, dig, equal, type Json, type JsonObject, listAt, mapAt, omit } from '../json';
 import { annotationOf, groupKindOf, type KubeObject } from '../object';
 import { templateGeneration, withMetadata } from './rewrites';
 import { withServiceValues } from './service-values';
@@ -15,7 +15,7 @@ const byKind = new Map<string, (object: KubeObject, live: KubeObject | undefined
     'Service',
     (service, live) => ({ ...service, spec: withServiceValues(mapAt(service, 'spec'), mapAt(live, 'spec')) }),
   ],
-  ['Namespace', (namespace, live) => ({ ...namespace, spec: live?.spec ?? { finalizers: ['kubernetes'] } })],
+  ['Namespace', keepFinalizers],
   ['PersistentVolumeClaim', mirrorDataSource],
   ['DaemonSet.apps', countTemplateChanges],
 ]);
@@ -43,6 +43,11 @@ function countTemplateChanges(set: KubeObject, live: KubeObject | undefined): Ku
   const count = Number(annotationOf(live ?? set, templateGeneration)) || 0;
   const changes = equal(dig(set, 'spec', 'template'), dig(live, 'spec', 'template')) ? 0 : 1;
   return withMetadata(set, 'annotations', templateGeneration, String(live ? count + changes : Math.max(count, 1)));
+}
+
+function keepFinalizers(namespace: KubeObject, live: KubeObject | undefined): KubeObject {
+  const finalizers = [...new Set([...listAt(namespace, 'spec', 'finalizers'), 'kubernetes'])];
+  return { ...namespace, spec: live?.spec ?? { finalizers } };
 }
 
 function mirrorDataSource(claim: KubeObject): KubeObject {

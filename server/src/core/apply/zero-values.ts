@@ -5,7 +5,7 @@ import type { Json, JsonObject } from '../json';
 /** Fields by type name. */
 export type FieldTable = Readonly<Record<string, readonly string[]>>;
 
-/** Optional numbers and booleans whose zero is dropped. Most are pointers, which keep it; so does no `readOnly`. */
+/** Optional numbers and booleans whose zero is an absence, besides `readOnly`. For most it is a value. */
 const dropsZero: FieldTable = {
   AWSElasticBlockStoreVolumeSource: ['partition'],
   Container: ['stdin', 'stdinOnce', 'tty'],
@@ -35,10 +35,11 @@ const dropsZero: FieldTable = {
   StatefulSetSpec: ['minReadySeconds'],
 };
 
-/** Optional strings for which the empty string is a value. For most it is an absence. */
+/** Optional strings, and `readOnly` fields, whose zero is a value. For most it is an absence. */
 const keepsEmpty: FieldTable = {
-  AzureDiskVolumeSource: ['fsType'],
-  CSIVolumeSource: ['fsType'],
+  AzureDiskVolumeSource: ['fsType', 'readOnly'],
+  CSIVolumeSource: ['fsType', 'readOnly'],
+  Endpoint: ['zone'],
   EndpointPort: ['appProtocol'],
   GRPCAction: ['service'],
   HostPathVolumeSource: ['type'],
@@ -51,12 +52,14 @@ const keepsEmpty: FieldTable = {
   PodSpec: ['runtimeClassName'],
   SeccompProfile: ['localhostProfile'],
   ServiceReference: ['path'],
+  StorageClass: ['reclaimPolicy'],
   TypedLocalObjectReference: ['apiGroup'],
   TypedObjectReference: ['apiGroup', 'namespace'],
 };
 
 /** Optional fields that are written even when unset, and as what. */
 const alwaysWritten: Readonly<Record<string, JsonObject>> = {
+  AzureFilePersistentVolumeSource: { secretNamespace: null },
   ClusterRole: { rules: null },
   EndpointSlice: { ports: null },
   ProjectedVolumeSource: { sources: null },
@@ -83,7 +86,7 @@ export function isUnset(owner: MapShape, field: string, value: Json): boolean {
   if (value === null) return true;
   if (value === '') return shape?.kind === 'scalar' && shape.type === 'string' && !isListed(keepsEmpty, owner, field);
   if (value === 0 || value === false)
-    return field === 'readOnly' ? shape?.default === undefined : isListed(dropsZero, owner, field);
+    return field === 'readOnly' ? !isListed(keepsEmpty, owner, field) : isListed(dropsZero, owner, field);
   if (Array.isArray(value)) return value.length === 0;
   return shape?.kind === 'map' && !isStruct(shape) && typeof value === 'object' && Object.keys(value).length === 0;
 }
