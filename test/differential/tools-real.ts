@@ -51,7 +51,8 @@ export async function flux(box, manifests) {
     const isCustom = manifest.apiVersion.includes('.');
     const typed = JSON.parse(JSON.stringify(manifest), (_, value) => (isCustom ? value : (value ?? undefined)));
     const sent = marked(typed, 'labels', labels);
-    for (const [key, value] of Object.entries(stringData ?? {})) sent.data = { ...sent.data, [key]: btoa(value) };
+    for (const [key, value] of Object.entries(stringData ?? {}))
+      sent.data = { ...sent.data, [key]: Buffer.from(value).toString('base64') };
     const url = `${await box.urlOf(sent)}?fieldManager=${manager}&force=true`;
     await box.driver.must('PATCH', `${url}&dryRun=All`, sent, 'application/apply-patch+yaml');
 

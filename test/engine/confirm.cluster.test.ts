@@ -318,6 +318,24 @@ describeWith('helm')('confirm', () => {
       expect(essence(server.result)).toEqual(essence(await box.get(recreate)));
     });
 
+    test('a default that depends on another dropped field comes from the server', async () => {
+      const set = (spec) => {
+        const { selector, template } = deployment().spec;
+        return { ...deployment(), kind: 'StatefulSet', spec: { replicas: 0, selector, template, ...spec } };
+      };
+      const box = await after(set({ updateStrategy: { type: 'RollingUpdate' } }), clientSide);
+      const { server } = await box.foresee(set(), serverSide);
+      await applyForReal(box, [set()], serverSide);
+      expect(server.result.spec.updateStrategy).toEqual({ type: 'RollingUpdate', rollingUpdate: { partition: 0 } });
+      expect(essence(server.result)).toEqual(essence(await box.get(set())));
+    });
+
+    test('a key sent as stringData outlives the adopted entry that held it as data', async () => {
+      const box = await after(object('Secret', { stringData: { a: 'one', b: 'two' } }), clientSide);
+      const { server } = await box.foresee(object('Secret', { stringData: { a: 'one' } }), serverSide);
+      expect(server.result.data).toEqual({ a: 'b25l' });
+    });
+
     test('Flux stops at its own dry run, before it adopts', async () => {
       const box = await after(rolling, clientSide);
       const { server } = await box.foresee(recreate, { applier: 'flux' });
@@ -333,7 +351,7 @@ describeWith('helm')('confirm', () => {
       const { server } = await box.foresee(partial, serverSide);
       expect(await applyForReal(box, [partial], serverSide)).toMatch(/^Warning: failed to re-apply/);
       expect(server).toMatchObject({ rejections: [], warnings: [saying(/Not found: "cache".* fail to remove/)] });
-      expect(server.result.spec).toEqual((await box.get(partial)).spec);
+      expect(essence(server.result)).toEqual(essence(await box.get(partial)));
     });
 
     test('a forcing tool gets past an immutable field by recreating the object', async () => {

@@ -103,7 +103,7 @@ async function confirmAdoption(
 
   const pruned = await trial.ask({ type: 'merge-patch', body: patch, manager: plan.manager });
   if ('unconfirmed' in pruned) return pruned;
-  return pruned.result || adoptsFirst ? corrected(pruned) : unfinishedMigration(plan, corrected(applied), pruned);
+  return pruned.result || adoptsFirst ? corrected(pruned) : unfinishedMigration(plan, applied, pruned, shape);
 }
 
 async function dryRun(

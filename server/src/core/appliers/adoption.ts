@@ -4,11 +4,13 @@ import { applyServerSide } from '../apply/server-side';
 import { serverBookkeeping } from '../fields/bookkeeping';
 import { changesBetween } from '../fields/changes';
 import { FieldSet } from '../fields/field-set';
+import { managersOf } from '../fields/managers';
 import { partsOf, valueAt } from '../fields/navigate';
 import type { Shape } from '../fields/shape';
+import { storedForm } from '../fields/string-data';
 import { type Json, type JsonObject, mapAt, omit } from '../json';
 import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
-import { lastAppliedPath } from './entries';
+import { fieldsOfAll, lastAppliedPath } from './entries';
 import { withoutMarks } from './marks';
 import type { Plan, ServerSideProcedure } from './plan';
 import { playApply } from './predict';
@@ -30,7 +32,12 @@ export function modelAdoption(plan: Plan, procedure: ServerSideProcedure, live: 
 
   // The same manifest was sent both times, so whatever differs was pruned, or is a default in its place.
   const changes = alone ? changesBetween(alone, modelled.result, shape, serverBookkeeping) : [];
-  const unsent = changes.map(({ path }) => path).filter((path) => valueAt(plan.sent, shape, path) === undefined);
+  const sent = storedForm(plan.sent);
+  const owned = fieldsOfAll(managersOf(modelled.result));
+  const released = plan.previous.leaves().filter((path) => !owned.touches(path));
+  const unsent = [...released, ...changes.map(({ path }) => path)].filter(
+    (path) => valueAt(sent, shape, path) === undefined,
+  );
   const pruned = without(modelled.result, shape, FieldSet.of(unsent));
   return { modelled, patch: mergePatchBetween(content(live), content(pruned)), matters: !alone || changes.length > 0 };
 }

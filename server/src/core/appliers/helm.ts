@@ -70,7 +70,7 @@ function clientSide({ live, shape, records }: Situation, sent: KubeObject, manag
 
 /** Programs that embed Helm write under their own names: helm-controller, terraform-provider-helm. Newest first. */
 export function helmEntries(live: KubeObject | undefined): Manager[] {
-  const entries = mainEntries(live).filter(({ name }) => /helm/i.test(name));
+  const entries = mainEntries(live).filter(({ name }) => /\bhelm/i.test(name));
   return entries.sort((a, b) => (b.time ?? '').localeCompare(a.time ?? ''));
 }
 

@@ -52,10 +52,8 @@ export function playApply(
   const first = apply(live && takeover ? takeOver(live, takeover, manager, shape) : live);
   if (!procedure.migrates || !first.result || clientSideEntries(first.result).length === 0) return first;
 
-  const kept = keepAnnotation(first.result, manager, shape);
-  const migrated = adopt(kept, clientSideEntries(kept), manager);
-  const second = apply(migrated);
-  if (!second.result) return unfinishedMigration(plan, { ...first, result: migrated }, second);
+  const second = apply(migrate(first.result, manager, shape));
+  if (!second.result) return unfinishedMigration(plan, first, second, shape);
   return { ...first, result: second.result, doubts: [...first.doubts, ...second.doubts] };
 }
 
@@ -64,6 +62,11 @@ function takeOver(live: KubeObject, { managers, removes }: Takeover, manager: st
   const cleaned = next === live ? live : (update({ live, next, shape, manager }).result ?? next);
   const adopted = mainEntries(cleaned).filter((entry) => managers.some((each) => sameWriter(each, entry)));
   return adopted.length > 0 ? adopt(cleaned, adopted, manager) : cleaned;
+}
+
+function migrate(object: KubeObject, manager: string, shape: Shape): KubeObject {
+  const kept = keepAnnotation(object, manager, shape);
+  return adopt(kept, clientSideEntries(kept), manager);
 }
 
 /** Under its default name, kubectl parks the last-applied annotation with a manager of its own to keep it. */
@@ -81,9 +84,13 @@ function keepAnnotation(object: KubeObject, manager: string, shape: Shape): Kube
 }
 
 /** When the apply that follows a migration is refused, kubectl only warns: the first one stands. */
-export function unfinishedMigration({ tool }: Plan, first: Outcome, second: Outcome): Outcome {
+export function unfinishedMigration({ tool, manager }: Plan, first: Outcome, second: Outcome, shape: Shape): Outcome {
   const warning = `${reasonsOf(second)}. So ${tool} will apply this but fail to remove the fields that it adopts, and its next apply will be refused.`;
-  return { ...first, warnings: [...first.warnings, warning] };
+  return {
+    ...first,
+    result: first.result && migrate(first.result, manager, shape),
+    warnings: [...first.warnings, warning],
+  };
 }
 
 /** A tool that is told to force its way past an immutable field is not stopped by one. */
