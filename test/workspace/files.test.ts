@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findManifestFiles, readText } from '../../server/src/workspace/files';
 import { findProgram, runProgram } from '../../server/src/workspace/program';
-import { FolderIndex, planFolder, roleOf } from '../../server/src/workspace/roles';
+import { FolderIndex, planFolder } from '../../server/src/workspace/roles';
 import { folderWith } from './folder';
 
 describe('files', () => {
@@ -70,14 +70,14 @@ describe('roles', () => {
     ['chart/charts/db/templates/db.yaml', 'helm-template', ['chart']],
   ])('%s is %s', async (file, kind, folders) => {
     const at = folderWith(repository);
-    for (const role of [await roleOf(at(file), at()), await new FolderIndex(at()).roleOf(at(file))])
-      expect([role.kind, [role.overlays ?? role.chart ?? []].flat()]).toEqual([kind, folders.map(at)]);
+    const role = await new FolderIndex(at()).roleOf(at(file));
+    expect([role.kind, [role.overlays ?? role.chart ?? []].flat()]).toEqual([kind, folders.map(at)]);
   });
 
   test('an unsaved kustomization counts', async () => {
     const at = folderWith(repository);
     const unsaved = new Map([[at('app/base/kustomization.yaml'), 'resources: [stray.yaml]']]);
-    expect(await roleOf(at('app/base/stray.yaml'), at(), unsaved)).toMatchObject({ kind: 'kustomize' });
+    expect(await new FolderIndex(at(), unsaved).roleOf(at('app/base/stray.yaml'))).toMatchObject({ kind: 'kustomize' });
   });
 
   test('a half-typed kustomization keeps its patches', async () => {

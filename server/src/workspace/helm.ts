@@ -4,7 +4,7 @@ import { lastAtOrBefore } from '../core/manifest/positions';
 import { splitDocuments } from '../core/manifest/split';
 import { annotationOf, type KubeObject } from '../core/object';
 import { safeComplaint, valuesIn } from './complaint';
-import { documentsOf } from './cursor';
+import { type Cursor, documentsOf } from './cursor';
 import { findFiles, isFile, readText } from './files';
 import { findProgram, offline, type RunOptions, runProgram } from './program';
 
@@ -53,10 +53,10 @@ export async function renderChart(chart: string, options: ChartOptions = {}): Pr
 }
 
 /** What Chart.yaml says, as far as it can be read. */
-export async function chartField(chart: string, field: string): Promise<string | undefined> {
+export async function readChart(chart: string): Promise<Cursor | undefined> {
   const file = path.join(chart, 'Chart.yaml');
   const text = await readText(file).catch(() => '');
-  return documentsOf({ file, text })[0]?.get(field)?.string;
+  return documentsOf({ file, text })[0];
 }
 
 async function withTemplates(text: string, chart: string): Promise<RenderedChart> {
@@ -77,8 +77,7 @@ async function findTemplate(chart: string, name: string): Promise<string | undef
     const file = path.join(chart, name);
     return !name.split('/').includes('..') && (await isFile(file)) ? file : undefined;
   }
-  const file = path.join(chart, 'Chart.yaml');
-  const dependencies = documentsOf({ file, text: await readText(file).catch(() => '') })[0]?.items('dependencies');
+  const dependencies = (await readChart(chart))?.items('dependencies');
   const real = dependencies?.find((one) => one.get('alias')?.string === alias)?.get('name')?.string;
   return findTemplate(path.join(chart, 'charts', path.basename(real ?? alias)), rest);
 }

@@ -18,7 +18,7 @@ export interface RunOptions {
 export async function findProgram(name: string, env: Environment = process.env): Promise<string | undefined> {
   const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
   if (folders.length === 0) return undefined;
-  const found = await which(name, { path: folders.join(path.delimiter), all: true, nothrow: true });
+  const found = await which(name, { path: folders.join(path.delimiter), pathExt: '.EXE', all: true, nothrow: true });
   return found?.find((file) => folders.some((folder) => path.relative(folder, path.dirname(file)) === ''));
 }
 

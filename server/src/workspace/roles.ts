@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { findFiles, foldersAbove, isFile, isManifestName, type Unsaved } from './files';
-import { chartField } from './helm';
+import { readChart } from './helm';
 import { filesOf, isKustomizationName, type Kustomization, KustomizationReader } from './kustomize/kustomization';
+import { once } from './once';
 
 export type Role =
   | { kind: 'plain' }
@@ -17,57 +18,69 @@ export interface FolderPlan {
   charts: string[];
 }
 
+/** For each file that a kustomization uses, the folders of the outermost ones that do. */
+type Users = Map<string, string[]>;
+
+const neighbourhoodDepth = 3;
+
 /** What each file under a folder is for. It reads each thing once: drop it when files change. */
 export class FolderIndex {
   private readonly reader: KustomizationReader;
   private readonly charts = new Map<string, Promise<string | undefined>>();
   private readonly reaches = new Map<string, Promise<ReadonlySet<string>>>();
-  private listing?: Promise<string[]>;
-  private users?: Promise<Map<string, string[]>>;
+  private readonly usersNear = new Map<string, Promise<Users>>();
+  private usersUnderRoot?: Promise<Users>;
 
   constructor(
     private readonly root: string,
     private readonly unsaved?: Unsaved,
-    private readonly depth = Infinity,
   ) {
     this.reader = new KustomizationReader(unsaved);
   }
 
-  async roleOf(file: string): Promise<Role> {
-    const chart = await this.chartAround(path.dirname(file));
-    if (chart && /^(charts\/[^/]+\/)*templates\//.test(path.relative(chart, file).replaceAll(path.sep, '/')))
-      return { kind: 'helm-template', chart };
-    const overlays = (await (this.users ??= this.findUsers())).get(file) ?? (await this.usersAbove(file));
-    if (overlays) return { kind: 'kustomize', overlays };
-    return chart ? { kind: 'helm-other', chart } : { kind: 'plain' };
+  /** A root can be huge, so all of it is searched only once a kustomization near the file is seen to use the file. */
+  roleOf(file: string): Promise<Role> {
+    return this.roleWith(file, async () => {
+      const folder = path.dirname(file);
+      const around = foldersAbove(folder).includes(this.root) ? path.dirname(folder) : folder;
+      const users = await once(this.usersNear, around, () => this.usersUnder(around, neighbourhoodDepth));
+      const near = users.get(file) ?? (await this.usersAbove(file));
+      return near && ((await (this.usersUnderRoot ??= this.usersUnder(this.root))).get(file) ?? near);
+    });
   }
 
   async plan(): Promise<FolderPlan> {
+    const listing = await findFiles(this.root, (name) => isManifestName(name) || isKustomizationName(name));
+    const users = await this.usersAmong(listing);
     const files: string[] = [];
     const kustomizations = new Set<string>();
     const charts = new Set<string>();
-    for (const file of await this.list()) {
-      const role = await this.roleOf(file);
+    for (const file of listing) {
+      const role = await this.roleWith(file, async () => users.get(file) ?? this.usersAbove(file));
       if (role.kind === 'plain') files.push(file);
       else if (role.kind === 'kustomize') for (const overlay of role.overlays) kustomizations.add(overlay);
       else charts.add(role.chart);
     }
-    for (const chart of charts) if ((await chartField(chart, 'type')) === 'library') charts.delete(chart);
+    for (const chart of charts) if ((await readChart(chart))?.get('type')?.string === 'library') charts.delete(chart);
     return { files, kustomizations: [...kustomizations].sort(), charts: [...charts].sort() };
   }
 
-  private list(): Promise<string[]> {
-    return (this.listing ??= findFiles(
-      this.root,
-      (name) => isManifestName(name) || isKustomizationName(name),
-      this.depth,
-    ));
+  private async roleWith(file: string, findOverlays: () => Promise<string[] | undefined>): Promise<Role> {
+    const chart = await this.chartAround(path.dirname(file));
+    if (chart && /^(charts\/[^/]+\/)*templates\//.test(path.relative(chart, file).replaceAll(path.sep, '/')))
+      return { kind: 'helm-template', chart };
+    const overlays = await findOverlays();
+    if (overlays) return { kind: 'kustomize', overlays };
+    return chart ? { kind: 'helm-other', chart } : { kind: 'plain' };
   }
 
-  /** For each file that a kustomization uses, the outermost ones that do. */
-  private async findUsers(): Promise<Map<string, string[]>> {
+  private async usersUnder(folder: string, depth?: number): Promise<Users> {
+    return this.usersAmong(await findFiles(folder, isKustomizationName, depth).catch(() => []));
+  }
+
+  private async usersAmong(listing: string[]): Promise<Users> {
     const all = new Set<Kustomization>();
-    for (const file of await this.list().catch(() => [])) {
+    for (const file of listing) {
       const found = isKustomizationName(path.basename(file)) && (await this.reader.read(path.dirname(file)));
       if (found) all.add(found);
     }
@@ -93,15 +106,11 @@ export class FolderIndex {
   }
 
   private reachOf(top: Kustomization): Promise<ReadonlySet<string>> {
-    const reach = this.reaches.get(top.folder) ?? this.reader.reach(top).then((all) => new Set(all.flatMap(filesOf)));
-    this.reaches.set(top.folder, reach);
-    return reach;
+    return once(this.reaches, top.folder, async () => new Set((await this.reader.reach(top)).flatMap(filesOf)));
   }
 
   private chartAround(folder: string): Promise<string | undefined> {
-    const chart = this.charts.get(folder) ?? this.findChart(folder);
-    this.charts.set(folder, chart);
-    return chart;
+    return once(this.charts, folder, () => this.findChart(folder));
   }
 
   /** A subchart is rendered with its parent. */
@@ -111,16 +120,6 @@ export class FolderIndex {
     if (outer && path.relative(outer, folder).split(path.sep)[0] === 'charts') return outer;
     return (await isFile(path.join(folder, 'Chart.yaml'), this.unsaved)) ? folder : outer;
   }
-}
-
-/** For one file. A root can be huge, so all of it is searched only if a kustomization near the file uses the file. */
-export async function roleOf(file: string, root: string, unsaved?: Unsaved): Promise<Role> {
-  const folder = path.dirname(file);
-  const neighbourhood = foldersAbove(folder).includes(root) ? path.dirname(folder) : folder;
-  const role = await new FolderIndex(neighbourhood, unsaved, 3).roleOf(file);
-  if (role.kind !== 'kustomize') return role;
-  const wider = await new FolderIndex(root, unsaved).roleOf(file);
-  return wider.kind === 'kustomize' ? wider : role;
 }
 
 /** What checking a folder takes. Every path in the plan is absolute. */

@@ -76,6 +76,7 @@ describeWith('kubectl')('reading, beside the real kubectl', { timeout: 120_000 *
     Object.entries({
       'comments and empty documents': two,
       CRLF: two.replaceAll('\n', '\r\n'),
+      'CRLF converted twice': two.replaceAll('\n', '\r\r\n'),
       'a byte-order mark': `\ufeff${two}`,
       'joined files that each had a byte-order mark': `\ufeff${header('a')}---\n\ufeff${header('b')}`,
       'UTF-16 from PowerShell': utf16,

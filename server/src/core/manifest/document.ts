@@ -28,7 +28,8 @@ export function readDocument(text: string, isJson: boolean): Document {
     return { objects: [], unreadable: looksLikeManifest(text) ? explain(root, text) : undefined };
   if (!isMap(root.value) || !isManifest(root.value)) return { objects: [] };
 
-  const items = flatten(root, root.value).map((item) => ({ ...item, obstacle: obstacleIn(item.value) }));
+  const hasSigils = /\$|\{\{/.test(text);
+  const items = flatten(root, root.value).map((item) => ({ ...item, obstacle: obstacleIn(item.value, hasSigils) }));
   const objects = items.flatMap(({ node, value, obstacle }) =>
     !obstacle && isKubeObject(value) ? [{ object: value, node }] : [],
   );
@@ -41,12 +42,15 @@ export function readDocument(text: string, isJson: boolean): Document {
   return { objects, unreadable: { reason, message: message + more, span } };
 }
 
-/** Why an object that parsed still cannot be checked. */
-export function obstacleIn(object: Json): (Omit<Unreadable, 'span'> & { pointer: Pointer }) | undefined {
+/** Why an object that parsed still cannot be checked. Text without `$` or `{{` needs no search for placeholders. */
+export function obstacleIn(
+  object: Json,
+  hasSigils = true,
+): (Omit<Unreadable, 'span'> & { pointer: Pointer }) | undefined {
   if (!isMap(object))
     return { reason: 'incomplete', message: 'This item is not an object. Complete it or remove it.', pointer: [] };
   if (isEncrypted(object)) return { reason: 'encrypted', message: advice.encrypted, pointer: [] };
-  const placeholder = findPlaceholder(object);
+  const placeholder = hasSigils && findPlaceholder(object);
   if (placeholder) return { ...placeholder, message: advice[placeholder.reason] };
   const pointer = missingField(object);
   return (

@@ -1,6 +1,6 @@
 import { Composer } from './compose';
 import { blockScalar, jsonString, plainScalar, quotedScalar, type ScalarText } from './scalar-syntax';
-import { Scanner, YamlError } from './scanner';
+import { isBlank, Scanner, YamlError } from './scanner';
 import type { Node } from './tree';
 
 /**
@@ -105,7 +105,10 @@ class Parser {
       if (isExplicit) scanner.offset++;
       key ??= isExplicit ? this.blockNode(column, true) : this.blockKey(column);
       const hasValue = !isExplicit || (this.continuesAt(column) && scanner.atIndicator(':'));
-      if (hasValue) [scanner.offset, scanner.mayOpenBlock] = [scanner.offset + 1, isExplicit];
+      if (hasValue) {
+        scanner.offset++;
+        scanner.mayOpenBlock = isExplicit;
+      }
       composer.addEntry(map, key, hasValue ? this.blockNode(column, true) : this.scalar(emptyAt(key.end)));
       key = undefined;
     } while (this.continuesAt(column));
@@ -244,7 +247,7 @@ class Parser {
   private atColon(start: number, lineStart: number): boolean {
     const { scanner } = this;
     if (scanner.lineStart !== lineStart) return false;
-    scanner.take(/[ \t]+/y);
+    while (isBlank(scanner.peek())) scanner.offset++;
     return scanner.atIndicator(':') && scanner.offset - start <= longestKey;
   }
 

@@ -1,4 +1,4 @@
-import { isMap, type Json, type JsonObject, mapAt, type Pointer, stringAt } from '../json';
+import { child, isMap, type Json, type JsonObject, mapAt, type Pointer, stringAt } from '../json';
 import { isBuiltIn } from './recognize';
 
 export interface Placeholder {
@@ -9,7 +9,7 @@ export interface Placeholder {
 /** Fields of built-in kinds whose real values never hold `$` or `{`. */
 const strictFields = new Set(
   `image imagePullPolicy name namespace replicas minReplicas maxReplicas port containerPort targetPort nodePort host
-  hosts cpu memory storage storageClassName ingressClassName secretName claimName serviceName serviceAccountName
+  hosts hostnames cpu memory storage storageClassName ingressClassName secretName claimName serviceName serviceAccountName
   schedule labels matchLabels selector nodeSelector caBundle runAsUser runAsGroup fsGroup`.split(/\s+/),
 );
 
@@ -36,10 +36,11 @@ function search(value: Json, strict: boolean): Placeholder | undefined {
     return strict && /\$[{(A-Za-z_]/.test(value) ? { reason: 'variable', pointer: [] } : undefined;
   }
   if (!isMap(value) && !Array.isArray(value)) return undefined;
-  for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-    if (!strict && typeof key === 'string' && freeFields.has(key)) continue;
-    const found = search(item, strict || (typeof key === 'string' && strictFields.has(key)));
-    if (found) return { ...found, pointer: [key, ...found.pointer] };
+  for (const key of Object.keys(value)) {
+    if (!strict && freeFields.has(key)) continue;
+    const step = Array.isArray(value) ? Number(key) : key;
+    const found = search(child(value, step) ?? null, strict || strictFields.has(key));
+    if (found) return { ...found, pointer: [step, ...found.pointer] };
   }
   return undefined;
 }

@@ -14,13 +14,16 @@ const flowWord = /(?:[^ \t\n\r\u0085\u2028\u2029:,?[\]{}]+|:(?![ \t\n\r\u0085\u2
 export function plainScalar(scanner: Scanner, indent: number): ScalarText {
   const start = scanner.offset;
   const inFlow = scanner.flowDepth > 0;
-  let [content, gap, end] = ['', '', start];
+  let content = '';
+  let gap = '';
+  let end = start;
   for (;;) {
     const word = scanner.take(inFlow ? flowWord : blockWord);
     if (word === '') break;
     content += gap + word;
     end = scanner.offset;
     scanner.mayOpenBlock = false;
+    if (scanner.peek() === ':' && scanner.isSpace(1)) break;
     gap = whiteSpace(scanner, indent);
     if (scanner.offset === end) continue;
     if (scanner.peek() === '#' || scanner.atEnd() || (!inFlow && scanner.column <= indent)) break;
@@ -30,14 +33,13 @@ export function plainScalar(scanner: Scanner, indent: number): ScalarText {
 
 /** Moves past white space inside a scalar and gives what it folds to. */
 function whiteSpace(scanner: Scanner, indent = -1, isEscaped = false): string {
-  const start = scanner.offset;
-  while (isBlank(scanner.peek())) scanner.offset++;
-  if (!isBreak(scanner.peek())) return scanner.text.slice(start, scanner.offset);
+  const blanks = scanner.take(/[ \t]*/y);
+  if (!isBreak(scanner.peek())) return blanks;
   const first = scanner.takeBreak();
   let further = '';
   for (let next = scanner.peek(); isBlank(next) || isBreak(next); next = scanner.peek()) {
     if (next === '\t' && scanner.column <= indent) throw scanner.tabError();
-    if (isBlank(next)) scanner.offset++;
+    if (isBlank(next)) scanner.skip(/ +|\t/y);
     else further += scanner.takeBreak();
   }
   scanner.mayOpenBlock = true;

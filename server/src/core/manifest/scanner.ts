@@ -60,10 +60,14 @@ export class Scanner {
   }
 
   /** Moves past a sticky pattern that holds no line break. */
+  skip(pattern: RegExp): void {
+    pattern.lastIndex = this.offset;
+    if (pattern.test(this.text)) this.offset = pattern.lastIndex;
+  }
+
   take(pattern: RegExp): string {
     const start = this.offset;
-    pattern.lastIndex = start;
-    if (pattern.test(this.text)) this.offset = pattern.lastIndex;
+    this.skip(pattern);
     return this.text.slice(start, this.offset);
   }
 
@@ -74,7 +78,9 @@ export class Scanner {
   /** Moves past a line break and gives what it means in a scalar. */
   takeBreak(): string {
     const character = this.peek();
-    this.offset += character === '\r' && this.peek(1) === '\n' ? 2 : 1;
+    // kubectl turns CRLF into LF before it parses, so a file that was converted twice still has single breaks.
+    if (character === '\r') this.skip(/\r\r?\n|\r/y);
+    else this.offset++;
     this.lineStart = this.offset;
     return character >= '\u2028' ? character : '\n';
   }

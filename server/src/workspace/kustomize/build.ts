@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { Failure } from '../../core/failure';
+import { Failure, messageOf } from '../../core/failure';
 import { lineIndex } from '../../core/manifest/positions';
 import { splitDocuments } from '../../core/manifest/split';
 import { safeComplaint, valuesIn } from '../complaint';
@@ -20,7 +20,7 @@ export async function build(top: Kustomization, reader: KustomizationReader, opt
   const all = await reader.reach(top);
   if (!options.allowRemote) refuseRemote(all);
   const [program, command] = await findKustomize(options);
-  const scratch = await realPathOf(await mkdtemp(path.join(os.tmpdir(), 'kube-ownership-')));
+  const scratch = await makeScratch();
   const mirror = (file: string) => path.join(scratch, file.replace(/^([a-z]):/i, '$1'));
   try {
     for (const kustomization of all) await copyFiles(kustomization, mirror, options.unsaved);
@@ -37,6 +37,17 @@ export async function build(top: Kustomization, reader: KustomizationReader, opt
     );
   } finally {
     await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+async function makeScratch(): Promise<string> {
+  try {
+    return await realPathOf(await mkdtemp(path.join(os.tmpdir(), 'kube-ownership-')));
+  } catch (error) {
+    throw new Failure(
+      'render',
+      `Rendering needs a temporary folder: ${messageOf(error)}. Set TMPDIR to a writable one.`,
+    );
   }
 }
 

@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { type Cursor, documentsOf } from '../cursor';
 import { isFile, readText, statOf, type Unsaved } from '../files';
+import { once } from '../once';
 import { type Named, namesIn, namesInBroken, namesInPlugin, pluginFields } from './names';
 
 const fileNames = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
@@ -117,10 +118,4 @@ export class KustomizationReader {
 
 export function realPathOf(file: string): Promise<string> {
   return realpath(file).catch(() => file);
-}
-
-function once<T>(cache: Map<string, T>, key: string, make: () => T): T {
-  const value = cache.get(key) ?? make();
-  cache.set(key, value);
-  return value;
 }

@@ -75,7 +75,7 @@ function choose(trails: Trail[], object: Json, pointer: Pointer): Trail | undefi
   const deepest = trails.filter((trail) => trail.depth === depth);
   const rendered = dig(object, ...pointer.slice(0, depth));
   if (rendered === undefined) return deepest.findLast(({ removes }) => removes) ?? deepest.at(-1);
-  const writers = deepest.filter(({ removes }) => !removes);
+  const writers = deepest.filter(({ removes }) => !removes || rendered === null);
   // Patches pass through a map on their way to a field: it belongs to whoever introduced it.
   if (depth < pointer.length || isMap(rendered))
     return writers.findLast(({ setter }) => replaces(setter, depth)) ?? writers[0];
