@@ -112,7 +112,6 @@ describeWith()('the same kubeconfig as kubectl', () => {
       'viewer',
     ],
     ['impersonation', () => [trusted(), { token: plane.tokens.admin, as: 'zoë', 'as-groups': ['a', 'b, c'] }], 'zoë'],
-    ['impersonation without the right', () => [trusted(), { ...asViewer(), as: 'admin' }], 'viewer'],
     ['a wrong token', () => [trusted(), { token: 'wrong' }], undefined],
     ['a missing token file', () => [trusted(), { tokenFile: 'absent' }], undefined],
     ['a wrong TLS name', () => [{ ...trusted(), 'tls-server-name': 'other.test' }, asViewer()], undefined],
@@ -156,7 +155,12 @@ describeWith()('the same kubeconfig as kubectl', () => {
     expect(ours['accept-encoding']).toBeUndefined();
   });
 
-  it('with a user name and password, which only a proxy would accept', async () => {
+  // kubectl 1.25 first asks for OpenAPI, and in these two stops there without naming a user.
+  it.skipIf(isOldKubectl)('with impersonation that is not allowed', async () => {
+    expect(await compare(trusted(), { ...asViewer(), as: 'admin' })).toBe('viewer');
+  });
+
+  it.skipIf(isOldKubectl)('with a user name and password, which only a proxy would accept', async () => {
     const proxy = await startFaultProxy(plane);
     onTestFinished(() => proxy.close());
     await compare({ ...trusted(), server: proxy.url }, { username: 'ann', password: 'pä:ss' });

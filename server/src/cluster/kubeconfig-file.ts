@@ -43,13 +43,13 @@ export interface UserEntry {
   impersonate: { user?: string; uid?: string; groups: string[]; extra: [string, string[]][] };
 }
 
-export interface ContextEntry {
+interface ContextEntry {
   cluster: string;
   user: string;
   namespace?: string;
 }
 
-export interface KubeconfigFile {
+interface KubeconfigFile {
   currentContext?: string;
   clusters: Map<string, ClusterEntry>;
   users: Map<string, UserEntry>;

@@ -5,7 +5,7 @@ import { duration } from '../../core/text/phrases';
 import { type Answer, parseJson } from './answer';
 import type { Route } from './route';
 
-export interface Exchange {
+interface Exchange {
   route: Route;
   method: string;
   path: string;

@@ -13,7 +13,7 @@ import type { Credential } from './credentials';
 const apiVersions = ['client.authentication.k8s.io/v1', 'client.authentication.k8s.io/v1beta1'];
 const mostOutput = 1 << 20;
 
-export interface PluginRun {
+interface PluginRun {
   plugin: PluginEntry;
   target: Target;
   env: NodeJS.ProcessEnv;

@@ -11,7 +11,7 @@ export type Request =
 
 export type Query = Record<string, string | undefined>;
 
-export interface Message {
+interface Message {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH';
   /** With the query. */
   path: string;
