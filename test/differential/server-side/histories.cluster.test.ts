@@ -4,8 +4,9 @@ import { describeWith, programs } from '../../support/cluster';
 import { type Bench, benchOn, startStillPlane } from './bench';
 import { builtinKinds } from './builtin-kinds';
 import { customKinds } from './custom-kinds';
+import { gadgetCrd, hardCases } from './hard-cases';
 import { histories } from './histories';
-import { play } from './play';
+import { bothShapes, play, witness } from './play';
 
 const total = Number(process.env.KUBE_OWNERSHIP_TEST_HISTORIES ?? 300);
 const seed = Number(process.env.KUBE_OWNERSHIP_TEST_SEED ?? 1);
@@ -29,13 +30,19 @@ describeWith()('the model against the API server', () => {
   beforeAll(async () => {
     plane = await startStillPlane(programs);
     bench = benchOn(plane);
-    await Promise.all(custom.map(({ crd }) => bench.define(crd)));
+    await Promise.all([gadgetCrd, ...custom.map(({ crd }) => crd)].map(bench.define));
   });
 
   afterAll(async () => {
     console.log(`Histories, and how their writes ended: ${JSON.stringify(tally)}`);
     bench?.driver.close();
     await plane?.stop();
+  });
+
+  it.for(Object.keys(hardCases))('agrees that %s', (title) => {
+    const shapes = (object) => bothShapes(bench, object.kind === 'Gadget' ? gadgetCrd : undefined)(object);
+    const name = `case-${Object.keys(hardCases).indexOf(title)}`;
+    return hardCases[title](witness(bench, shapes), name);
   });
 
   it.concurrent.for(subjects)(

@@ -46,9 +46,9 @@ export function unknownConversions(
   const differing = differsBetweenVersions.get(groupKindOf(live));
   const atRisk = differing ? changed.difference(changed.withoutSubtrees(differing)) : changed;
 
-  const doubts = others.flatMap((owner): Doubt[] => {
+  const doubts = others.filter(isUntranslated).flatMap((owner): Doubt[] => {
     const [path] = outermost(atRisk.difference(owner.fields));
-    if (!path || !isUntranslated(owner)) return [];
+    if (!path) return [];
     const message = `${owner.name} owns fields in ${owner.apiVersion ?? ''}, and only the API server can tell whether this is one of them.`;
     return [{ path, message }];
   });

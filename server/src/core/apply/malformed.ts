@@ -2,7 +2,7 @@ import type { Writer } from '../fields/managers';
 import { followPointer, itemStep, valueAt } from '../fields/navigate';
 import { formatStep, type Step } from '../fields/path';
 import { type ListShape, type MapShape, type ScalarShape, type Shape, traitsOf } from '../fields/shape';
-import { dig, isMap, type Json, type JsonObject, type Pointer } from '../json';
+import { dig, isMap, type Json, type JsonObject, type Pointer, stringAt } from '../json';
 import type { KubeObject } from '../object';
 import type { Rejection } from './outcome';
 import { canonicalQuantity } from './quantity';
@@ -55,14 +55,16 @@ export function findFaults(
   function checkScalar(value: Json, { type, format }: ScalarShape): void {
     const { noun, types } = expectations[type];
     if (!types.includes(typeof value)) {
-      // Merging takes any scalar where the schema allows several types or names a format.
-      const mergeable = types.length > 1 || (type === 'string' && format !== undefined && format !== 'byte');
-      const isLate = mergeable && (typeof value !== 'object' || (custom && type === 'int-or-string'));
+      // Merging takes anything as an int-or-string, and any scalar as a quantity or a string with a format.
+      const takesAnyScalar = type === 'quantity' || (type === 'string' && format !== undefined && format !== 'byte');
+      const isLate = type === 'int-or-string' || (takesAnyScalar && typeof value !== 'object');
       report(isLate ? 'invalid' : 'unreadable', `expected ${noun}, not ${describe(value)}`);
     } else if (type === 'quantity' && canonicalQuantity(value) === undefined) report('invalid', `expected ${noun}`);
     else if (type.startsWith('int') && typeof value === 'number' && !Number.isInteger(value))
       report('invalid', `expected ${noun}, not a fraction`);
     else if (format === 'byte' && typeof value === 'string' && !isBase64(value)) report('invalid', 'expected base64');
+    else if (format === 'date-time' && !/^\d{4}-\d\d-\d\dT/i.test(stringAt(value) ?? ''))
+      report('invalid', 'expected a time, such as 2030-01-31T12:00:00Z');
   }
 
   function checkList(items: Json[], list: ListShape): void {
@@ -74,8 +76,9 @@ export function findFaults(
       else if (item === null) report('unreadable', 'a list item cannot be null');
       else if (isMap(item)) report('unreadable', `the list item lacks its key, ${list.keys.join(' and ')}`);
     };
-    // An Update can put duplicates in a built-in kind, and a missing key then reads as zero.
-    const needsIdentity = list.merge !== 'atomic' && (operation === 'Apply' || (custom && pointer[0] !== 'metadata'));
+    // An Update can put duplicates in a built-in kind or in metadata, and a missing key then reads as zero.
+    const needsIdentity =
+      list.merge !== 'atomic' && (operation === 'Apply' || (custom && pointer.at(-2) !== 'metadata'));
     for (const [index, item] of items.entries()) {
       within(index, () => {
         if (needsIdentity) checkIdentity(item);

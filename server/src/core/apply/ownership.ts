@@ -15,6 +15,7 @@ const neverOwned = FieldSet.of([
   ...[...serverMetadata, 'managedFields'].map((name) => fieldPath('metadata', name)),
 ]);
 const mostUpdaters = 10;
+const managersCache = new WeakMap<KubeObject, { shape: Shape; managers: readonly Manager[] }>();
 
 /** Drops a status that has its own endpoint: writes to the object itself neither own it nor conflict over it. */
 export function writable(fields: FieldSet, shape: Shape): FieldSet {
@@ -34,16 +35,24 @@ export function changesBetween(before: Json, after: Json, shape: Shape): Compari
  * An object's managers as the next write reads them. Owning part of what has since become atomic is owning all of it.
  * Of two entries for one writer, which a scale that changes nothing leaves behind, only the last counts.
  */
-export function currentManagers(object: KubeObject | undefined, shape: Shape): Manager[] {
+export function currentManagers(object: KubeObject | undefined, shape: Shape): readonly Manager[] {
+  if (!object) return [];
+  const cached = managersCache.get(object);
+  if (cached?.shape === shape) return cached.managers;
   const distinct = new Map(managersOf(object).map((manager) => [identityOf(manager), manager]));
-  return [...distinct.values()].map((manager) => ({ ...manager, fields: collapseAtomic(manager.fields, shape) }));
+  const managers = [...distinct.values()].map((manager) => ({
+    ...manager,
+    fields: collapseAtomic(manager.fields, shape),
+  }));
+  managersCache.set(object, { shape, managers });
+  return managers;
 }
 
 export function conflictsWith(managers: readonly Manager[], { added, modified }: Comparison): Conflict[] {
   const written = added.union(modified);
   return managers.flatMap(({ fields, time, ...owner }) =>
-    written
-      .intersection(fields)
+    fields
+      .intersection(written)
       .paths()
       .map((path) => ({ path, owner })),
   );

@@ -21,22 +21,24 @@ export function canonicalQuantity(value: Json, precision: 'nano' | 'milli' = 'na
   const power = exponent === undefined ? 3 * decimalSuffixes.indexOf(decimal) - 9 : Number(exponent);
   if (Math.abs(power) > mostDigits) return undefined;
 
-  const digits = BigInt(whole + fraction) * 1024n ** BigInt(binary ? binarySuffixes.indexOf(`${binary}i`) : 0);
+  const binarySteps = binary ? binarySuffixes.indexOf(`${binary}i`) : 0;
+  const digits = BigInt(whole + fraction) * 1024n ** BigInt(binarySteps);
   const shift = power - fraction.length + 9;
   let nanos = shift >= 0 ? digits * 10n ** BigInt(shift) : divideUp(digits, 10n ** BigInt(-shift));
   if (binary && nanos > largestBinary) nanos = largestBinary;
   if (precision === 'milli') nanos = divideUp(nanos, 10n ** 6n) * 10n ** 6n;
   if (nanos === 0n) return '0';
 
-  // The server keeps the text of a decimal quantity that looks canonical to it, even with a plus or leading zeros.
+  // The server keeps the text of a quantity that looks canonical to it, even with a plus or leading zeros.
   const significant = (whole.replace(/^0+/, '') || '0') + fraction;
   const scale = shift - 9;
-  const looksCanonical =
-    scale >= (precision === 'milli' ? -3 : -9) &&
-    scale % 3 === 0 &&
-    significant.length <= 18 &&
-    !/^0|000$/.test(significant);
-  if (!binary && looksCanonical) return text;
+  const looksCanonical = binary
+    ? !fraction && significant.length + 3 * binarySteps <= 14 && BigInt(significant) % 8n !== 0n
+    : scale >= (precision === 'milli' ? -3 : -9) &&
+      scale % 3 === 0 &&
+      significant.length <= 18 &&
+      !/^0|000$/.test(significant);
+  if (looksCanonical) return text;
 
   const isBinary = binary !== undefined && nanos >= 1024n * nanosPerUnit && nanos % nanosPerUnit === 0n;
   return (sign === '-' ? '-' : '') + (isBinary ? inBinary(nanos) : inDecimal(nanos, exponent !== undefined));

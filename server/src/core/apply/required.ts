@@ -24,6 +24,7 @@ const mayBeZero: FieldTable = {
   SleepAction: ['seconds'],
   StatefulSetSpec: ['serviceName'],
   Sysctl: ['value'],
+  TokenRequest: ['audience'],
 };
 
 /** Fields that the server requires although OpenAPI does not. */

@@ -58,7 +58,7 @@ function apply({ live: stored, sent, shape, manager, force }: ApplyRequest): Out
   const applier: Manager = { ...writer, fields: writable(fieldsOf(sent, shape), shape) };
 
   // Conflicts are decided on the merged object as it stands, before any default or normal form.
-  const merged = prune(merge(live, sent, shape), shape, previous, [...others, applier]) as KubeObject;
+  const merged = prune(merge(live, sent, shape), shape, { previous, applier, others }) as KubeObject;
   const changes = changesBetween(live ?? merged, merged, shape);
   let conflicts = force ? [] : conflictsWith(others, changes);
   if (live && manager === 'kubectl' && conflicts.length > 0) {

@@ -35,7 +35,7 @@ function write(request: UpdateRequest): Outcome {
   const { unreadable, invalid } = findFaults(next, shape, live, 'Update');
   if (unreadable.length + invalid.length > 0) return localOutcome({ rejections: [...unreadable, ...invalid] });
 
-  const decoded = decode(live ? next : withDistinctOwners(next), shape, live);
+  const decoded = withDistinctOwners(decode(next, shape, live));
   const changes = changesBetween(live ?? emptyObject(shape), decoded, shape);
   if (live && !traitsOf(shape).custom)
     changes.modified = changes.modified.union(writable(respelled(next, decoded, shape), shape));
@@ -44,7 +44,7 @@ function write(request: UpdateRequest): Outcome {
   // An existing object with no managers is not tracked until its first apply. One that cannot be converted loses them.
   const isTracked =
     !live || (managers.length > 0 && ![live, decoded].some((object) => defeatsConversion(object, shape, managers)));
-  const settled = withServerValues(withDistinctOwners(decoded), shape, live);
+  const settled = withServerValues(decoded, shape, live);
   return localOutcome({
     rejections: [...(live ? failedPreconditions(next, live) : []), ...findMissing(settled, shape, live)],
     result: withManagers(settled, isTracked ? recordUpdate(managers, writer, changes) : []),
@@ -52,7 +52,7 @@ function write(request: UpdateRequest): Outcome {
   });
 }
 
-/** The server drops an owner reference that repeats another exactly: on a create, before it records managers. */
+/** The server drops an owner reference that repeats another exactly. */
 function withDistinctOwners(object: KubeObject): KubeObject {
   const references = listAt(object, 'metadata', 'ownerReferences');
   const ownerReferences = [...new Map(references.map((reference) => [canonicalJson(reference), reference])).values()];
@@ -60,7 +60,7 @@ function withDistinctOwners(object: KubeObject): KubeObject {
   return { ...object, metadata: { ...mapAt(object, 'metadata'), ownerReferences } } as KubeObject;
 }
 
-function startingManagers({ live, next, shape }: UpdateRequest): Manager[] {
+function startingManagers({ live, next, shape }: UpdateRequest): readonly Manager[] {
   const given = dig(next, 'metadata', 'managedFields');
   if (equal(given, []) || equal(given, [{}])) return [];
   const managers = currentManagers(next, shape);

@@ -19,6 +19,14 @@ const dropsZero: FieldTable = {
   GCEPersistentDiskVolumeSource: ['partition'],
   ISCSIPersistentVolumeSource: ['chapAuthDiscovery', 'chapAuthSession'],
   ISCSIVolumeSource: ['chapAuthDiscovery', 'chapAuthSession'],
+  JSONSchemaProps: [
+    'nullable',
+    'uniqueItems',
+    'exclusiveMinimum',
+    'exclusiveMaximum',
+    'x-kubernetes-int-or-string',
+    'x-kubernetes-embedded-resource',
+  ],
   NodeSpec: ['unschedulable'],
   ObjectMeta: ['generation'],
   PodSpec: ['hostIPC', 'hostNetwork', 'hostPID'],
@@ -39,6 +47,7 @@ const dropsZero: FieldTable = {
 const keepsEmpty: FieldTable = {
   AzureDiskVolumeSource: ['fsType', 'readOnly'],
   CSIVolumeSource: ['fsType', 'readOnly'],
+  CustomResourceSubresourceScale: ['labelSelectorPath'],
   Endpoint: ['zone'],
   EndpointPort: ['appProtocol'],
   GRPCAction: ['service'],
@@ -87,7 +96,7 @@ export function isUnset(owner: MapShape, field: string, value: Json): boolean {
   if (value === '') return shape?.kind === 'scalar' && shape.type === 'string' && !isListed(keepsEmpty, owner, field);
   if (value === 0 || value === false)
     return field === 'readOnly' ? !isListed(keepsEmpty, owner, field) : isListed(dropsZero, owner, field);
-  if (Array.isArray(value)) return value.length === 0;
+  if (Array.isArray(value)) return shape?.kind === 'list' && value.length === 0;
   return shape?.kind === 'map' && !isStruct(shape) && typeof value === 'object' && Object.keys(value).length === 0;
 }
 

@@ -1,6 +1,9 @@
 import { isMap, type Json, type JsonObject } from '../json';
 import { parseStep, type Path, type Step } from './path';
 
+/** Anyone who can write an object can write its managedFields, nested deeply enough to overflow the stack. */
+const deepestPath = 500;
+
 /** An immutable set of paths, as a tree. A path can be in the set with or without those beneath it. */
 export class FieldSet {
   static readonly empty: FieldSet = new FieldSet(false, new Map());
@@ -36,16 +39,16 @@ export class FieldSet {
 
   /** Reads a managedFields entry's `fieldsV1`, passing over whatever is malformed. */
   static fromFieldsV1(fields: Json | undefined): FieldSet {
-    const read = (node: Json | undefined, isRoot: boolean): FieldSet => {
-      if (!isMap(node)) return FieldSet.empty;
+    const read = (node: Json | undefined, depth: number): FieldSet => {
+      if (!isMap(node) || depth > deepestPath) return FieldSet.empty;
       const entries = Object.entries(node);
       const children = entries.flatMap(([key, value]) => {
         const step = key === '.' ? undefined : parseStep(key);
-        return step ? [[step, read(value, false)] as const] : [];
+        return step ? [[step, read(value, depth + 1)] as const] : [];
       });
-      return FieldSet.node(!isRoot && (entries.length === 0 || '.' in node), children);
+      return FieldSet.node(depth > 0 && (entries.length === 0 || '.' in node), children);
     };
-    return read(fields, true);
+    return read(fields, 0);
   }
 
   toFieldsV1(): JsonObject {
