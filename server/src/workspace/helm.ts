@@ -8,7 +8,7 @@ import { type Cursor, documentsOf } from './cursor';
 import { findFiles, isFile, readText } from './files';
 import { findProgram, offline, type RunOptions, runProgram } from './program';
 
-export interface ChartOptions extends RunOptions {
+interface ChartOptions extends RunOptions {
   release?: string;
   namespace?: string;
   /** Paths of values files, later ones overriding earlier ones. */

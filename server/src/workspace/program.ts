@@ -5,7 +5,7 @@ import which from 'which';
 import { Failure } from '../core/failure';
 import { limits, maxFileSize } from '../core/manifest/limits';
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface RunOptions {
   /** The environment to find and run programs in; by default, this process's. */

@@ -175,6 +175,15 @@ test.each([
     expect(readManifests(variant)).toMatchObject({ manifests: [], unreadable: [] });
 });
 
+test.each([
+  [configMap('a').replace('kind: ', 'kind:\u00a0'), 'no-break space', 'kind:\u00a0ConfigMap'],
+  ['```yaml\n' + configMap('a') + '```\n', 'code fence', '```yaml'],
+  ['{\n  // why\n  "apiVersion": "v1",\n  "kind": "Pod"\n}', '// does not start a comment', '// why'],
+])('what pasting left behind is named: %j', (text, cause, line) => {
+  const [{ message, span }] = readManifests(text).unreadable;
+  expect([message, slice(text, span)]).toEqual([expect.stringContaining(cause), line]);
+});
+
 describe('limits', () => {
   const laughs = Array.from({ length: 30 }, (_, i) => `\n  a${i + 1}: &a${i + 1} [*a${i}, *a${i}, *a${i}]`).join('');
   const tower = Array.from({ length: 300 }, (_, i) => `\n  a${i + 1}: &a${i + 1} [*a${i}]`).join('');

@@ -21,6 +21,13 @@ const advice = {
   encrypted: 'This document is encrypted with SOPS. Decrypt it and check the output.',
 };
 
+/** What pasting leaves behind. The parser only stumbles further on, so its own message would mislead. */
+const strays = [
+  [/^ *(-|[\w./-]+:)?\u00a0/m, 'a no-break space stands for a space. Retype it.'],
+  [/^```/m, 'it is inside a Markdown code fence. Remove the fence.'],
+  [/(?<=^|[,{[]\r?\n)[ \t]*\/\//, '// does not start a comment in JSON or YAML. Remove it.'],
+] as const;
+
 export function readDocument(text: string, isJson: boolean): Document {
   if (!text.includes('kind') && !text.includes('apiVersion')) return { objects: [] };
   const root = parseYaml(text, isJson);
@@ -92,5 +99,9 @@ function explain({ reason, message, offset }: YamlError, text: string): Unreadab
   if (action || /\{[{%]/.test(line))
     return { reason: 'template', message: advice.template, span: action ? lineSpan(text, action.index) : span };
   if (/^\$[{A-Z]|[[{,] *\$\{/.test(line)) return { reason: 'variable', message: advice.variable, span };
+  for (const [sign, cause] of strays) {
+    const at = text.slice(0, span.end).search(sign);
+    if (at >= 0) return { reason, message: `kubectl cannot read this document: ${cause}`, span: lineSpan(text, at) };
+  }
   return { reason, message: `kubectl cannot read this document: ${message}. Correct the syntax.`, span };
 }

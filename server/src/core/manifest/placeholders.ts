@@ -1,7 +1,7 @@
 import { child, isMap, type Json, type JsonObject, mapAt, type Pointer, stringAt } from '../json';
 import { isBuiltIn } from './recognize';
 
-export interface Placeholder {
+interface Placeholder {
   reason: 'template' | 'variable';
   pointer: Pointer;
 }

@@ -1,6 +1,6 @@
 import type { Span } from './manifest';
 
-export interface Piece extends Span {
+interface Piece extends Span {
   json: boolean;
 }
 
