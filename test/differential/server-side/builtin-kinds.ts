@@ -278,7 +278,7 @@ export const builtinKinds = [
           {
             selector: labels,
             externalName: 'db.example.com',
-            clusterIP: usually('', 'None'),
+            clusterIP: oneOf('', '', 'None'),
             sessionAffinity: oneOf('None', 'ClientIP'),
             sessionAffinityConfig: struct({}, { clientIP: struct({}, { timeoutSeconds: 60 }, 2) }, 2),
             externalTrafficPolicy: usually(undefined, 'Local', 'Cluster'),

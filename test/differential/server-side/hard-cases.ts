@@ -104,6 +104,33 @@ export const hardCases = {
     await apply('b', workload('Deployment', name, { replicas: 3 }), true);
   },
 
+  async 'a headless Service without a selector has as many IP families as its policy asks'({ apply }, name) {
+    const families = async (ipFamilyPolicy) => {
+      const service = {
+        apiVersion: 'v1',
+        kind: 'Service',
+        metadata: { name },
+        spec: { clusterIP: 'None', ipFamilyPolicy },
+      };
+      return (await apply('a', service)).result.spec.ipFamilies;
+    };
+    await families('RequireDualStack');
+    expect(await families('SingleStack')).toEqual(['IPv4']);
+    expect(await families('PreferDualStack')).toEqual(['IPv4', 'IPv6']);
+  },
+
+  async 'a node port that is given twice is for validation to refuse'({ update }, name) {
+    const service = (...ports) => ({
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata: { name },
+      spec: { type: 'NodePort', ports },
+    });
+    const port = { name: 'a', port: 80 };
+    await update('a', service(port));
+    expect((await update('a', service(port, port))).ending).toBe('invalid');
+  },
+
   async 'a default can make two keys the same'({ apply }, name) {
     expect((await apply('a', gadget(name, { ports: [{ id: 1 }, { id: null }] }))).ending).toBe('rejection');
   },

@@ -60,7 +60,7 @@ function describeConflict({ path, owner: { name, subresource, operation, apiVers
 
 /** Whether a refusal is only about values and combinations. Anything that the schema states is the model's job. */
 function isValidation({ status, body }, shape, predicted) {
-  if (status !== 422) return false;
+  if (status !== 422) return status === 500 && body.message.startsWith('duplicate nodePort');
   return (body.details?.causes ?? []).every(({ reason, field = '' }) => {
     const steps = field.split(/[.[\]]+/).filter(Boolean);
     if (traitsOf(shape).custom) return steps.includes('metadata');

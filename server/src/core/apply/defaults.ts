@@ -8,7 +8,7 @@ const when = (field: string, value: Json, result: Json): Default => {
 };
 
 const container = {
-  imagePullPolicy: ({ image }: JsonObject) => pullPolicyOf(image),
+  imagePullPolicy: ({ image }: JsonObject): string => pullPolicyOf(image),
   terminationMessagePath: '/dev/termination-log',
   terminationMessagePolicy: 'File',
 };
@@ -20,7 +20,7 @@ const matching = { matchPolicy: 'Equivalent', namespaceSelector: {}, objectSelec
 const webhook = { ...matching, failurePolicy: 'Fail', timeoutSeconds: 10 };
 const rbacGroup = 'rbac.authorization.k8s.io';
 const doubling = { type: 'Percent', value: 100, periodSeconds: 15 };
-const templateLabels = (object: JsonObject) => dig(object, 'spec', 'template', 'metadata', 'labels');
+const templateLabels = (object: JsonObject): Json | undefined => dig(object, 'spec', 'template', 'metadata', 'labels');
 
 /**
  * The defaults of built-in kinds, which OpenAPI mostly lacks: by type, then by field, applied in the order written.

@@ -6,6 +6,7 @@ type Need = (spec: JsonObject) => boolean;
 const hasClusterIp: Need = ({ type }) => type !== undefined && type !== 'ExternalName';
 const isLoadBalancer: Need = ({ type }) => type === 'LoadBalancer';
 const hasNodePorts: Need = (spec) => spec.type === 'NodePort' || isLoadBalancer(spec);
+const isBareName: Need = (spec) => spec.clusterIP === 'None' && !spec.selector;
 const hasHealthCheck: Need = (spec) => isLoadBalancer(spec) && spec.externalTrafficPolicy === 'Local';
 
 /** Fields that only some types of Service have. An `allocated` one outlives being left out. */
@@ -34,8 +35,19 @@ export function withServiceValues(given: JsonObject, live: JsonObject): JsonObje
   if (!hasClusterIp(spec)) return omit(spec, 'internalTrafficPolicy');
 
   if (spec.clusterIP) spec.clusterIPs ??= [spec.clusterIP];
-  spec.ipFamilyPolicy ??= spec.clusterIP === 'None' && !spec.selector ? 'RequireDualStack' : 'SingleStack';
-  return spec;
+  spec.ipFamilyPolicy ??= isBareName(spec) ? 'RequireDualStack' : 'SingleStack';
+  const isUntouched =
+    spec.type === live.type && spec.ipFamilyPolicy === live.ipFamilyPolicy && equal(given.ipFamilies, live.ipFamilies);
+  return isUntouched && spec.ipFamilyPolicy === 'PreferDualStack' ? spec : withFamilies(spec);
+}
+
+/** A single stack keeps only its first family. A bare name can have both, whatever the cluster supports. */
+function withFamilies(spec: JsonObject): JsonObject {
+  const [family] = listAt(spec, 'ipFamilies');
+  if (family === undefined) return spec;
+  if (spec.ipFamilyPolicy === 'SingleStack')
+    return { ...spec, ipFamilies: [family], ...(spec.clusterIP !== undefined && { clusterIPs: [spec.clusterIP] }) };
+  return isBareName(spec) ? { ...spec, ipFamilies: [family, family === 'IPv4' ? 'IPv6' : 'IPv4'] } : spec;
 }
 
 function withNodePorts(spec: JsonObject, live: JsonObject): JsonObject[] {
