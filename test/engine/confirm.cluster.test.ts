@@ -336,6 +336,35 @@ describeWith('helm')('confirm', () => {
       expect(server.result.data).toEqual({ a: 'b25l' });
     });
 
+    test('a conflict in the second apply alone leaves the first', async () => {
+      const box = await after(object('Secret', { data: { a: 'b25l', b: 'b25l' } }), clientSide);
+      await hotfix(box, object('Secret', { data: { a: 'b25l' } }));
+      const twice = object('Secret', { data: { a: 'b25l' }, stringData: { a: 'two' } });
+      const { local, server } = await box.foresee(twice, serverSide);
+      expect(await applyForReal(box, [twice], serverSide)).toMatch(/^Warning: failed to re-apply/);
+      const left = essence(await box.get(twice));
+      expect([essence(local.result), essence(server.result)]).toEqual([left, left]);
+    });
+
+    test('Helm restores a container with what it meant to delete from it', async () => {
+      const helm = { applier: 'helm-client-side' };
+      const logs = (names, limits) => ({
+        name: 'logs',
+        image: 'vector',
+        env: names.map((name) => ({ name })),
+        resources: { limits },
+      });
+      const box = await after(deployment({}, [web, logs(['A', 'B'], { cpu: 1, memory: '1Gi' })]), helm);
+      await box.bash(
+        `kubectl patch deploy web --type=json -p '[{"op":"remove","path":"/spec/template/spec/containers/1"}]'`,
+      );
+      const trimmed = deployment({}, [web, logs(['B'], { memory: '1Gi' })]);
+      const { local, server } = await box.foresee(trimmed, helm);
+      await applyForReal(box, [trimmed], helm);
+      const left = essence(await box.get(trimmed));
+      expect([essence(local.result), essence(server.result)]).toEqual([left, left]);
+    });
+
     test('Flux stops at its own dry run, before it adopts', async () => {
       const box = await after(rolling, clientSide);
       const { server } = await box.foresee(recreate, { applier: 'flux' });

@@ -8,7 +8,7 @@ import { managersOf } from '../fields/managers';
 import { partsOf, valueAt } from '../fields/navigate';
 import type { Shape } from '../fields/shape';
 import { storedForm } from '../fields/string-data';
-import { type Json, type JsonObject, mapAt, omit } from '../json';
+import { equal, type Json, type JsonObject, mapAt, omit } from '../json';
 import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
 import { fieldsOfAll, lastAppliedPath } from './entries';
 import { withoutMarks } from './marks';
@@ -17,7 +17,7 @@ import { playApply } from './predict';
 
 /** What a dry run of the apply cannot show, because it sees managedFields as they are before the tool rewrites them. */
 export interface Adoption {
-  /** The whole procedure, forced. */
+  /** The whole procedure. */
   modelled: Outcome;
   /** A merge patch that takes the live object to the real result, defaults left to the server. */
   patch?: JsonObject;
@@ -27,14 +27,17 @@ export interface Adoption {
 
 export function modelAdoption(plan: Plan, procedure: ServerSideProcedure, live: KubeObject, shape: Shape): Adoption {
   const alone = applyServerSide({ live, sent: plan.sent, shape, manager: plan.manager, force: true }).result;
-  const modelled = playApply({ ...plan, force: true }, procedure, live, shape);
+  const modelled = playApply(plan, procedure, live, shape);
   if (!modelled.result) return { modelled, matters: alone !== undefined };
 
   // The same manifest was sent both times, so whatever differs was pruned, or is a default in its place.
   const changes = alone ? changesBetween(alone, modelled.result, shape, serverBookkeeping) : [];
   const sent = storedForm(plan.sent);
   const owned = fieldsOfAll(managersOf(modelled.result));
-  const released = plan.previous.leaves().filter((path) => !owned.touches(path));
+  // The server never prunes an empty list.
+  const released = plan.previous
+    .leaves()
+    .filter((path) => !owned.touches(path) && !equal(valueAt(modelled.result, shape, path), []));
   const unsent = [...released, ...changes.map(({ path }) => path)].filter(
     (path) => valueAt(sent, shape, path) === undefined,
   );

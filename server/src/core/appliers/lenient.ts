@@ -1,5 +1,6 @@
 import { applyPatch, type Patch } from '../apply/client-side';
 import { mergePatchBetween } from '../apply/merge-patch';
+import { decode } from '../apply/settle';
 import { counterpart } from '../fields/navigate';
 import { childShape, type Shape } from '../fields/shape';
 import { child, isMap, type Json } from '../json';
@@ -38,5 +39,7 @@ export function withoutUnknownFields({ manifest, live, shape }: Omit<Situation, 
 export function withoutStrayDirectives(patch: Patch, live: KubeObject, shape: Shape): Patch {
   const patched = applyPatch(live, patch, shape);
   const { manifest: known } = withoutUnknownFields({ manifest: patched, live, shape });
-  return known === patched ? patch : { type: 'merge-patch', body: mergePatchBetween(live, known) };
+  if (known === patched) return patch;
+  // The item can hold nulls too, which a merge patch would drop and decoding makes zero.
+  return { type: 'merge-patch', body: mergePatchBetween(live, decode(known, shape, live)) };
 }

@@ -53,7 +53,8 @@ export function playApply(
   if (!procedure.migrates || !first.result || clientSideEntries(first.result).length === 0) return first;
 
   const second = apply(migrate(first.result, manager, shape));
-  if (!second.result) return unfinishedMigration(plan, first, second, shape);
+  const conflictsAnew = first.conflicts.length === 0 && second.conflicts.length > 0;
+  if (!second.result || conflictsAnew) return unfinishedMigration(plan, first, second, shape);
   return { ...first, result: second.result, doubts: [...first.doubts, ...second.doubts] };
 }
 
@@ -103,8 +104,10 @@ export function allowingForRecreation(plan: Plan, live: KubeObject | undefined, 
   return { ...outcome, rejections: [], result: live, warnings: [...outcome.warnings, warning] };
 }
 
-function reasonsOf({ rejections }: Outcome): string {
-  return rejections
-    .map(({ path, message }) => (path ? `${formatPath(path).slice(1)}: ${message}` : message))
-    .join('; ');
+function reasonsOf({ conflicts, rejections }: Outcome): string {
+  const owned = conflicts.map(({ path, owner }) => ({ path, message: `owned by ${owner.name}` }));
+  const reasons = [...owned, ...rejections].map(({ path, message }) =>
+    path ? `${formatPath(path).slice(1)}: ${message}` : message,
+  );
+  return reasons.join('; ');
 }
