@@ -86,7 +86,8 @@ describeWith('code-server', 'chromium')('the owner tree in VS Code', { timeout: 
     expect(await cellsOf('ConfigMap/web-backup')).toEqual(['terminating', 'terminating', 'orphaned']);
     expect(await preview.locator('body').innerText()).toContain('1 volume claim will be lost: uploads');
     await editor.screenshot('owners-preview-dark');
-    editor.configure({ 'workbench.colorTheme': 'Default Light Modern' });
+    await page.locator('.tab.active').click();
+    await editor.run('Toggle between Light/Dark Themes');
     await preview.locator('body.vscode-light').waitFor();
     await editor.screenshot('owners-preview-light');
 
@@ -109,7 +110,7 @@ describeWith('code-server', 'chromium')('the owner tree in VS Code', { timeout: 
     await editor.textOf('.tab.active').toContain('web.yaml');
   });
 
-  it('browses a namespace, finds a folded object, and keeps what is expanded through a change', async () => {
+  it('browses a namespace, finds a folded object, and keeps what is expanded through changes and while hidden', async () => {
     await action('Browse Owners');
     await editor.pick(box.namespace);
     await editor.textOf(rows).toContain('31 more ConfigMaps');
@@ -119,8 +120,11 @@ describeWith('code-server', 'chromium')('the owner tree in VS Code', { timeout: 
     await remove(box, backup);
     await editor.textOf(rows).toMatch(/Why is this Terminating\?[^]*finalizer example.com\/backup \(set by driver\)/);
     await editor.screenshot('owners-browse');
+    await page.keyboard.press('Control+b');
     await patchMetadata(box, backup, { finalizers: null });
-    await editor.textOf(rows).not.toContain('web-backup');
+    await page.keyboard.press('Control+b');
+    await editor.textOf(rows).toMatch(/^(?![^]*web-backup)[^]*PersistentVolumeClaim\/uploads/);
+    await editor.textOf('.part.sidebar .title-label').toMatch(new RegExp(`${box.namespace} in lab`, 'i'));
 
     await action('Find in the Owner Tree');
     await page.keyboard.type('settings-49');

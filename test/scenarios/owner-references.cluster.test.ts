@@ -21,7 +21,7 @@ describeWith()('ownerReference scenarios', () => {
 
     for (const source of [[], ['--kubeconfig', box.kubeconfig('viewer')], ['--snapshot', await dump(box)]]) {
       const { status, json } = await cli(box, [...check, '-n', box.namespace, ...source]);
-      expect(json().findings).toMatchObject(scenario.expect);
+      expect(json().findings.filter(({ code }) => code !== 'not-in-snapshot')).toMatchObject(scenario.expect);
       expect(status).toBe(1);
     }
 

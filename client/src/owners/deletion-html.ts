@@ -10,11 +10,13 @@ const style = `
   tbody tr, tfoot tr { border-top: 1px solid var(--vscode-panel-border); }
   thead th { position: sticky; top: 0; background: var(--vscode-editor-background); }
   tfoot { border-top: 2px solid var(--vscode-panel-border); }
-  code { font-size: 0.92em; color: inherit; background: none; padding: 0; }
+  thead th:first-child { width: 31%; }
+  code span { display: inline-block; }
+  code { font: 0.88em var(--vscode-editor-font-family); color: inherit; background: none; padding: 0; }
   small, .faint { display: block; color: var(--vscode-descriptionForeground); }
   .warning { border-left: 3px solid var(--vscode-editorWarning-foreground); padding: 2px 8px; margin: 8px 0; }
   .deleted { color: var(--vscode-errorForeground); }
-  .terminating { color: var(--vscode-list-warningForeground); }
+  .terminating { color: var(--vscode-editorWarning-foreground); }
   .orphaned { color: var(--vscode-charts-blue); }
   .kept { color: var(--vscode-gitDecoration-addedResourceForeground); }
 `;
@@ -30,7 +32,7 @@ export function deletionHtml(page: DeletionPage, commands: { copy: string; refre
   );
   const body = rows.map(({ label, cells }) =>
     row(
-      text(label),
+      text(label).replace('/', '/<wbr>'),
       cells.map(
         (cell) =>
           `<span class="${cell.fate}" title="${text(cell.reason)}">${text(cell.text)}</span>${cell.isPlain ? '' : `<small>${text(cell.reason)}</small>`}`,
@@ -64,7 +66,7 @@ export function deletionHtml(page: DeletionPage, commands: { copy: string; refre
         'Command',
         policies.map(
           ({ command }, index) =>
-            `<code>${text(command)}</code><br><a href="command:${commands.copy}?${index}">Copy</a>`,
+            `<code>${words(command)}</code><br><a href="command:${commands.copy}?${index}">Copy</a>`,
         ),
       )}
       ${row(
@@ -75,6 +77,11 @@ export function deletionHtml(page: DeletionPage, commands: { copy: string; refre
   </table>
 </body>
 </html>`;
+}
+
+/** A line breaks between words, and not after the dashes of a flag. */
+function words(command: string): string {
+  return text(command).replace(/\S+/g, '<span>$&</span>');
 }
 
 function boxes(warnings: string[]): string {

@@ -13,8 +13,9 @@ const icon = (id: string, colour?: string) => new ThemeIcon(id, colour ? new The
 
 const toneIcons: Record<OwnerItem['tone'], ThemeIcon> = {
   plain: icon('circle-outline'),
+  guarded: icon('lock'),
   ready: icon('pass', 'testing.iconPassed'),
-  'not-ready': icon('clock', 'list.warningForeground'),
+  'not-ready': icon('circle-large', 'editorWarning.foreground'),
   terminating: icon('trash', 'list.errorForeground'),
   broken: icon('debug-disconnect', 'list.errorForeground'),
 };
@@ -22,9 +23,9 @@ const toneIcons: Record<OwnerItem['tone'], ThemeIcon> = {
 const roleIcons: Record<Exclude<OwnerItem['role'], 'object'>, ThemeIcon> = {
   fold: icon('ellipsis'),
   why: icon('question'),
-  hold: icon('lock', 'list.warningForeground'),
+  hold: icon('lock', 'editorWarning.foreground'),
   absent: icon('circle-slash', 'disabledForeground'),
-  unsearched: icon('warning', 'list.warningForeground'),
+  unsearched: icon('warning', 'editorWarning.foreground'),
   kind: icon('eye-closed'),
 };
 

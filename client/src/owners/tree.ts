@@ -30,6 +30,7 @@ export class OwnerTree implements TreeDataProvider<OwnerItem>, Disposable {
 
   /** What the rows belong to. None while there are none. */
   private drawn?: string;
+  private showing?: Showing;
   private loading?: CancellationTokenSource;
   private readonly parents = new WeakMap<OwnerItem, OwnerItem>();
 
@@ -55,10 +56,12 @@ export class OwnerTree implements TreeDataProvider<OwnerItem>, Disposable {
     const loading = new CancellationTokenSource();
     this.setLoading(loading);
     const started = Date.now();
+    const isSameAgain = JSON.stringify(showing) === JSON.stringify(this.showing);
+    this.showing = showing;
     const onProgress = (message: string) => {
       if (this.loading !== loading || Date.now() - started < quietMilliseconds) return;
       this.view.message = `Searched ${message}…`;
-      this.draw(undefined);
+      if (!isSameAgain) this.draw(undefined);
     };
     const answer = await window
       .withProgress({ location: { viewId } }, () =>
@@ -76,7 +79,8 @@ export class OwnerTree implements TreeDataProvider<OwnerItem>, Disposable {
     } else {
       const place =
         'namespace' in subject ? subject.namespace : 'clusterScope' in subject ? 'cluster scope' : undefined;
-      this.view.description = place ? `${place} in ${answer.source}` : answer.source;
+      // A view that is alone in its container shows no description.
+      this.view.title = place ? `${place} in ${answer.source}` : answer.source;
       this.view.message = answer.notice;
       this.draw(JSON.stringify([answer.source, place]));
     }
@@ -86,7 +90,7 @@ export class OwnerTree implements TreeDataProvider<OwnerItem>, Disposable {
   /** Without a message, the welcome view shows. */
   clear(message?: string): void {
     this.pause();
-    this.view.description = undefined;
+    this.view.title = 'Owners';
     this.view.message = message;
     this.draw(undefined);
   }

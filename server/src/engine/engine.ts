@@ -49,7 +49,9 @@ export class Engine {
     const ownerFindings = await this.owners.findingsFor(manifest, live.object, address.resource);
     if (ownerFindings.length === 0) return assessment;
     // Ours says the same as the server's rejection, in better words.
-    const explainsRejection = ownerFindings.some(({ code }) => code === 'owner-multiple-controllers');
+    const explainsRejection = ownerFindings.some(
+      ({ code }) => code === 'owner-multiple-controllers' || code === 'rejected',
+    );
     const kept = findings.filter(
       ({ code, path }) => !(explainsRejection && code === 'rejected' && path?.[1] === 'f:ownerReferences'),
     );

@@ -48,7 +48,7 @@ describe('the printed tree', () => {
     const prepare = (graph) => graph.settle(graph.linksUp(graph.get('b'))[1], 'missing');
     expect(printed({ a: { owners: ['b'] }, b: { owners: ['a', 'gone'] } }, 'a', { prepare })).toEqual([
       'ConfigMap/a  in a cycle',
-      '└─ ConfigMap/b  2 owners · dangling: owner ConfigMap/gone is gone · in a cycle',
+      '└─ ConfigMap/b  in a cycle · dangling: owner ConfigMap/gone is gone · 2 owners',
       '   └─ ConfigMap/a  cycle: see above',
     ]);
   });

@@ -15,6 +15,7 @@ export function treeLines(tree: Tree, now: number, unfolded = false): string[] {
   const { target, family } = tree;
   const paint = {
     plain: colours.dim,
+    guarded: colours.cyan,
     ready: colours.green,
     'not-ready': colours.yellow,
     terminating: colours.red,

@@ -1,7 +1,7 @@
 import { Collector, type Course, type Schedule } from './collector';
 import { describeFinalizer, foreignFinalizers } from './finalizers';
 import { explainLink, type OwnerGraph, stopsCollection } from './graph';
-import { type OwnerNode, titleOf, titlesOf } from './node';
+import { byKindAndName, type OwnerNode, titleOf, titlesOf } from './node';
 import type { Policy } from './policy';
 import { type Tie, tieOf, Ties } from './ties';
 import { reachable } from './walk';
@@ -24,7 +24,9 @@ export interface Destiny {
 
 /** The target and everything that hangs on it. */
 export function affectedBy(graph: OwnerGraph, target: OwnerNode, ties = new Ties(graph)): Set<OwnerNode> {
-  return reachable([target], (node) => graph.dependentsOf(node).concat(ties.contentsOf(node), ties.followersOf(node)));
+  return reachable([target], (node) =>
+    graph.dependentsOf(node).concat(ties.contentsOf(node), ties.followersOf(node)).sort(byKindAndName),
+  );
 }
 
 /** What becomes of each affected object, the target first. */

@@ -85,6 +85,11 @@ export function objectIdOf({ apiVersion, kind, namespace, name }: ObjectId): Obj
   return { apiVersion, kind, ...(namespace ? { namespace } : {}), name };
 }
 
+export function byKindAndName(a: ObjectId, b: ObjectId): number {
+  const order = (x = '', y = '') => (x < y ? -1 : Number(x > y));
+  return order(a.kind, b.kind) || order(a.name, b.name) || order(a.namespace, b.namespace);
+}
+
 export function hasFinalizer(node: OwnerNode, name: string): boolean {
   return node.finalizers.some((finalizer) => finalizer.name === name);
 }

@@ -1,6 +1,7 @@
 import type { ObjectId } from '../object';
 import { countOf } from '../text/phrases';
 import type { Family } from './family';
+import { foreignFinalizers } from './finalizers';
 import { type OwnerNode, titleOf } from './node';
 import { pathTo, rootRows, type Row } from './rows';
 import { holdsOf } from './terminating';
@@ -51,7 +52,11 @@ export class Outline {
   }
 
   startsOpen({ node, role }: OutlineRow): boolean {
-    return role === 'why' || (node !== undefined && this.open.has(node));
+    if (!node) return role === 'why';
+    const { family, focus } = this.content;
+    if (family.dependentsOf(node).length > 0) return this.open.has(node);
+    // All that is under it is why it is Terminating, which nobody asks of each Pod in a rollout.
+    return foreignFinalizers(node).length > 0 || focus.includes(node);
   }
 
   pathTo(uid: string): string[] {

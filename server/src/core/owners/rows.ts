@@ -1,11 +1,11 @@
 import { groupKindOf } from '../object';
 import { ageOf, countOf, listOf } from '../text/phrases';
 import type { Family } from './family';
-import { explainLink, type Link } from './graph';
-import { type OwnerNode, titleOf } from './node';
+import { explainLink } from './graph';
+import { byKindAndName, type OwnerNode, titleOf } from './node';
 import { groupBy } from './walk';
 
-export type Tone = 'plain' | 'ready' | 'not-ready' | 'terminating' | 'broken';
+export type Tone = 'plain' | 'guarded' | 'ready' | 'not-ready' | 'terminating' | 'broken';
 
 /** A few words about an object, and how much they matter. */
 export interface Mark {
@@ -36,15 +36,13 @@ const headOfLongList = 10;
 const foldPage = 500;
 
 export function rootRows(family: Family, options: RowOptions): Row[] {
-  const { graph } = family;
   const namespaces = new Set([...family.members].flatMap(({ namespace }) => namespace ?? []));
 
   function objectRow(node: OwnerNode, owner?: OwnerNode): Row {
     const label = namespaces.size > 1 && node.namespace ? `${titleOf(node)} in ${node.namespace}` : titleOf(node);
     const row = { key: node.uid, label, node };
     if (owner && family.closesCycle(owner, node)) return { ...row, marks: [mark('cycle: see above', 'broken')] };
-    const marks = marksOf(node, graph.linksUp(node), owner, options.now);
-    if (family.isInCycle(node)) marks.push(mark('in a cycle', 'broken'));
+    const marks = marksOf(node, family, owner, options.now);
     const isLeaf = family.dependentsOf(node).length === 0;
     return { ...row, marks, children: isLeaf ? undefined : () => siblingRows(family.dependentsOf(node), node) };
   }
@@ -52,9 +50,7 @@ export function rootRows(family: Family, options: RowOptions): Row[] {
   function siblingRows(siblings: OwnerNode[], owner?: OwnerNode): Row[] {
     const rowsOf = (nodes: OwnerNode[]) => nodes.map((node) => objectRow(node, owner));
     const owning = new Set(siblings.filter((node) => family.dependentsOf(node).length > 0));
-    const sorted = siblings.toSorted(
-      (a, b) => Number(owning.has(b)) - Number(owning.has(a)) || order(a.kind, b.kind) || order(a.name, b.name),
-    );
+    const sorted = siblings.toSorted((a, b) => Number(owning.has(b)) - Number(owning.has(a)) || byKindAndName(a, b));
     if (options.unfolded) return rowsOf(sorted);
 
     const standsOut = (node: OwnerNode) => options.focus.has(node) || node.terminatingSince !== undefined;
@@ -109,23 +105,25 @@ export function pathTo(roots: Row[], line: OwnerNode[]): string[] {
   return path;
 }
 
-function marksOf(node: OwnerNode, links: Link[], owner: OwnerNode | undefined, now: number): Mark[] {
+/** A narrow sidebar cuts off the end, so what is usual comes last. */
+function marksOf(node: OwnerNode, family: Family, owner: OwnerNode | undefined, now: number): Mark[] {
   const marks: Mark[] = [];
   const { readiness } = node.status ?? {};
   if (node.terminatingSince) marks.push(mark('Terminating', 'terminating'));
   else if (readiness) marks.push(mark(readiness.text, readiness.ready ? 'ready' : 'not-ready'));
+  if (family.isInCycle(node)) marks.push(mark('in a cycle', 'broken'));
+  for (const link of family.graph.linksUp(node))
+    if (link.state !== 'valid') marks.push(mark(explainLink(link), link.state === 'unread' ? 'plain' : 'broken'));
   const age = ageOf(node.created, now);
   if (age) marks.push(mark(age));
 
+  if (node.references.length > 1) marks.push(mark(`${node.references.length} owners`));
+  const finalizers = node.finalizers.map(({ name }) => name);
+  const noun = finalizers.length > 1 ? 'finalizers' : 'finalizer';
+  if (finalizers.length > 0) marks.push(mark(`${noun} ${listOf(finalizers, 3)}`, 'guarded'));
   const { controller, blockOwnerDeletion } = node.references.find(({ uid }) => uid === owner?.uid) ?? {};
   if (controller) marks.push(mark('controller'));
   if (blockOwnerDeletion) marks.push(mark('blocks owner'));
-  if (links.length > 1) marks.push(mark(`${links.length} owners`));
-  const finalizers = node.finalizers.map(({ name }) => name);
-  if (finalizers.length > 0)
-    marks.push(mark(`${finalizers.length > 1 ? 'finalizers' : 'finalizer'} ${listOf(finalizers, 3)}`));
-  for (const link of links)
-    if (link.state !== 'valid') marks.push(mark(explainLink(link), link.state === 'unread' ? 'plain' : 'broken'));
   return marks;
 }
 
@@ -136,8 +134,4 @@ function pluralOf({ kind, resource: { plural } }: OwnerNode): string {
 
 function mark(text: string, tone: Tone = 'plain'): Mark {
   return { text, tone };
-}
-
-function order(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }

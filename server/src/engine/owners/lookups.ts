@@ -37,14 +37,19 @@ export class Lookups {
   async diagnose(reference: OwnerReference, namespace: string | undefined): Promise<Standing> {
     const standing = await this.follow(reference, namespace);
     if (!reference.uid || (standing.state !== 'missing' && standing.state !== 'other-uid')) return standing;
-    const { resource, name } = await this.addressOf({ ...reference, namespace });
-    const [namesakes, neighbours] = await Promise.all([
-      resource.namespaced ? this.some({ resource, name }) : [],
-      standing.state === 'missing' ? this.candidates(reference, namespace) : [],
-    ]);
-    const owner = [...namesakes, ...neighbours].find(({ uid }) => uid === reference.uid);
+    const hasTheUid = ({ uid }: OwnerNode) => uid === reference.uid;
+    const neighbour = standing.state === 'missing' && (await this.candidates(reference, namespace)).find(hasTheUid);
+    if (neighbour)
+      return neighbour.name === reference.name
+        ? { state: 'valid', owner: neighbour }
+        : { state: 'other-name', owner: neighbour };
+
+    const resource = await this.cluster.resource(reference.apiVersion, reference.kind).catch(asFailure);
+    if (resource instanceof Failure || !resource.namespaced) return standing;
+    const owner = (await this.some({ resource, name: reference.name })).find(hasTheUid);
     if (!owner) return standing;
-    return { state: owner.name === name ? 'other-namespace' : 'other-name', owner };
+    // The list can be newer than the GET that missed it.
+    return { state: owner.namespace === namespace ? 'valid' : 'other-namespace', owner };
   }
 
   /** Objects of a kind that could own an object in `namespace`. None if they cannot be listed. */

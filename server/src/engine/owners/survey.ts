@@ -28,6 +28,8 @@ export class Survey {
   readonly graph = new OwnerGraph();
   private readonly limit = pLimit(concurrentRequests);
   private readonly gaps = new Map<string, Unsearched>();
+  /** Objects asked for by name in vain, which a view must not ask for again at each change. */
+  private readonly misses = new Map<string, Failure | undefined>();
   private readonly searched = new Set<string>();
   /** The version of each object whose status was last read. */
   private readonly statusRead = new WeakMap<OwnerNode, string>();
@@ -77,8 +79,12 @@ export class Survey {
       const { resource, namespace, name } = address;
       const known = named.get(nameKey({ ...resource, namespace, name }));
       if (known || [address, { resource }].some((place) => this.searched.has(collectionKey(place)))) return known;
+      const key = `${collectionKey(address)}/${name}`;
+      if (this.misses.has(key)) return this.misses.get(key);
       const node = await readNode(this.cluster, address, this.signal).catch(asFailure);
-      return node && !(node instanceof Failure) ? this.graph.add(node) : node;
+      if (node && !(node instanceof Failure)) return this.graph.add(node);
+      this.misses.set(key, node);
+      return node;
     });
   }
 

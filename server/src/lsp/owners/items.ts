@@ -11,7 +11,7 @@ import type { DeletionPreview } from '../../engine/owners/owners';
 import type { OwnerView } from '../../engine/owners/view';
 import type { DeletionPage, Origin, OwnerItem } from '../../protocol';
 
-const gravestFirst: Tone[] = ['terminating', 'broken', 'not-ready', 'ready'];
+const gravestFirst: Tone[] = ['terminating', 'broken', 'not-ready', 'ready', 'guarded'];
 
 export function itemsUnder(outline: Outline, path: string[], origin: Origin): OwnerItem[] {
   const now = Date.now();
