@@ -230,6 +230,11 @@ test('kubectl cannot patch against an annotation that is not JSON', () => {
   expect(outcome(settings(five), live).rejections).toEqual([{ message: expect.stringContaining('last-applied') }]);
 });
 
+test("a DaemonSet's template count is never reported", () => {
+  const path = ['f:metadata', 'f:annotations', 'f:deprecated.daemonset.template.generation'];
+  expect(plan(settings(five), undefined).bookkeeping.has(path)).toBe(true);
+});
+
 describe('Helm', () => {
   test("without its release, goes by what it owns and says so, leaving others' fields", () => {
     const live = liveAfter(by('helm-client-side', { a: '1', b: '1' }), edit({ c: '1' }));

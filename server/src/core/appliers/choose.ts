@@ -1,8 +1,10 @@
+import { templateGeneration } from '../apply/rewrites';
 import { planArgo } from './argocd';
 import { detectApplier } from './auto';
 import { planFlux } from './flux';
 import { planHelm } from './helm';
 import { planKubectl } from './kubectl';
+import { markFields } from './marks';
 import type { ApplierChoice, ApplierName, Plan } from './plan';
 import { planServerSide } from './server-side';
 import type { NamedChoice, Situation, ToolPlan } from './tool';
@@ -20,6 +22,9 @@ const planners: Record<ApplierName, (situation: Situation, choice: NamedChoice) 
   'server-side': planServerSide,
 };
 
+/** The server counts a DaemonSet's templates here, and credits the count to whichever tool wrote last. */
+const serverCounter = markFields({ annotations: [templateGeneration] });
+
 /** What the chosen tool, or under `auto` the one that the object's history points to, will do with a manifest. */
 export function planApply(input: Situation & { choice: ApplierChoice }): Plan {
   const given = { ...input.choice, fieldManager: input.choice.fieldManager || undefined };
@@ -27,5 +32,6 @@ export function planApply(input: Situation & { choice: ApplierChoice }): Plan {
     given.applier === 'auto'
       ? detectApplier(input, given)
       : { choice: { ...given, applier: given.applier }, alternatives: [] };
-  return { ...planners[choice.applier](input, choice), ...explanation };
+  const plan = planners[choice.applier](input, choice);
+  return { ...plan, ...explanation, bookkeeping: plan.bookkeeping.union(serverCounter) };
 }
