@@ -1,0 +1,19 @@
+import { it } from 'vitest';
+import { describeWith } from '../support/cluster';
+import { scenarios } from '../support/scenarios';
+import { applierFlags, expectFindings, expectRealApplyAgrees, prepare } from './run-apply';
+
+/** A switch of mode is the user's plan, which no history can show. */
+const isSettledByHistory = ({ name }) => !/^migration-|switch/.test(name);
+
+describeWith('helm')('real tools', () => {
+  it.for(scenarios('appliers'))('$name: $about', async (scenario) => {
+    const box = await prepare(scenario);
+    const readOnly = `--kubeconfig=${box.kubeconfig('viewer')}`;
+    for (const flags of [applierFlags(scenario), ...(isSettledByHistory(scenario) ? [[]] : [])]) {
+      await expectFindings(box, scenario, flags, 'dry-run');
+      await expectFindings(box, scenario, [...flags, readOnly], 'local');
+    }
+    await expectRealApplyAgrees(box, scenario);
+  });
+});
