@@ -9,6 +9,7 @@ import { fieldPath, formatPath } from '../../../server/src/core/fields/path';
 import { dig } from '../../../server/src/core/json';
 import { filledObjects } from '../../differential/server-side/gaps';
 import { places } from '../../differential/server-side/histories';
+import { workload } from '../../differential/server-side/workload';
 
 // What the server does is tested against the server, in test/differential. This is what only the model does.
 
@@ -21,19 +22,7 @@ const core = (kind, fields, metadata = {}) => ({
   metadata: { name: 'x', ...metadata },
   ...fields,
 });
-const deployment = (container = {}, spec = {}) => ({
-  apiVersion: 'apps/v1',
-  kind: 'Deployment',
-  metadata: { name: 'web' },
-  spec: {
-    selector: { matchLabels: { app: 'web' } },
-    template: {
-      metadata: { labels: { app: 'web' } },
-      spec: { containers: [{ name: 'web', image: 'web:1', ...container }] },
-    },
-    ...spec,
-  },
-});
+const deployment = (container = {}) => workload('Deployment', 'web', {}, container);
 const inContainer = ['spec', 'template', 'spec', 'containers', 0];
 
 describe('rejections', () => {

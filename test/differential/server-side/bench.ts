@@ -44,12 +44,18 @@ export function benchOn(plane: Plane) {
   }
   const urlOf = (object) => `${collectionOf(object)}/${object.metadata.name}`;
 
+  async function openApiOf(apiVersion: string) {
+    const { status, body } = await driver.send('GET', `/openapi/v3${base(apiVersion)}`);
+    if (status !== 200) return {};
+    // Older servers label it as plain text.
+    return typeof body === 'string' ? JSON.parse(body) : body;
+  }
+
   /** From the server's own OpenAPI, waiting until it has published the kind. */
   const shapeOf = ({ apiVersion, kind }) =>
     eventually(async () => {
-      if (!documents.has(apiVersion)) documents.set(apiVersion, driver.send('GET', `/openapi/v3${base(apiVersion)}`));
-      const { status, body } = await documents.get(apiVersion);
-      const shape = status === 200 && shapeFromOpenApi(body, apiVersion, kind);
+      if (!documents.has(apiVersion)) documents.set(apiVersion, openApiOf(apiVersion));
+      const shape = shapeFromOpenApi(await documents.get(apiVersion), apiVersion, kind);
       if (shape) return shape;
       documents.delete(apiVersion);
       throw new Error(`${kind} is not in the OpenAPI of ${apiVersion}`);

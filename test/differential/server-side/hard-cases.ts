@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { lastAppliedAnnotation } from '../../../server/src/core/object';
+import { workload } from './workload';
 
 const text = { type: 'string' };
 const properties = {
@@ -38,19 +39,6 @@ const configMap = (name, data, metadata = {}) => ({
   kind: 'ConfigMap',
   metadata: { name, ...metadata },
   data,
-});
-const workload = (kind, name, spec = {}, container = {}) => ({
-  apiVersion: 'apps/v1',
-  kind,
-  metadata: { name },
-  spec: {
-    selector: { matchLabels: { app: 'web' } },
-    template: {
-      metadata: { labels: { app: 'web' } },
-      spec: { containers: [{ name: 'web', image: 'web:1', ...container }] },
-    },
-    ...spec,
-  },
 });
 const managerNames = ({ result }) => result.metadata.managedFields?.map(({ manager }) => manager) ?? [];
 
