@@ -64,10 +64,11 @@ describeWith('code-server', 'chromium')('the owner tree in VS Code', { timeout: 
 
     await box.bash('kubectl scale deployment web --replicas=2');
     await editor.textOf(rows).toMatch(/0\/2 ready[^]*Pod\/web-[^]*Pod\/web-/);
+    await page.setViewportSize({ width: 1320, height: 760 });
     const sash = await page.locator('.part.sidebar').boundingBox();
     await page.mouse.move(sash.x + sash.width, 400);
     await page.mouse.down();
-    await page.mouse.move(450, 400, { steps: 5 });
+    await page.mouse.move(540, 400, { steps: 5 });
     await page.mouse.up();
     await editor.screenshot('owners-follow');
   });

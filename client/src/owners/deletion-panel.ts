@@ -1,4 +1,4 @@
-import { type Disposable, env, ProgressLocation, ViewColumn, type WebviewPanel, window } from 'vscode';
+import { Disposable, env, ProgressLocation, ViewColumn, type WebviewPanel, window } from 'vscode';
 import {
   type DeletionPage,
   type LiveTarget,
@@ -56,6 +56,6 @@ export function registerDeletionPanel(server: Server): Disposable[] {
       await env.clipboard.writeText(text);
       window.setStatusBarMessage('Copied the command. It has not been run.', 4000);
     }),
-    { dispose: () => void open?.panel.dispose() },
+    new Disposable(() => void open?.panel.dispose()),
   ];
 }

@@ -1,4 +1,4 @@
-import { commands, type Disposable, env, QuickPickItemKind, Range, Uri, window, workspace } from 'vscode';
+import { commands, Disposable, env, QuickPickItemKind, Range, Uri, window, workspace } from 'vscode';
 import type { OwnerItem } from '../../../server/src/protocol';
 import { command } from '../command';
 import type { Server } from '../server';
@@ -23,9 +23,8 @@ export function registerOwners(server: Server): Disposable[] {
   });
 
   return [
-    tree,
-    navigator,
-    { dispose: () => clearInterval(ageing) },
+    Disposable.from(tree, navigator),
+    new Disposable(() => clearInterval(ageing)),
     tree.view.onDidChangeVisibility(() => navigator.visibilityChanged()),
     window.onDidChangeActiveTextEditor(() => navigator.editorChanged()),
     server.onStatus(() => navigator.editorChanged()),

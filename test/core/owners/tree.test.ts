@@ -122,6 +122,11 @@ describe('the outline', () => {
     );
   });
 
+  it('finds a Terminating object under its owner, not under the explanation that names it', () => {
+    const outline = outlineOf(chain(3, { terminating: true, finalizers: ['foregroundDeletion'] }));
+    expect(outline.pathTo('n2')).toEqual(['n0', 'n1', 'n2']);
+  });
+
   it('opens a very long list a page at a time', () => {
     const outline = outlineOf(many(1200, (i) => [`n${1000 + i}`, {}]));
     const path = outline.pathTo('n2199');

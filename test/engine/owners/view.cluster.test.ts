@@ -2,6 +2,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { Owners } from '../../../server/src/engine/owners/owners';
 import { describeWith, sandbox } from '../../support/cluster';
 import { eventually } from '../../support/eventually';
+import { startFaultProxy, status } from '../../support/fault-proxy';
 import { clusterOf, clusterRole, configMap, create, idOf, patchMetadata, referenceTo, remove } from './lab';
 
 /** A view on the real cluster, and a record of what it asks of it. */
@@ -115,5 +116,54 @@ describeWith()('the owner view', () => {
     );
     await patchMetadata(box, held, { finalizers: null });
     await eventually(() => expect(lines()[0]).toBe('ConfigMap/held, not in the cluster'));
+  });
+
+  it('watches the kinds in use when there are too many to watch them all', async () => {
+    const boxes = await Promise.all([1, 2, 3, 4, 5, 6].map(() => sandbox()));
+    const lease = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease' };
+    const leases = await Promise.all(boxes.map((box) => create(box, lease, { name: 'last' })));
+    const { asked, show, lines } = open(boxes[0]);
+    await show({ objects: leases.map(idOf) });
+    expect(asked.filter(({ verb }) => verb === 'watch').length).toBeLessThan(asked.length * 0.75);
+    await remove(boxes[5], leases[5]);
+    await eventually(() => expect(lines()).toContain('Lease/last, not in the cluster'));
+  });
+});
+
+describeWith()('on a bad network', () => {
+  async function proxied() {
+    const box = await sandbox();
+    const proxy = await startFaultProxy(box.plane, { latency: 10 });
+    onTestFinished(() => proxy.close());
+    const owner = await create(box, configMap, { name: 'owner' });
+    return { box, proxy, owner, through: { kubeconfig: (user) => proxy.kubeconfig(user, box.namespace) } };
+  }
+
+  it('a tree is read in bounded, paged, compressed lists of metadata, and outlives a failing kind', async () => {
+    const { proxy, owner, through } = await proxied();
+    proxy.inject(status(503, 'ServiceUnavailable'), { when: /\/leases/ });
+    const { unsearched, family } = await new Owners(clusterOf(through)).tree(idOf(owner));
+    expect(family.members.size).toBe(1);
+    expect(unsearched).toContainEqual(expect.objectContaining({ kind: 'Lease', reason: 'unavailable' }));
+    const lists = proxy.requests.filter(({ url }) => /\/namespaces\/[^/]+\/[^/]+$/.test(url));
+    expect(lists.length).toBeGreaterThan(20);
+    for (const { url, headers } of lists)
+      expect([url, headers.accept, headers['accept-encoding']].join(' ')).toMatch(
+        /limit=.*PartialObjectMetadataList.*gzip/,
+      );
+    expect(proxy.load.peak).toBeLessThan(lists.length / 2);
+  });
+
+  it('a view says that it is out of date, and catches up by itself', async () => {
+    const { box, proxy, owner, through } = await proxied();
+    const { view, show, lines } = open(through);
+    await show({ objects: [idOf(owner)] });
+    await proxy.whileDown(async () => {
+      await create(box, configMap, { name: 'meanwhile', ownerReferences: [referenceTo(owner)] });
+      await eventually(() => expect(view.outage?.reason).toBe('unreachable'));
+    });
+    await eventually(() => expect([view.outage, lines()[1]]).toEqual([undefined, '  ConfigMap/meanwhile']), {
+      timeout: 90_000,
+    });
   });
 });

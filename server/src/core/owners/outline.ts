@@ -60,9 +60,9 @@ export class Outline {
   }
 
   pathTo(uid: string): string[] {
-    const { family } = this.content;
+    const { family, focus } = this.content;
     const node = family.graph.get(uid);
-    return node ? pathTo(this.roots(0), family.lineTo(node)) : [];
+    return node ? pathTo(rootRows(family, { now: 0, focus: new Set(focus) }), family.lineTo(node)) : [];
   }
 
   /** Differs between two outlines if they look different. Most changes, such as a renewed Lease, show nowhere. */

@@ -38,11 +38,21 @@ const foldPage = 500;
 export function rootRows(family: Family, options: RowOptions): Row[] {
   const namespaces = new Set([...family.members].flatMap(({ namespace }) => namespace ?? []));
 
+  // An object is drawn under each of its owners, and can have hundreds.
+  const ownMarks = new Map<OwnerNode, Mark[]>();
+
   function objectRow(node: OwnerNode, owner?: OwnerNode): Row {
     const label = namespaces.size > 1 && node.namespace ? `${titleOf(node)} in ${node.namespace}` : titleOf(node);
     const row = { key: node.uid, label, node };
     if (owner && family.closesCycle(owner, node)) return { ...row, marks: [mark('cycle: see above', 'broken')] };
-    const marks = marksOf(node, family, owner, options.now);
+    const own = ownMarks.get(node) ?? marksOf(node, family, options.now);
+    if (node.references.length > 1) ownMarks.set(node, own);
+    const { controller, blockOwnerDeletion } = node.references.find(({ uid }) => uid === owner?.uid) ?? {};
+    const marks = [
+      ...own,
+      ...(controller ? [mark('controller')] : []),
+      ...(blockOwnerDeletion ? [mark('blocks owner')] : []),
+    ];
     const isLeaf = family.dependentsOf(node).length === 0;
     return { ...row, marks, children: isLeaf ? undefined : () => siblingRows(family.dependentsOf(node), node) };
   }
@@ -106,7 +116,7 @@ export function pathTo(roots: Row[], line: OwnerNode[]): string[] {
 }
 
 /** A narrow sidebar cuts off the end, so what is usual comes last. */
-function marksOf(node: OwnerNode, family: Family, owner: OwnerNode | undefined, now: number): Mark[] {
+function marksOf(node: OwnerNode, family: Family, now: number): Mark[] {
   const marks: Mark[] = [];
   const { readiness } = node.status ?? {};
   if (node.terminatingSince) marks.push(mark('Terminating', 'terminating'));
@@ -121,9 +131,6 @@ function marksOf(node: OwnerNode, family: Family, owner: OwnerNode | undefined, 
   const finalizers = node.finalizers.map(({ name }) => name);
   const noun = finalizers.length > 1 ? 'finalizers' : 'finalizer';
   if (finalizers.length > 0) marks.push(mark(`${noun} ${listOf(finalizers, 3)}`, 'guarded'));
-  const { controller, blockOwnerDeletion } = node.references.find(({ uid }) => uid === owner?.uid) ?? {};
-  if (controller) marks.push(mark('controller'));
-  if (blockOwnerDeletion) marks.push(mark('blocks owner'));
   return marks;
 }
 

@@ -1,7 +1,7 @@
 import type { Cluster, Collection, WatchEvent } from '../../cluster/cluster';
 import type { Failure } from '../../core/failure';
-import { groupKindOf } from '../../core/object';
-import { nodeOf } from '../../core/owners/node';
+import type { KubeObject } from '../../core/object';
+import { nodeOf, type OwnerNode } from '../../core/owners/node';
 import type { Scope } from './scope';
 import { Survey } from './survey';
 
@@ -12,6 +12,7 @@ const mostWatches = 150;
 /** A survey that watches keep up to date, until its signal aborts. */
 export class LiveSurvey extends Survey {
   private watches = 0;
+  private readonly inUse = new Set<Collection>();
   private readonly outages = new Map<Collection, Failure>();
 
   constructor(
@@ -31,14 +32,14 @@ export class LiveSurvey extends Survey {
 
   protected override async read(collection: Collection): Promise<Failure | undefined> {
     const isWatchable = this.cluster.kind === 'live' && collection.resource.verbs.includes('watch');
-    if (!isWatchable || this.watches >= mostWatches) return super.read(collection);
-    if (this.watches < watchesForAnyKind) return this.watch(collection);
+    if (isWatchable && this.watches < watchesForAnyKind) return this.watch(collection);
     const failure = await super.read(collection);
-    const kind = groupKindOf(collection.resource);
-    const isInUse = this.graph
-      .nodes()
-      .some((node) => node.kind === collection.resource.kind && groupKindOf(node) === kind);
-    return isInUse ? this.watch(collection) : failure;
+    return isWatchable && this.inUse.has(collection) && this.watches < mostWatches ? this.watch(collection) : failure;
+  }
+
+  protected override add(object: KubeObject, collection: Collection): OwnerNode {
+    this.inUse.add(collection);
+    return super.add(object, collection);
   }
 
   /** Resolves with the first answer. */
@@ -68,6 +69,7 @@ export class LiveSurvey extends Survey {
       }
     };
 
+    this.signal.throwIfAborted();
     this.watches++;
     return new Promise((resolve) => {
       signal.addEventListener('abort', () => {

@@ -104,8 +104,8 @@ export class Owners {
     await survey.searchClusterScope();
     const affected = [...affectedBy(survey.graph, target)];
     await survey.resolveOwners(affected);
-    await survey.readStatus([target]);
-    await survey.readUsers(affected);
+    await survey.statuses.read([target]);
+    await survey.statuses.readUsers(affected);
 
     const { cascade, kubeconfig } = options;
     const flags = this.cluster.kind === 'live' ? ['--context', this.cluster.name] : [];

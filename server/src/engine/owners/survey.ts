@@ -1,38 +1,33 @@
-import pLimit from 'p-limit';
 import type { Address, Cluster, Collection } from '../../cluster/cluster';
 import { asFailure, Failure } from '../../core/failure';
-import { groupKindOf, type KubeObject } from '../../core/object';
+import type { KubeObject } from '../../core/object';
 import { Family, relativesOf } from '../../core/owners/family';
 import { waitsForDependents } from '../../core/owners/finalizers';
 import { type Link, linkKey, nameKey, OwnerGraph } from '../../core/owners/graph';
 import { nodeOf, type OwnerNode } from '../../core/owners/node';
-import { hasStatus, isBuiltIn, statusOf } from '../../core/owners/status';
 import { Ties } from '../../core/owners/ties';
 import type { Unsearched } from '../../core/owners/unsearched';
 import { groupBy } from '../../core/owners/walk';
+import { boundedBy, type Each } from './bounded';
 import { Lookups } from './lookups';
 import { readNode } from './read-node';
 import { clusterScopedCollections, collectionKey, collectionsIn, type Scope } from './scope';
+import { Statuses } from './statuses';
 
 export interface Work {
   signal?: AbortSignal;
   onProgress?: (kindsDone: number, kinds: number) => void;
 }
 
-const concurrentRequests = 8;
-const mostSingleReads = 20;
-const mostCustomStatuses = 200;
-
 /** Fills an owner graph from a cluster, and keeps account of what it could not read. */
 export class Survey {
   readonly graph = new OwnerGraph();
-  private readonly limit = pLimit(concurrentRequests);
+  readonly statuses: Statuses;
+  private readonly each: Each;
   private readonly gaps = new Map<string, Unsearched>();
   /** Objects asked for by name in vain, which a view must not ask for again at each change. */
   private readonly misses = new Map<string, Failure | undefined>();
   private readonly searched = new Set<string>();
-  /** The version of each object whose status was last read. */
-  private readonly statusRead = new WeakMap<OwnerNode, string>();
   private hasClusterScope: boolean;
 
   constructor(
@@ -40,6 +35,8 @@ export class Survey {
     readonly scope: Scope,
     protected readonly signal?: AbortSignal,
   ) {
+    this.each = boundedBy(signal);
+    this.statuses = new Statuses(cluster, this.graph, signal);
     this.hasClusterScope = scope.everywhere;
   }
 
@@ -98,11 +95,11 @@ export class Survey {
     if ([...members()].some(waitsForDependents)) await this.searchClusterScope();
     await this.resolveOwners(members());
     const found = [...members()];
-    await this.readStatus(found);
+    await this.statuses.read(found);
 
     const ties = new Ties(this.graph);
     const terminating = found.filter(({ terminatingSince }) => terminatingSince);
-    await this.readUsers(terminating.concat(terminating.flatMap((node) => ties.contentsOf(node))));
+    await this.statuses.readUsers(terminating.concat(terminating.flatMap((node) => ties.contentsOf(node))));
     return new Family(this.graph, members());
   }
 
@@ -114,34 +111,6 @@ export class Survey {
       const distinct = [...groupBy(open, ({ dependent, reference }) => linkKey(dependent, reference)).values()];
       pending = (await this.each(distinct, ([link]) => this.resolve(link, lookups))).flat();
     }
-  }
-
-  /** Reads what tells who uses the claims and volumes among some objects, and what becomes of their data. */
-  async readUsers(nodes: OwnerNode[]): Promise<void> {
-    const storage = nodes.filter(({ kind }) => kind === 'PersistentVolumeClaim' || kind === 'PersistentVolume');
-    if (storage.length === 0) return;
-    const namespaces = new Set(storage.map(({ namespace }) => namespace));
-    const isUser = ({ kind, namespace }: OwnerNode) =>
-      kind === 'Pod' ? namespaces.has(namespace) : kind === 'PersistentVolumeClaim' && namespaces.has(undefined);
-    await this.readStatus([...storage, ...this.graph.nodes().filter(isUser)]);
-    const volumes = new Set(storage.map(({ status }) => status?.volumeName));
-    await this.readStatus(
-      this.graph.nodes().filter(({ kind, name }) => kind === 'PersistentVolume' && volumes.has(name)),
-    );
-  }
-
-  /** Reads in full those objects that have a status, one by one if they are few. A failure only leaves it unknown. */
-  async readStatus(nodes: Iterable<OwnerNode>): Promise<void> {
-    const stale = [...nodes].filter(
-      (node) => hasStatus(node.resource) && this.statusRead.get(node) !== node.resourceVersion,
-    );
-    const batches = [...groupBy(stale, groupKindOf).values()].flatMap((kind) => {
-      if (kind.length <= mostSingleReads && this.cluster.kind === 'live')
-        return kind.map((node): typeof kind => [node]);
-      if (!isBuiltIn(kind[0]) && kind.length > mostCustomStatuses) return [];
-      return [...groupBy(kind, ({ namespace }) => namespace).values()];
-    });
-    await this.each(batches, (batch) => this.readBatch(batch).catch(asFailure));
   }
 
   /** Brings a collection into the graph. */
@@ -157,7 +126,8 @@ export class Survey {
     const key = collectionKey(collection);
     const { apiVersion, kind } = collection.resource;
     this.gaps.delete(key);
-    if (!failure) this.searched.add(key);
+    // A kind whose CRD has just been deleted has no objects to miss.
+    if (!failure || failure.reason === 'unknown-kind') this.searched.add(key);
     else
       this.gaps.set(key, {
         apiVersion,
@@ -201,33 +171,5 @@ export class Survey {
       this.graph.settle(link, isCertain ? 'missing' : 'unread');
     }
     return [];
-  }
-
-  private async readBatch(batch: [OwnerNode, ...OwnerNode[]]): Promise<void> {
-    const { resource, namespace, name } = batch[0];
-    const byName = new Map(batch.map((node) => [node.name, node]));
-    for (const node of batch) this.statusRead.set(node, node.resourceVersion);
-    const pages =
-      batch.length > 1 || this.cluster.kind === 'snapshot'
-        ? this.cluster.list({ resource, namespace }, this.signal)
-        : [[await this.cluster.get({ resource, namespace, name }, this.signal)]];
-    for await (const page of pages)
-      for (const object of page) {
-        const node = byName.get(object?.metadata.name ?? '');
-        if (node && object) node.status = statusOf(object);
-      }
-  }
-
-  private async each<T, R>(items: T[], work: (item: T) => Promise<R>): Promise<R[]> {
-    const results = await Promise.all(
-      items.map((item) =>
-        this.limit(() => {
-          this.signal?.throwIfAborted();
-          return work(item);
-        }),
-      ),
-    );
-    this.signal?.throwIfAborted();
-    return results;
   }
 }
