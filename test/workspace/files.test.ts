@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findManifestFiles, readText } from '../../server/src/workspace/files';
 import { findProgram, runProgram } from '../../server/src/workspace/program';
-import { FolderIndex, planFolder } from '../../server/src/workspace/roles';
+import { FolderIndex } from '../../server/src/workspace/roles';
 import { folderWith } from './folder';
 
 describe('files', () => {
@@ -35,6 +35,7 @@ describe('files', () => {
 });
 
 describe('roles', () => {
+  const planFolder = (folder) => new FolderIndex(folder).plan();
   const repository = {
     'plain.yaml': '',
     'app/base/kustomization.yaml': 'resources: [web.yaml]\nconfigMapGenerator: [{name: a, files: [key=settings.json]}]',
@@ -82,7 +83,7 @@ describe('roles', () => {
 
   test('a half-typed kustomization keeps its patches', async () => {
     const at = folderWith({ 'kustomization.yaml': 'patches:\n- path: a.yaml\nimag\n', 'a.yaml': '', 'b.yaml': '' });
-    expect(await planFolder(at())).toEqual({ files: [at('b.yaml')], kustomizations: [at()], charts: [] });
+    expect(await planFolder(at())).toMatchObject({ files: [at('b.yaml')], kustomizations: [at()], charts: [] });
   });
 
   test('a folder is planned from its outermost parts', async () => {
@@ -91,9 +92,22 @@ describe('roles', () => {
       files: ['app/base/stray.yaml', 'plain.yaml'].map(at),
       kustomizations: ['app/overlays/dev', 'clusters/eu'].map(at),
       charts: [at('chart')],
+      unusedComponents: [at('unused/kustomization.yaml')],
     });
     expect((await planFolder(at('app/overlays/prod/patches'))).kustomizations).toEqual([at('app/overlays/prod')]);
-    expect(await planFolder(at('chart/templates'))).toEqual({ files: [], kustomizations: [], charts: [at('chart')] });
+    expect(await planFolder(at('chart/templates'))).toMatchObject({
+      files: [],
+      kustomizations: [],
+      charts: [at('chart')],
+    });
+  });
+
+  test.each([
+    ['app/base', ['app/overlays/dev', 'clusters/eu']],
+    ['app/overlays/prod', ['app/overlays/prod']],
+  ])('%s is checked through %s', async (folder, overlays) => {
+    const at = folderWith(repository);
+    expect((await new FolderIndex(at()).plan(at(folder))).kustomizations).toEqual(overlays.map(at));
   });
 
   test('a cycle is left for rendering to report', async () => {

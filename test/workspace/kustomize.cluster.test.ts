@@ -233,7 +233,6 @@ describeWith('kustomize', 'kubectl')('Kustomize', () => {
     const edited = applyTextEdits(text, textEdits(readManifests(text), manifest, [{ set: pointer, value: 9 }]));
     const rendering = await render(at(overlay), { unsaved: new Map([[file, edited]]) });
     expect(subjectOf(rendering, 'Deployment').object.spec[pointer[1]]).toBe(9);
-    expect(rendering.inputs).toEqual(expect.arrayContaining([file, at('base/settings.env')]));
     expect([readFileSync(file, 'utf8'), readdirSync(at(), { recursive: true })]).toEqual([text, listing]);
   });
 

@@ -17,24 +17,29 @@ export interface ApplyFlags extends ClusterFlags<string>, Partial<ApplierChoice>
   remoteBases?: boolean;
 }
 
-/** The flags that say how files are applied. */
-export function withApplyFlags(command: Command): Command {
+/** The flags of every command that reads files. */
+export function withFileFlags(command: Command): Command {
   return command
-    .addOption(
-      new Option('--applier <tool>', 'the tool that applies the files (default: auto)').choices([
-        'auto',
-        ...applierNames,
-      ]),
-    )
-    .option('--field-manager <name>', "the manager that it applies as (default: the tool's own)", managerName)
-    .option('--force-conflicts', 'the apply is forced')
-    .option('--no-dry-run', "use only the local model, and never ask for the server's dry run")
     .option(
       '--also-context <name>',
       'a further context that .kube-ownership.yaml may send files to; repeatable',
       (name, names?: string[]) => [...(names ?? []), name],
     )
     .option('--remote-bases', 'let Kustomize fetch remote bases');
+}
+
+/** The flags that say how files are applied. */
+export function withApplyFlags(command: Command): Command {
+  return withFileFlags(command)
+    .addOption(
+      new Option(
+        '--applier <tool>',
+        "the tool that applies the files; auto, the default, reads it from each object's history",
+      ).choices(['auto', ...applierNames]),
+    )
+    .option('--field-manager <name>', "the manager that it applies as (default: the tool's own)", managerName)
+    .option('--force-conflicts', 'the apply is forced')
+    .option('--no-dry-run', "use only the local model, and never ask for the server's dry run");
 }
 
 function managerName(name: string): string {
@@ -51,35 +56,45 @@ export interface Run {
 /** Reads, renders and checks the paths of a command line. Flags outrank the project's configuration. */
 export async function reviewPaths(paths: readonly string[], flags: ApplyFlags): Promise<Run> {
   const input = paths.includes('-') ? decodeText(await buffer(process.stdin)) : undefined;
-  const options = {
-    root: process.cwd(),
-    unsaved: new Map(),
-    allowRemote: flags.remoteBases ?? false,
-    env: process.env,
-    input,
-  };
-  const sources = await gather(paths, options);
-
   return withConnections(flags, async (connections) => {
+    const open = (rules: FileRules): Promise<Engine | Failure> => engineFor(rules, flags, connections).catch(asFailure);
+    const sources = await gather(paths, {
+      root: process.cwd(),
+      unsaved: new Map(),
+      allowRemote: flags.remoteBases ?? false,
+      env: process.env,
+      input,
+      async namespaceOf(_chart, rules) {
+        const engine = await open(rules);
+        return (
+          flags.namespace ?? rules.namespace ?? (engine instanceof Failure ? undefined : engine.source.defaultNamespace)
+        );
+      },
+    });
+
     const used = new Set<Engine>();
     const reviews = await check(sources, {
       confirming: flags.dryRun ? 'ask' : 'never',
-      settle: (rules) => ({
-        namespace: flags.namespace ?? rules.namespace,
-        choice: {
-          applier: flags.applier ?? rules.applier ?? 'auto',
-          fieldManager: flags.fieldManager ?? rules.fieldManager,
-          forceConflicts: flags.forceConflicts ?? rules.forceConflicts,
-        },
-      }),
+      settle: (rules) => ({ namespace: flags.namespace ?? rules.namespace, choice: choiceOf(rules, flags) }),
       async engineFor({ rules }) {
-        const engine = await engineFor(rules, flags, connections).catch(asFailure);
+        const engine = await open(rules);
         if (!(engine instanceof Failure)) used.add(engine);
         return engine;
       },
     });
     return { reviews, sources: [...used].map(({ source }) => source) };
   });
+}
+
+/** A rule's manager goes with the rule's applier, and means nothing to another that a flag names. */
+function choiceOf(rules: FileRules, flags: ApplyFlags): ApplierChoice {
+  const applier = flags.applier ?? rules.applier ?? 'auto';
+  const { fieldManager, forceConflicts }: Partial<ApplierChoice> = (rules.applier ?? applier) === applier ? rules : {};
+  return {
+    applier,
+    fieldManager: flags.fieldManager ?? fieldManager,
+    forceConflicts: flags.forceConflicts ?? forceConflicts,
+  };
 }
 
 /** A repository's files may say which context they belong to, but only the user can say that it is contacted. */

@@ -16,12 +16,12 @@ import { ageOf, truncate } from '../core/text/phrases';
 import { writerLabel } from '../core/text/wording';
 import { comparisonOf } from '../engine/comparison';
 import type { Subject } from '../engine/source';
-import { reviewPaths } from './apply-options';
+import { reviewPaths, withFileFlags } from './apply-options';
 import { type ClusterFlags, withClusterFlags, withEngine } from './cluster-options';
 import { jsonFinding } from './formats/json';
 import { entryLines } from './formats/text';
 import { type Entry, reportOf } from './report';
-import { colours, displayPath, exitStatus, objectLabel, printAll, printJson } from './terminal';
+import { colours, displayPath, exitStatus, objectLabel, printAll, printJson, sourceText, widthOf } from './terminal';
 
 /** One object to print. It has no comparison if it is not in the cluster, and no `written` if it is to be printed afresh. */
 interface Sheet {
@@ -38,7 +38,7 @@ export function addBlameCommand(program: Command): void {
     .command('blame')
     .description("print a file or a live object with each field's owners")
     .argument('<target>', 'a file, a folder, - for standard input, or KIND/NAME');
-  withClusterFlags(command).action(async (target: string, flags: ClusterFlags) => {
+  withFileFlags(withClusterFlags(command)).action(async (target: string, flags: ClusterFlags) => {
     const isPath = target === '-' || existsSync(target) || !target.includes('/') || /\.(ya?ml|json)$/.test(target);
     const { sheets, problems } = await (isPath ? fromFiles(target, flags) : fromCluster(target, flags));
     if (flags.format === 'json') printJson({ objects: sheets.map(jsonSheet), findings: problems.map(jsonFinding) });
@@ -85,7 +85,7 @@ async function fromFiles(target: string, flags: ClusterFlags): Promise<{ sheets:
 
 function textSheet({ object, comparison, file, written }: Sheet): string[] {
   const title = colours.bold(objectLabel(idOf(object))) + (file ? colours.dim(`  ${plainText(file)}`) : '');
-  if (!comparison) return [title, '  It is not in the cluster, so nobody owns its fields yet.', ''];
+  if (!comparison) return [title, '  No live object has this name, so no owner is on record.', ''];
   const { text, manifest } = written ?? printed(displayForm(object));
   if (!manifest) return [title, '  It is too large to print.', ''];
 
@@ -97,8 +97,8 @@ function textSheet({ object, comparison, file, written }: Sheet): string[] {
 
   const index = lineIndex(text);
   const owners = ownersByLine(attribute({ ...comparison, manifest: manifest.object }), manifest, index);
-  const widthOf = (list: Manager[]): number => list.map(label).join(', ').length;
-  const width = [...owners.values()].reduce((widest, list) => Math.max(widest, widthOf(list)), 0);
+  const cells = (list: Manager[]): number => widthOf(list.map(label).join(', '));
+  const width = [...owners.values()].reduce((widest, list) => Math.max(widest, cells(list)), 0);
   const start = index.positionAt(manifest.span.start);
   // Only the object's own text: a neighbour on the same line can be a Secret.
   const lines = (' '.repeat(Math.min(start.character, 80)) + text.slice(manifest.span.start, manifest.span.end))
@@ -109,11 +109,11 @@ function textSheet({ object, comparison, file, written }: Sheet): string[] {
   const rows = lines.map((line, offset) => {
     const list = owners.get(start.line + offset) ?? [];
     const number = written ? ` ${String(start.line + offset + 1).padStart(numberWidth)}` : '';
-    return `${list.map(paint).join(', ')}${' '.repeat(width - widthOf(list))}${colours.dim(`${number} |`)} ${plainText(line)}`;
+    return `${list.map(paint).join(', ')}${' '.repeat(width - cells(list))}${colours.dim(`${number} |`)} ${sourceText(line)}`;
   });
   const legend = managers.map((manager) => {
     const age = ageOf(manager.time, Date.now());
-    return `${paint(manager)}: ${manager.operation}${age ? `, last wrote ${age} ago` : ''}. ${explainManager(manager)}`;
+    return `${paint(manager)}: ${manager.operation}${age ? `, last wrote ${age} ago` : ''}. ${plainText(explainManager(manager))}`;
   });
   return [
     title,

@@ -6,8 +6,8 @@ import { githubReport } from './formats/github';
 import { jsonReport } from './formats/json';
 import { sarifReport } from './formats/sarif';
 import { textReport } from './formats/text';
-import { type Entry, type Report, reportOf } from './report';
-import { exitStatus, printAll, printJson } from './terminal';
+import { type Report, reportOf, statusOf } from './report';
+import { printAll, printJson } from './terminal';
 
 const formats = {
   text: (report: Report) => printAll(textReport(report)),
@@ -39,9 +39,4 @@ export function addCheckCommand(program: Command): void {
       formats[flags.format](report);
       process.exitCode = statusOf(report.entries, failing[flags.failOn]);
     });
-}
-
-export function statusOf(entries: readonly Entry[], failOn: readonly Severity[]): number {
-  if (entries.some(({ code }) => code === 'unchecked')) return exitStatus.unchecked;
-  return entries.some(({ severity }) => failOn.includes(severity)) ? exitStatus.findings : exitStatus.clean;
 }

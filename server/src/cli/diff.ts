@@ -1,15 +1,27 @@
 import type { Command } from 'commander';
+import type { StructuredPatchHunk } from 'diff';
+import type { Code } from '../core/findings/finding';
 import { idOf, type ObjectId } from '../core/object';
 import { plainText } from '../core/text/escape';
 import { countOf } from '../core/text/phrases';
 import { type Preview, previewOf } from '../engine/preview';
 import { type ApplyFlags, reviewPaths, withApplyFlags } from './apply-options';
-import { statusOf } from './check';
 import { withClusterFlags } from './cluster-options';
 import { jsonFinding } from './formats/json';
 import { entryLines } from './formats/text';
-import { reportOf } from './report';
-import { colours, objectLabel, printAll, printJson } from './terminal';
+import { type Entry, reportOf, statusOf } from './report';
+import { colours, objectLabel, printAll, printJson, sourceText } from './terminal';
+
+/** Finding the shortest diff takes time by the square of this. Beyond it, the whole object is shown as replaced. */
+const mostEdits = 2000;
+
+const refusals: Code[] = ['conflict', 'rejected', 'owner-multiple-controllers'];
+
+interface Change extends Preview {
+  object: ObjectId;
+  /** The apply has conflicts, and `after` is what forcing it would give. */
+  refused: boolean;
+}
 
 export function addDiffCommand(program: Command): void {
   const command = program
@@ -26,19 +38,18 @@ export function addDiffCommand(program: Command): void {
       .flatMap((review) => [...review.assessments.values()])
       .flatMap((assessment) => {
         const preview = previewOf(assessment);
-        return preview ? { object: idOf(assessment.manifest), ...preview } : [];
+        const refused = Boolean(assessment.outcome?.conflicts.length);
+        return preview ? { object: idOf(assessment.manifest), refused, ...preview } : [];
       });
 
     if (flags.format === 'json') {
       printJson({ objects: previews, findings: obstacles.map(jsonFinding), notes });
     } else {
-      const changed = previews.filter(({ before, after }) => before !== after);
-      const hunks = await Promise.all(changed.map(unifiedDiff));
-      const summary = `${changed.length} of ${countOf(previews.length, 'object')} would change.`;
+      const hunks = await Promise.all(previews.filter(differs).map(unifiedDiff));
       printAll([
         ...hunks.flat(),
         ...entryLines(obstacles),
-        ...(previews.length > 0 ? [summary] : []),
+        summary(previews, obstacles),
         ...notes.map((note) => colours.dim(plainText(note))),
       ]);
     }
@@ -46,16 +57,50 @@ export function addDiffCommand(program: Command): void {
   });
 }
 
-async function unifiedDiff({ object, before, after, afterLabel }: Preview & { object: ObjectId }): Promise<string[]> {
+function differs({ before, after }: Change): boolean {
+  return before !== after;
+}
+
+function summary(previews: readonly Change[], obstacles: readonly Entry[]): string {
+  const refused = new Set(
+    obstacles.filter(({ code }) => refusals.includes(code)).map(({ object }) => JSON.stringify(object)),
+  );
+  const accepted = previews.filter((each) => !each.refused && !refused.has(JSON.stringify(each.object)));
+  const changed = accepted.filter(differs).length;
+  const tally = [
+    changed > 0 && `${countOf(changed, 'object')} would change.`,
+    accepted.length > changed && `${countOf(accepted.length - changed, 'object')} would stay the same.`,
+    refused.size > 0 && `${countOf(refused.size, 'object')} would be refused.`,
+  ];
+  return colours.bold(tally.filter(Boolean).join(' ') || 'Nothing was compared.');
+}
+
+async function unifiedDiff({ object, before, after, afterLabel }: Change): Promise<string[]> {
   const { structuredPatch } = await import('diff');
   const paint = (line: string): string =>
     line.startsWith('+') ? colours.green(line) : line.startsWith('-') ? colours.red(line) : line;
-  const hunks = structuredPatch('', '', before, after).hunks.flatMap(
+  const patch = structuredPatch('', '', before, after, undefined, undefined, { maxEditLength: mostEdits });
+  const hunks = (patch?.hunks ?? [replacement(before, after)]).flatMap(
     ({ oldStart, oldLines, newStart, newLines, lines }) => [
-      colours.cyan(`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`),
-      ...lines.map((line) => paint(plainText(line))),
+      colours.cyan(`@@ -${oldLines === 0 ? 0 : oldStart},${oldLines} +${newStart},${newLines} @@`),
+      ...lines.map((line) => paint(sourceText(line))),
     ],
   );
   const label = objectLabel(object);
-  return [colours.bold(`--- ${label} (live)`), colours.bold(`+++ ${label} (${plainText(afterLabel)})`), ...hunks, ''];
+  return [
+    colours.bold(`--- ${label} (${before === '' ? 'absent' : 'live'})`),
+    colours.bold(`+++ ${label} (${plainText(afterLabel)})`),
+    ...hunks,
+    '',
+  ];
+}
+
+function replacement(before: string, after: string): StructuredPatchHunk {
+  const marked = (text: string, sign: string): string[] =>
+    text
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => sign + line);
+  const [removed, added] = [marked(before, '-'), marked(after, '+')];
+  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] };
 }

@@ -1,12 +1,15 @@
-import type { Finding } from '../core/findings/finding';
+import path from 'node:path';
+import type { Finding, Severity } from '../core/findings/finding';
 import { type LineIndex, lineIndex } from '../core/manifest/positions';
 import { idOf, type ObjectId } from '../core/object';
-import { holdsSecrets, hidden } from '../core/secrets';
+import { plainText } from '../core/text/escape';
+import { listOf } from '../core/text/phrases';
+import { holdsNothing } from '../engine/gather';
 import { notesOn } from '../engine/notes';
 import type { Review } from '../engine/review';
-import type { PlacedFinding } from '../engine/source';
 import type { Run } from './apply-options';
-import { displayPath } from './terminal';
+import { type Excerpt, excerptOf } from './excerpt';
+import { displayPath, exitStatus, objectLabel } from './terminal';
 
 /** A finding, ready for any format. Lines and columns start at 1. */
 export interface Entry extends Finding {
@@ -15,8 +18,11 @@ export interface Entry extends Finding {
   column: number;
   endColumn: number;
   object?: ObjectId;
-  /** The source line, where it is safe to quote. */
-  excerpt?: { text: string; line: number; start: number; end: number };
+  /** The kustomization that was rendered, where the file lies outside its folder. */
+  overlay?: string;
+  /** Set where the finding is about a file or folder, not about a line of it. */
+  isWholeFile: boolean;
+  excerpt?: Excerpt;
 }
 
 export interface Report {
@@ -31,18 +37,24 @@ export interface Report {
   setting: string[];
 }
 
+const mostNamed = 3;
+
 export function reportOf({ reviews, sources }: Run): Report {
   const assessments = reviews.flatMap((review) => [...review.assessments.values()]);
   const plans = assessments.flatMap(({ plan }) => plan ?? []);
+  const appliers = new Set(
+    plans.map(({ applier, manager, force }) => `${applier} as ${manager}${force ? ' (forced)' : ''}`),
+  );
+  const overlays = reviews.flatMap(({ source }) => (source.overlay ? displayPath(source.overlay) : []));
   const entries = reviews.flatMap(entriesOf);
   const seen = new Set<string>();
-  const isFirst = ({ file, line, column, code, message, object }: Entry): boolean =>
-    seen.size !== seen.add(JSON.stringify([file, line, column, code, message, object])).size;
+  const isFirst = ({ file, line, column, code, message, object, overlay }: Entry): boolean =>
+    seen.size !== seen.add(JSON.stringify([file, line, column, code, message, object, overlay])).size;
 
   return {
     entries: entries.filter(isFirst),
     objects: assessments.filter(({ outcome }) => outcome).length,
-    passedOver: reviews.filter(({ source }) => source.subjects.length + source.problems.length === 0).length,
+    passedOver: reviews.filter(({ source }) => holdsNothing(source)).length,
     silenced: reviews.reduce((sum, { silenced }) => sum + silenced, 0),
     notes: notesOn(
       assessments,
@@ -50,45 +62,35 @@ export function reportOf({ reviews, sources }: Run): Report {
     ),
     setting: [
       ...sources.map(({ kind, name }) => (kind === 'live' ? `context ${name}` : `snapshot ${displayPath(name)}`)),
-      ...new Set(plans.map(({ applier, manager, force }) => `${applier} as ${manager}${force ? ', forced' : ''}`)),
+      ...(overlays.length > 0 ? [`rendered ${listOf(overlays, mostNamed)}`] : []),
+      ...(appliers.size > 0 ? [listOf([...appliers], mostNamed)] : []),
     ],
   };
 }
 
-function entriesOf({ findings, assessments, source }: Review): Entry[] {
-  const indexes = new Map<string, LineIndex>();
-  const secretFiles = new Map<string, PlacedFinding['anchor'][]>();
-  for (const subject of source.subjects.filter(({ object }) => holdsSecrets(object))) {
-    const { file, text, manifest } = subject.locate([]);
-    secretFiles.set(file, [...(secretFiles.get(file) ?? []), manifest?.span ?? { start: 0, end: text.length }]);
-  }
+export function statusOf(entries: readonly Entry[], failOn: readonly Severity[]): number {
+  if (entries.some(({ code }) => code === 'unchecked')) return exitStatus.unchecked;
+  return entries.some(({ severity }) => failOn.includes(severity)) ? exitStatus.findings : exitStatus.clean;
+}
 
+function entriesOf({ findings, assessments, source: { overlay } }: Review): Entry[] {
+  const indexes = new Map<string, LineIndex>();
   const entries = findings.map((placed): Entry => {
     const { file, text, anchor, subject, ...finding } = placed;
     const index = indexes.get(text) ?? lineIndex(text);
     indexes.set(text, index);
     const { line, character } = index.positionAt(anchor.start);
-    const end = character + anchor.end - anchor.start;
-    const lineText = index.lineText(line);
-    const lineStart = anchor.start - character;
-    const touchesSecret = secretFiles
-      .get(file)
-      ?.some(({ start, end }) => start <= lineStart + lineText.length && end > lineStart);
-    // What could not be read may be a Secret too.
-    const quoted = !subject
-      ? undefined
-      : touchesSecret || holdsSecrets(subject.object)
-        ? keyOnly(lineText, character, end)
-        : lineText;
     const manifest = subject && assessments.get(subject)?.manifest;
     return {
       ...finding,
       file: displayPath(file),
-      ...(source.isRendered
-        ? { line: 1, column: 1, endColumn: 1 }
-        : { line: line + 1, column: character + 1, endColumn: end + 1 }),
+      line: line + 1,
+      column: character + 1,
+      endColumn: character + 1 + anchor.end - anchor.start,
+      isWholeFile: anchor.end === 0,
       object: manifest && idOf(manifest),
-      excerpt: quoted === undefined ? undefined : { text: quoted, line: line + 1, start: character, end },
+      overlay: overlay && manifest && !file.startsWith(overlay + path.sep) ? displayPath(overlay) : undefined,
+      excerpt: excerptOf(placed),
     };
   });
   return entries.sort((a, b) =>
@@ -96,8 +98,7 @@ function entriesOf({ findings, assessments, source }: Review): Entry[] {
   );
 }
 
-/** Of a Secret's line, only an indented key is shown. */
-function keyOnly(line: string, start: number, end: number): string | undefined {
-  if (line.slice(0, start).trim() !== '' || line[end] !== ':' || line.slice(start, end).includes('=')) return undefined;
-  return `${line.slice(0, end)}:${line.slice(end + 1).trim() === '' ? '' : ` ${hidden}`}`;
+/** "Deployment shop/web via overlays/prod". */
+export function subjectLabel({ object, overlay }: Entry): string | undefined {
+  return object && objectLabel(object) + (overlay ? ` via ${plainText(overlay)}` : '');
 }

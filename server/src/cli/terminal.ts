@@ -30,6 +30,22 @@ export function displayPath(file: string): string {
   return relative.startsWith(`..${path.sep}..`) ? file : relative || '.';
 }
 
+/** A path as CI systems want it: from the root of the checkout, with forward slashes. */
+export function repositoryPath(displayed: string): string {
+  const relative = path.relative(process.env.GITHUB_WORKSPACE || '.', displayed) || '.';
+  return relative.split(path.sep).join('/');
+}
+
+/** A line of a file, safe to print. */
+export function sourceText(text: string): string {
+  return plainText(text.replaceAll('\t', '  '));
+}
+
+/** Terminal cells: two for East Asian scripts and emoji. */
+export function widthOf(text: string): number {
+  return text.replace(/[\p{sc=Hangul}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}]/gu, '  ').length;
+}
+
 /** `Deployment shop/web`. */
 export function objectLabel({ kind, namespace, name }: ObjectId): string {
   return plainText(`${kind} ${namespace ? `${namespace}/` : ''}${name}`).trimEnd();

@@ -1,28 +1,29 @@
-import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import pLimit from 'p-limit';
 import { asFailure, Failure } from '../core/failure';
 import { readManifests } from '../core/manifest/read';
-import { readText } from '../workspace/files';
-import { FolderIndex, type FolderPlan, planFolder } from '../workspace/roles';
+import { foldersAbove, readText, statOf } from '../workspace/files';
+import { projectFileName } from '../workspace/project';
+import { FolderIndex, type FolderPlan } from '../workspace/roles';
+import { releaseSource } from './release-source';
 import {
   failedSource,
   type FileRules,
   kustomizeSource,
   plainSource,
   problem,
-  renderRelease,
   rulesFor,
   type Source,
   type Unsaved,
 } from './source';
 
-const standardInput = '<stdin>';
+export const standardInput = '<stdin>';
 
 export const unusedComponent = 'No kustomization includes this Component, so there is nothing to render and check.';
 
 const openFilesAtOnce = 32;
 const rendersAtOnce = 4;
+const editorFolders = ['.vscode', '.idea', '.zed', '.devcontainer'];
 
 export interface GatherOptions {
   /** Where overlays that use a named file are looked for, and whose rules standard input follows. */
@@ -32,25 +33,22 @@ export interface GatherOptions {
   env: NodeJS.ProcessEnv;
   /** The text that the path `-` stands for. */
   input?: string;
+  /** The namespace that a chart's release is in. */
+  namespaceOf(chart: string, rules: FileRules): Promise<string | undefined>;
 }
 
 /** What some files and folders amount to. What cannot be read is a source with a problem, and stops nothing else. */
 export async function gather(paths: readonly string[], options: GatherOptions): Promise<Source[]> {
   const { root, unsaved, env, input } = options;
-  const [files, overlays, charts] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  const sources: Source[] = [];
   const index = new FolderIndex(root, unsaved);
-
-  for (const target of paths.filter((each) => each !== '-').map((each) => path.resolve(root, each))) {
-    try {
-      const plan = await planPath(target, index, options);
-      for (const file of plan.files) files.add(file);
-      for (const overlay of plan.kustomizations) overlays.add(overlay);
-      for (const chart of plan.charts) charts.add(chart);
-    } catch (error) {
-      sources.push(failedSource([problem(asFailure(error).message, target)]));
-    }
+  const plans: FolderPlan[] = [];
+  const missing: Source[] = [];
+  for (const target of paths.filter((each) => each !== '-')) {
+    const plan = await planPath(target, index, options).catch(asFailure);
+    if (plan instanceof Failure) missing.push(failedSource([problem(plan.message, path.resolve(root, target))]));
+    else plans.push(plan);
   }
+  const all = (part: keyof FolderPlan): string[] => [...new Set(plans.flatMap((plan) => plan[part]))];
 
   const load = async (file: string, build: (rules: FileRules) => Promise<Source> | Source): Promise<Source> => {
     const rules = await rulesFor(file, unsaved);
@@ -62,55 +60,58 @@ export async function gather(paths: readonly string[], options: GatherOptions): 
     }
   };
   const [reading, rendering] = [pLimit(openFilesAtOnce), pLimit(rendersAtOnce)];
-  const loading = [
-    ...(input === undefined
-      ? []
-      : [load(path.join(root, '-'), (rules) => plainSource(standardInput, readManifests(input), rules))]),
-    ...[...files].map((file) =>
-      reading(load, file, async (rules) => plainSource(file, readManifests(await readText(file, unsaved)), rules)),
+  const loadFile = async (file: string): Promise<Source[]> => {
+    const source = await load(file, async (rules) =>
+      plainSource(file, readManifests(await readText(file, unsaved)), rules),
+    );
+    return holdsNothing(source) && isSettings(file) ? [] : [source];
+  };
+  const loadChart = (chart: string): Promise<Source> =>
+    load(chart, async (rules) =>
+      releaseSource(chart, { ...rules, namespace: await options.namespaceOf(chart, rules) }, env),
+    );
+  const loaded = await Promise.all([
+    input === undefined ? [] : load(path.join(root, '-'), (rules) => inputSource(input, rules)),
+    ...all('files').map((file) => reading(loadFile, file)),
+    ...all('kustomizations').map((folder) =>
+      rendering(load, folder, (rules) => kustomizeSource(folder, rules, options)),
     ),
-    ...[...overlays].map((folder) => rendering(load, folder, (rules) => kustomizeSource(folder, rules, options))),
-    ...[...charts].map((chart) => rendering(load, chart, (rules) => releaseSource(chart, rules, env))),
-  ];
-  return [...sources, ...(await Promise.all(loading))];
+    ...all('charts').map((chart) => rendering(loadChart, chart)),
+    ...all('unusedComponents').map((file) =>
+      load(file, (rules) => failedSource([problem(unusedComponent, file)], rules)),
+    ),
+  ]);
+  return [...missing, ...loaded.flat()];
 }
 
-async function planPath(target: string, index: FolderIndex, { root, unsaved }: GatherOptions): Promise<FolderPlan> {
-  const found = await stat(target).catch(() => undefined);
-  if (!found) throw new Failure('file', 'There is no such file or folder.');
-  if (found.isDirectory()) return planFolder(target, unsaved);
-  const isInRoot = !path.relative(root, target).startsWith('..');
+/** Whether a source is a file without manifests. */
+export function holdsNothing({ subjects, problems }: Source): boolean {
+  return subjects.length + problems.length === 0;
+}
+
+async function planPath(given: string, index: FolderIndex, { root, unsaved }: GatherOptions): Promise<FolderPlan> {
+  const target = path.resolve(root, given);
+  const found = await statOf(target);
+  if (!found) throw new Failure('file', `There is no file or folder at ${given}. Check the path.`);
+  const isInRoot = foldersAbove(target).includes(root);
+  if (found.isDirectory()) return (isInRoot ? index : new FolderIndex(target, unsaved)).plan(target);
   const role = await (isInRoot ? index : new FolderIndex(path.dirname(target), unsaved)).roleOf(target);
-  if (role.kind === 'kustomize' && role.overlays.length === 0) throw new Failure('render', unusedComponent);
   return {
     files: role.kind === 'plain' ? [target] : [],
     kustomizations: role.kind === 'kustomize' ? role.overlays : [],
     charts: 'chart' in role ? [role.chart] : [],
+    unusedComponents: role.kind === 'kustomize' && role.overlays.length === 0 ? [target] : [],
   };
 }
 
-/** A chart means nothing without its release's name and values, and guessing them would check the wrong objects. */
-async function releaseSource(chart: string, rules: FileRules, env: NodeJS.ProcessEnv): Promise<Source> {
-  if (!rules.helm?.release) {
-    throw new Failure(
-      'render',
-      'This chart has no release to be checked against. Name one in .kube-ownership.yaml, or pipe `helm template` into `kube-ownership check -`.',
-    );
-  }
-  const rendered = await renderRelease(chart, rules, env);
-  const source = plainSource(chart, readManifests(rendered.text), rules);
-  const inTemplate = <T extends { file: string; anchor: { start: number } }>(place: T): T => ({
-    ...place,
-    file: rendered.templateAt(place.anchor.start) ?? path.join(chart, 'Chart.yaml'),
-  });
-  return {
-    ...source,
-    isRendered: true,
-    kubectlArguments: undefined,
-    problems: source.problems.map(inTemplate),
-    subjects: source.subjects.map((subject) => ({
-      ...subject,
-      locate: (pointer) => inTemplate(subject.locate(pointer)),
-    })),
-  };
+/** A pipe is empty when the program before it has failed, which must not pass for a clean result. */
+function inputSource(input: string, rules: FileRules): Source {
+  if (input.trim() !== '') return plainSource(standardInput, readManifests(input), rules);
+  const message = 'Standard input is empty. See whether the program that feeds it has failed.';
+  return failedSource([problem(message, standardInput)]);
+}
+
+/** Nobody takes these for manifests, so they are not worth counting. */
+function isSettings(file: string): boolean {
+  return path.basename(file) === projectFileName || editorFolders.includes(path.basename(path.dirname(file)));
 }

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Failure } from '../core/failure';
+import { Failure, type FailureReason } from '../core/failure';
 import type { Finding } from '../core/findings/finding';
 import { unchecked } from '../core/findings/remarks';
 import { isSilenced } from '../core/manifest/silence';
@@ -9,6 +9,16 @@ import type { PlacedFinding, Source, Subject } from './source';
 
 /** Objects are assessed this many at a time, so that a large file leaves room for other requests. */
 const sliceSize = 50;
+
+/** A rule that accepts some unchecked file must not make a run without a cluster look clean. */
+const outages = new Set<FailureReason | undefined>([
+  'kubeconfig',
+  'credentials',
+  'unreachable',
+  'unauthorized',
+  'server-error',
+  'snapshot',
+]);
 
 export type ReviewOptions = Omit<AssessOptions, 'source'>;
 
@@ -46,7 +56,9 @@ export async function review(
     ...[...assessments].flatMap(([subject, { findings }]) => findings.map((each) => place(each, subject))),
   ];
   const findings = all.filter(
-    ({ code, text, anchor }) => !rules.disable.includes(code) && !isSilenced(text, anchor, code),
+    ({ code, text, anchor, subject }) =>
+      (code === 'unchecked' && subject && outages.has(assessments.get(subject)?.failure?.reason)) ||
+      (!rules.disable.includes(code) && !isSilenced(text, anchor, code)),
   );
   return { source, assessments, findings, silenced: all.length - findings.length };
 }

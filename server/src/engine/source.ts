@@ -31,8 +31,8 @@ export interface Source {
   rules: FileRules;
   /** kubectl's arguments for it. */
   kubectlArguments?: readonly string[];
-  /** Set where findings name a template, but point into its rendered text. */
-  isRendered?: boolean;
+  /** The folder of the kustomization that it was rendered from. */
+  overlay?: string;
   /** Set where the text shows live objects, which nobody is going to apply. */
   isLive?: boolean;
   /** The fields that a place in a file stands for. */
@@ -88,8 +88,9 @@ export async function kustomizeSource(
   const rendering = await renderKustomization(folder, options);
   return {
     subjects: rendering.subjects,
-    problems: [],
+    problems: rendering.unreadable.map(({ message, file, text, span }) => problem(message, file, text, span)),
     rules,
+    overlay: folder,
     kubectlArguments: ['-k', folder],
     at: (file, offset) => rendering.at(file, offset),
   };

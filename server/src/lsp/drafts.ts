@@ -50,7 +50,7 @@ export class Drafts {
     if (!this.session.isTrusted) throw new Failure('render', 'Helm does not run until you trust this workspace.');
     const { chart, release, namespace, values = [] } = targetOf(uri) as ChartTarget;
     const rules = await this.chartRules(chart);
-    const inUse = namespace ?? this.session.settle(rules).namespace ?? (await this.defaultNamespace(chart, rules));
+    const inUse = namespace ?? (await this.namespaceOf(chart, rules));
     const view = await viewChart(
       uri,
       chart,
@@ -67,6 +67,14 @@ export class Drafts {
     if (!('chart' in role)) throw new Failure('not-found', 'This file is not part of a Helm chart. Open one that is.');
     const { helm, namespace } = await this.chartRules(role.chart);
     return { chart: role.chart, namespace, ...helm };
+  }
+
+  /** The namespace that a chart's release is in. */
+  async namespaceOf(chart: string, rules: FileRules): Promise<string | undefined> {
+    const { namespace } = this.session.settle(rules);
+    if (namespace) return namespace;
+    const { engine } = await this.session.link(chart, rules);
+    return engine instanceof Failure ? undefined : engine.source.defaultNamespace;
   }
 
   templatesOf(uri: string): ChartView['templates'] {
@@ -98,10 +106,5 @@ export class Drafts {
     if ('mistakes' in rules)
       throw new Failure('config', `Mend .kube-ownership.yaml first: ${rules.mistakes[0]?.message ?? ''}`);
     return rules;
-  }
-
-  private async defaultNamespace(chart: string, rules: FileRules): Promise<string | undefined> {
-    const { engine } = await this.session.link(chart, rules);
-    return engine instanceof Failure ? undefined : engine.source.defaultNamespace;
   }
 }

@@ -16,6 +16,8 @@ export interface FolderPlan {
   files: string[];
   kustomizations: string[];
   charts: string[];
+  /** The kustomization files of Components that nothing includes. */
+  unusedComponents: string[];
 }
 
 /** For each file that a kustomization uses, the folders of the outermost ones that do. */
@@ -45,24 +47,45 @@ export class FolderIndex {
       const around = foldersAbove(folder).includes(this.root) ? path.dirname(folder) : folder;
       const users = await once(this.usersNear, around, () => this.usersUnder(around, neighbourhoodDepth));
       const near = users.get(file) ?? (await this.usersAbove(file));
-      return near && ((await (this.usersUnderRoot ??= this.usersUnder(this.root))).get(file) ?? near);
+      return near && ((await this.allUsers()).get(file) ?? near);
     });
   }
 
-  async plan(): Promise<FolderPlan> {
-    const listing = await findFiles(this.root, (name) => isManifestName(name) || isKustomizationName(name));
+  /** What checking a folder takes. Bases and Components in it give way to the overlays under the root that use them. */
+  async plan(folder: string = this.root): Promise<FolderPlan> {
+    const listing = await findFiles(folder, (name) => isManifestName(name) || isKustomizationName(name));
     const users = await this.usersAmong(listing);
     const files: string[] = [];
     const kustomizations = new Set<string>();
     const charts = new Set<string>();
+    const unusedComponents: string[] = [];
     for (const file of listing) {
-      const role = await this.roleWith(file, async () => users.get(file) ?? this.usersAbove(file));
+      const role = await this.roleWith(file, async () =>
+        this.widened(file, users.get(file) ?? (await this.usersAbove(file)), folder),
+      );
       if (role.kind === 'plain') files.push(file);
-      else if (role.kind === 'kustomize') for (const overlay of role.overlays) kustomizations.add(overlay);
-      else charts.add(role.chart);
+      else if (role.kind !== 'kustomize') charts.add(role.chart);
+      else if (role.overlays.length > 0) for (const overlay of role.overlays) kustomizations.add(overlay);
+      else if (isKustomizationName(path.basename(file))) unusedComponents.push(file);
     }
     for (const chart of charts) if ((await readChart(chart))?.get('type')?.string === 'library') charts.delete(chart);
-    return { files, kustomizations: [...kustomizations].sort(), charts: [...charts].sort() };
+    return { files, kustomizations: [...kustomizations].sort(), charts: [...charts].sort(), unusedComponents };
+  }
+
+  /** A kustomization that builds on one outside the folder is an overlay, which the user asked for by name. */
+  private async widened(file: string, users: string[] | undefined, folder: string): Promise<string[] | undefined> {
+    if (!users || folder === this.root) return users;
+    for (const user of users) {
+      const top = await this.reader.read(user);
+      const parts = top ? await this.reader.reach(top) : [];
+      const isOutside = (part: Kustomization) => ![user, folder].some((own) => foldersAbove(part.file).includes(own));
+      if (parts.some((part) => !part.isComponent && isOutside(part))) return users;
+    }
+    return (await this.allUsers()).get(file) ?? users;
+  }
+
+  private allUsers(): Promise<Users> {
+    return (this.usersUnderRoot ??= this.usersUnder(this.root));
   }
 
   private async roleWith(file: string, findOverlays: () => Promise<string[] | undefined>): Promise<Role> {
@@ -120,9 +143,4 @@ export class FolderIndex {
     if (outer && path.relative(outer, folder).split(path.sep)[0] === 'charts') return outer;
     return (await isFile(path.join(folder, 'Chart.yaml'), this.unsaved)) ? folder : outer;
   }
-}
-
-/** What checking a folder takes. Every path in the plan is absolute. */
-export function planFolder(folder: string, unsaved?: Unsaved): Promise<FolderPlan> {
-  return new FolderIndex(path.resolve(folder), unsaved).plan();
 }

@@ -1,19 +1,27 @@
-import path from 'node:path';
 import { plainText } from '../../core/text/escape';
-import type { Report } from '../report';
-import { objectLabel } from '../terminal';
+import { standardInput } from '../../engine/gather';
+import { type Entry, type Report, subjectLabel } from '../report';
+import { repositoryPath } from '../terminal';
+import { summary } from './text';
 
 const commands = { error: 'error', warning: 'warning', information: 'notice' } as const;
 
 /** GitHub Actions workflow commands, which become annotations on a pull request's lines. */
-export function githubReport({ entries, notes }: Report): string[] {
-  const annotations = entries.map(({ severity, file, line, column, endColumn, code, object, message }) => {
-    const title = object ? `${code}: ${objectLabel(object)}` : code;
-    const properties = { file: file.replaceAll(path.sep, '/'), line, col: column, endColumn, title };
-    const list = Object.entries(properties).map(([name, value]) => `${name}=${escapeProperty(String(value))}`);
-    return `::${commands[severity]} ${list.join(',')}::${escapeData(message)}`;
-  });
-  return [...annotations, ...notes.map((note) => `::notice::${escapeData(note)}`)];
+export function githubReport(report: Report): string[] {
+  return [
+    ...report.entries.map(annotation),
+    ...report.notes.map((note) => `::notice::${escapeData(note)}`),
+    // The runner looks for commands inside plain lines too, so this one holds no names.
+    summary({ ...report, setting: [] }),
+  ];
+}
+
+function annotation(entry: Entry): string {
+  const { severity, file, line, column, endColumn, code, message } = entry;
+  const place = file === standardInput ? {} : { file: repositoryPath(file), line, col: column, endColumn };
+  const properties = { ...place, title: [code, subjectLabel(entry)].filter(Boolean).join(': ') };
+  const list = Object.entries(properties).map(([name, value]) => `${name}=${escapeProperty(String(value))}`);
+  return `::${commands[severity]} ${list.join(',')}::${escapeData(message)}`;
 }
 
 function escapeData(text: string): string {

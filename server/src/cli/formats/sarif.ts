@@ -1,11 +1,9 @@
-import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import type { Log, Result } from 'sarif';
 import { version } from '../../../../package.json';
 import { codes, meanings, severities } from '../../core/findings/finding';
 import { plainText } from '../../core/text/escape';
-import type { Entry, Report } from '../report';
-import { objectLabel } from '../terminal';
+import { type Entry, type Report, subjectLabel } from '../report';
+import { repositoryPath } from '../terminal';
 
 const levels = { error: 'error', warning: 'warning', information: 'note' } as const;
 
@@ -33,13 +31,14 @@ export function sarifReport({ entries, notes }: Report): Log {
   };
 }
 
-function resultOf({ code, severity, message, file, line, column, endColumn, object }: Entry): Result {
-  const uri = path.isAbsolute(file) ? pathToFileURL(file).href : file.split(path.sep).map(encodeURIComponent).join('/');
+function resultOf(entry: Entry): Result {
+  const { code, severity, message, file, line, column, endColumn } = entry;
+  const uri = repositoryPath(file).split('/').map(encodeURIComponent).join('/');
   return {
     ruleId: code,
     ruleIndex: codes.indexOf(code),
     level: levels[severity],
-    message: { text: literal(object ? `${objectLabel(object)}: ${message}` : message) },
+    message: { text: literal([subjectLabel(entry), message].filter(Boolean).join(': ')) },
     locations: [
       { physicalLocation: { artifactLocation: { uri }, region: { startLine: line, startColumn: column, endColumn } } },
     ],

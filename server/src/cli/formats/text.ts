@@ -1,8 +1,8 @@
 import type { Severity } from '../../core/findings/finding';
 import { plainText } from '../../core/text/escape';
-import { countOf, listOf } from '../../core/text/phrases';
-import type { Entry, Report } from '../report';
-import { colours, objectLabel } from '../terminal';
+import { countOf, listOf, truncate } from '../../core/text/phrases';
+import { type Entry, type Report, subjectLabel } from '../report';
+import { colours, sourceText, widthOf } from '../terminal';
 
 const paint: Record<Severity, (text: string) => string> = {
   error: colours.red,
@@ -10,6 +10,7 @@ const paint: Record<Severity, (text: string) => string> = {
   information: colours.blue,
 };
 const widestExcerpt = 160;
+const leadOfLongLine = 20;
 
 export function textReport(report: Report): string[] {
   return [...entryLines(report.entries), summary(report), ...report.notes.map((note) => colours.dim(plainText(note)))];
@@ -26,35 +27,37 @@ export function entryLines(entries: readonly Entry[]): string[] {
 }
 
 function describe(entry: Entry, repeats: number): string[] {
-  const { file, line, column, severity, code, object, message } = entry;
-  const subject = object
-    ? `  ${objectLabel(object)}${repeats > 0 ? ` and ${countOf(repeats, 'more object')}` : ''}`
-    : '';
+  const { file, line, column, isWholeFile, severity, code, message } = entry;
+  const label = subjectLabel(entry);
+  const heading = [
+    colours.bold(plainText(file) + (isWholeFile ? '' : `:${line}:${column}`)),
+    paint[severity](`${severity}[${code}]`),
+    label && colours.dim(repeats > 0 ? `${label} and ${countOf(repeats, 'more object')}` : label),
+  ];
   return [
-    `${colours.bold(`${plainText(file)}:${line}:${column}`)}  ${paint[severity](`${severity}[${code}]`)}${colours.dim(subject)}`,
-    ...(code === 'unchecked' && !entry.path ? [] : excerpt(entry)),
+    heading.filter(Boolean).join('  '),
+    ...(code === 'unchecked' && !entry.path ? [] : quote(entry)),
     `  ${plainText(message)}`,
   ];
 }
 
-function excerpt({ excerpt, severity }: Entry): string[] {
+function quote({ excerpt, line, severity }: Entry): string[] {
   if (!excerpt) return [];
-  const { text, line, start, end } = excerpt;
-  const from = end > widestExcerpt ? Math.max(0, start - 20) : 0;
-  const shown = (a: number, b: number): string => plainText(text.slice(a, b).replaceAll('\t', ' '));
+  const isFarOut = excerpt.before.length > widestExcerpt / 2;
+  const lead = excerpt.before.slice(-leadOfLongLine).replace(/^\p{Surrogate}/u, '');
+  const before = sourceText(isFarOut ? `…${lead}` : excerpt.before);
+  const marked = sourceText(truncate(excerpt.marked, widestExcerpt / 2));
+  const after = sourceText(
+    truncate(excerpt.after, Math.max(leadOfLongLine, widestExcerpt - before.length - marked.length)),
+  );
   const gutter = (label: string): string => colours.dim(`  ${label.padStart(String(line).length)} |`);
   return [
-    `${gutter(String(line))} ${shown(from, from + widestExcerpt)}`,
-    `${gutter('')} ${' '.repeat(widthOf(shown(from, start)))}${paint[severity]('^'.repeat(Math.max(1, widthOf(shown(start, Math.min(end, from + widestExcerpt))))))}`,
+    `${gutter(String(line))} ${before}${marked}${after}`,
+    `${gutter('')} ${' '.repeat(widthOf(before))}${paint[severity]('^'.repeat(widthOf(marked)))}`,
   ];
 }
 
-/** Terminal cells: two for East Asian scripts and emoji. */
-function widthOf(text: string): number {
-  return text.replace(/[\p{sc=Hangul}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{Emoji_Presentation}]/gu, '  ').length;
-}
-
-function summary({ entries, objects, passedOver, silenced, setting }: Report): string {
+export function summary({ entries, objects, passedOver, silenced, setting }: Report): string {
   const count = (matches: (entry: Entry) => boolean): number => entries.filter(matches).length;
   const tally = (total: number, noun: string): string[] => (total > 0 ? [countOf(total, noun)] : []);
   const found = [

@@ -4,6 +4,7 @@ import { check } from '../../engine/check';
 import type { Engine } from '../../engine/engine';
 import { gather } from '../../engine/gather';
 import { withoutRepeats } from '../../engine/review';
+import type { FileRules } from '../../engine/source';
 import type { Requests } from '../../protocol';
 import type { ServerContext } from '../context';
 import { diagnosticsByFile } from '../diagnostics';
@@ -20,7 +21,12 @@ export async function checkWorkspace(
   if (!session.isTrusted) throw new Failure('not-connected', 'Nothing is checked until you trust this workspace.');
   if (roots.length === 0) throw new Failure('not-found', 'Open a folder to check it.');
 
-  const options = { unsaved: files.texts(), allowRemote: settings.remoteBases ?? false, env };
+  const options = {
+    unsaved: files.texts(),
+    allowRemote: settings.remoteBases ?? false,
+    env,
+    namespaceOf: (chart: string, rules: FileRules) => files.drafts.namespaceOf(chart, rules),
+  };
   const sources = (await Promise.all(roots.map((root) => gather([root], { ...options, root })))).flat();
   const engines = new Set<Engine>();
   const reviews = await check(sources, {
@@ -47,11 +53,7 @@ export async function checkWorkspace(
   if (session.settings !== settings)
     throw new Failure('config', 'The settings changed during the check. Run it again.');
 
-  const findings = reviews.flatMap((review) =>
-    review.source.isRendered
-      ? review.findings.map((each) => ({ ...each, anchor: { start: 0, end: 0 } }))
-      : review.findings,
-  );
+  const findings = reviews.flatMap((review) => review.findings);
   files.board.post(author, diagnosticsByFile(withoutRepeats(findings)));
   const unchecked = findings.filter(({ code }) => code === 'unchecked').length;
   const objects = reviews

@@ -8,7 +8,7 @@ import { isKubeObject } from '../../core/object';
 import { documentsOf, type Source } from '../cursor';
 import type { Subject } from '../subject';
 import { build, type BuildOptions } from './build';
-import { filesOf, KustomizationReader } from './kustomization';
+import { KustomizationReader } from './kustomization';
 import { traceOrigins } from './origins';
 import { fieldsAt, locateField, type Origin } from './setters';
 
@@ -16,8 +16,6 @@ export interface Rendering {
   subjects: Subject[];
   /** Rendered objects that cannot be checked, such as encrypted ones. */
   unreadable: (Unreadable & Source)[];
-  /** Every file that went in: render again when one changes. */
-  inputs: string[];
   /** The rendered fields that the text at an offset stands for. A patch can stand for a field of many objects. */
   at(file: string, offset: number): { subject: Subject; pointer: Pointer; span: Span }[];
 }
@@ -46,7 +44,6 @@ export async function renderKustomization(folder: string, options: BuildOptions 
   return {
     subjects: traced.map(({ subject }) => subject),
     unreadable,
-    inputs: [...new Set((await reader.reach(top)).flatMap(filesOf))],
     at: (file, offset) =>
       traced.flatMap(({ subject, origin }) =>
         fieldsAt(subject.object, origin, file, offset).map((field) => ({ subject, ...field })),
