@@ -15,7 +15,7 @@ import { dig, omit, stringAt } from '../core/json';
 import type { KubeObject } from '../core/object';
 import type { Resource } from '../core/resource';
 import type { Assessment, AssessOptions } from './assessment';
-import { Confirmations, isSameApartFromStatus } from './confirmations';
+import { Confirmations, isSameApartFromStatus, lacksRights } from './confirmations';
 import type { LiveObjects, LiveState } from './live-objects';
 import { Memo } from './memo';
 import { Surroundings } from './surroundings';
@@ -140,7 +140,7 @@ export class Assessor {
         )
       : [unchecked(this.noSchemaMessage(manifest))];
     const dryRunFailure =
-      verdict instanceof Failure
+      verdict instanceof Failure && !live.stale
         ? [unchecked(`The dry run failed, so admission and validation were not consulted. ${verdict.message}`)]
         : [];
 
@@ -154,7 +154,7 @@ export class Assessor {
       autoscaler,
       findings: [...findings, ...namespaceFindings, ...dryRunFailure],
       failure: live.stale?.failure ?? (verdict instanceof Failure ? verdict : undefined),
-      isReadOnly: verdict !== undefined && 'unconfirmed' in verdict && verdict.unconfirmed === 'no-rights',
+      isReadOnly: lacksRights(verdict),
     };
   }
 

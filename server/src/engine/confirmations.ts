@@ -46,13 +46,15 @@ export class Confirmations {
     const wasAsked = entry !== undefined && isSameRequest(entry.question.plan, question.plan);
     const stands = wasAsked && isSameApartFromStatus(entry.question.live, question.live);
 
-    if (eagerness === 'recall') return stands ? entry.verdict : undefined;
+    // A lack of rights does not depend on what is typed.
+    const standing = stands || lacksRights(entry?.verdict) ? entry?.verdict : undefined;
+    if (eagerness === 'recall') return standing;
     if (stands && !entry.isExpired) return entry.answer;
-    if (eagerness === 'renew' && !wasAsked) return undefined;
+    if (eagerness === 'renew' && !wasAsked) return standing;
 
     const { address, plan, live, shape } = question;
     const answer = confirm(this.cluster, address, plan, live, shape).catch(asFailure);
-    const next: Entry = { question, answer, verdict: stands ? entry.verdict : undefined, isExpired: false };
+    const next: Entry = { question, answer, verdict: standing, isExpired: false };
     this.entries.set(key, next);
     return (next.verdict = await answer);
   }
@@ -72,6 +74,10 @@ export class Confirmations {
   expireAll(): void {
     for (const entry of this.entries.values()) entry.isExpired = true;
   }
+}
+
+export function lacksRights(verdict: Verdict | undefined): boolean {
+  return verdict !== undefined && 'unconfirmed' in verdict && verdict.unconfirmed === 'no-rights';
 }
 
 function isSameRequest(a: Plan, b: Plan): boolean {

@@ -1,6 +1,7 @@
 import type { Cluster } from '../cluster/cluster';
-import { asFailure } from '../core/failure';
+import { asFailure, Failure } from '../core/failure';
 import type { KubeObject } from '../core/object';
+import { once } from '../workspace/once';
 
 /** What else in a namespace bears on an apply. It is advice, so what cannot be read is passed over. */
 export class Surroundings {
@@ -10,7 +11,7 @@ export class Surroundings {
   constructor(private readonly cluster: Cluster) {}
 
   autoscalersIn(namespace: string): Promise<KubeObject[]> {
-    return once(this.autoscalers, namespace, [], async () => {
+    return remember(this.autoscalers, namespace, [], async () => {
       const found: KubeObject[] = [];
       // A snapshot has each autoscaler in the one version that it was dumped in.
       for (const apiVersion of this.cluster.kind === 'live'
@@ -24,7 +25,7 @@ export class Surroundings {
   }
 
   isNamespaceMissing(name: string): Promise<boolean> {
-    return once(this.missing, name, false, async () => {
+    return remember(this.missing, name, false, async () => {
       if (this.cluster.kind === 'snapshot') return false;
       return (await this.cluster.get({ resource: await this.cluster.resource('v1', 'Namespace'), name })) === undefined;
     });
@@ -36,8 +37,9 @@ export class Surroundings {
   }
 }
 
-function once<T>(cache: Map<string, Promise<T>>, key: string, fallback: T, read: () => Promise<T>): Promise<T> {
-  const answer = cache.get(key) ?? read().catch((error: unknown) => (asFailure(error), fallback));
-  cache.set(key, answer);
-  return answer;
+function remember<T>(cache: Map<string, Promise<T>>, key: string, fallback: T, read: () => Promise<T>): Promise<T> {
+  return once(cache, key, async () => {
+    const answer = await read().catch(asFailure);
+    return answer instanceof Failure ? fallback : answer;
+  });
 }

@@ -8,6 +8,7 @@ import type { KubeObject } from '../core/object';
 import { listOf } from '../core/text/phrases';
 import { isManifestName, readText } from '../workspace/files';
 import { isKustomizationName } from '../workspace/kustomize/kustomization';
+import { once } from '../workspace/once';
 import { projectFileName } from '../workspace/project';
 import { FolderIndex, type Role } from '../workspace/roles';
 import { companionKinds } from './companions';
@@ -98,20 +99,20 @@ export class Workbench {
   }
 
   roleOf(file: string): Promise<Role> {
-    return remembered(this.roles, file, () => {
+    return once(this.roles, file, () => {
       const root = this.options.roots.find((folder) => file.startsWith(folder + path.sep)) ?? path.dirname(file);
-      return remembered(this.indexes, root, () => new FolderIndex(root, this.options.unsaved())).roleOf(file);
+      return once(this.indexes, root, () => new FolderIndex(root, this.options.unsaved())).roleOf(file);
     });
   }
 
   rulesOf(file: string): ReturnType<typeof rulesFor> {
-    return remembered(this.rules, file, () => rulesFor(file, this.options.unsaved()));
+    return once(this.rules, file, () => rulesFor(file, this.options.unsaved()));
   }
 
   /** The Namespaces, CRDs and autoscalers in the other files of a file's folder, which are usually applied with it. */
   async companionsOf(file: string): Promise<KubeObject[]> {
     const folder = path.dirname(file);
-    const found = await remembered(this.siblings, folder, async () => {
+    const found = await once(this.siblings, folder, async () => {
       const names = (await readdir(folder).catch(() => [])).filter(isManifestName).slice(0, mostSiblings);
       const objects = [];
       for (const sibling of names.map((name) => path.join(folder, name))) {
@@ -161,9 +162,7 @@ export class Workbench {
 
   private render(folder: string, rules: FileRules, { allowRemote }: Preferences): Promise<Source> {
     const { unsaved, env } = this.options;
-    return remembered(this.renders, folder, () =>
-      kustomizeSource(folder, rules, { unsaved: unsaved(), allowRemote, env }),
-    );
+    return once(this.renders, folder, () => kustomizeSource(folder, rules, { unsaved: unsaved(), allowRemote, env }));
   }
 }
 
@@ -179,10 +178,4 @@ function whyNoOverlay(overlays: readonly string[]): string {
     overlays.map((folder) => path.basename(folder)),
     5,
   )}. Pick the one to check.`;
-}
-
-function remembered<T>(cache: Map<string, T>, key: string, compute: () => T): T {
-  const value = cache.get(key) ?? compute();
-  cache.set(key, value);
-  return value;
 }

@@ -4,7 +4,8 @@ import { messageOf } from '../core/failure';
 import type { Unsaved } from '../engine/source';
 import { Workbench } from '../engine/workbench';
 import { Debouncer } from './debouncer';
-import { DiagnosticsBoard, diagnosticsByFile } from './diagnostics';
+import { diagnosticsByFile, withTemplates } from './diagnostics';
+import { DiagnosticsBoard } from './diagnostics-board';
 import { Drafts } from './drafts';
 import { notify } from './messages';
 import { OpenFile } from './open-file';
@@ -156,7 +157,8 @@ export class OpenFiles {
     const { name, document, source, link } = view;
     const { hasOwnInterface } = this.session.options;
     const diagnostics = diagnosticsByFile(findingsToShow(view, hasOwnInterface));
-    this.board.post(name, new Map([[name, []], ...diagnostics]));
+    const own = withTemplates(diagnostics.get(name) ?? [], document, this.drafts.templatesOf(document.uri));
+    this.board.post(name, new Map([...diagnostics, [name, own]]));
     if (hasOwnInterface) notify(this.connection, 'kubeOwnership/status', statusOf(view));
     if (!link && !view.obstacle) return;
 

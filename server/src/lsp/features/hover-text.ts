@@ -90,7 +90,7 @@ function shareList(shares: readonly Share[], withCounts: boolean, depth = 0): st
     const facts = [
       manager.subresource ? `${manager.operation} on ${markdownCode(manager.subresource)}` : manager.operation,
       withCounts && countOf(count, 'field'),
-      age && `last wrote to this object ${age} ago`,
+      age ? `last wrote to this object ${age} ago` : 'no time on record',
     ];
     const extras = beyondFile.map((path) =>
       markdownCode(truncate(formatPath(path.slice(depth)).replace(/^\./, ''), 80)),
