@@ -14,14 +14,7 @@ import { productRequests } from '../support/audit';
 import type { Plane } from '../support/control-plane';
 import { type Programs, projectRoot } from '../support/programs';
 import { createSandbox } from '../support/sandbox';
-
-interface Result {
-  work: string;
-  ours: string;
-  reference: string;
-  goal: string;
-  met: boolean;
-}
+import type { Result } from './measure';
 
 /** Needs a build. */
 export async function benchOwners(plane: Plane, programs: Programs): Promise<Result[]> {

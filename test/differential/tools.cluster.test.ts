@@ -90,7 +90,7 @@ function compare({ live, local, server: verdict }, after, step, context) {
   const shown = (object) => (unknown.length > 0 ? withoutMarks(essence(object), unknown) : essence(object));
 
   // Only the server knows when validation stops the apply that follows a migration.
-  const migrationFailed = ({ warnings }) => warnings.some((warning) => warning.includes('fail to remove'));
+  const migrationFailed = ({ caution = '' }) => caution.includes('fail to remove');
   for (const outcome of migrationFailed(server) && !migrationFailed(local) ? [server] : [server, local]) {
     expect.soft([...outcome.conflicts, ...outcome.rejections], `${outcome.basis} ${context}`).toEqual([]);
     expect.soft(shown(outcome.result), `${outcome.basis} ${context}`).toEqual(shown(after));

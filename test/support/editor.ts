@@ -90,7 +90,7 @@ export async function startEditor(box: Sandbox, file: string, { settings = {}, a
   await page.goto(`http://${host}/?${new URLSearchParams({ folder: box.dir, payload })}`);
 
   const active = page.locator('.editor-group-container.active');
-  const token = (text: string) => active.locator('.view-line span span', { hasText: text }).first();
+  const token = (text: string) => active.locator('.view-line').getByText(text, { exact: true }).first();
 
   async function quickInput(keys: string, text: string, choice = text) {
     await page.keyboard.press(keys);
@@ -106,7 +106,6 @@ export async function startEditor(box: Sandbox, file: string, { settings = {}, a
     token,
     pick,
     configure,
-    statusItem: page.locator('[id="kube-ownership.kube-ownership.kubeOwnership.status"]'),
     lens: (text: string | RegExp) => active.locator('.codelens-decoration a', { hasText: text }).first(),
     run: (title: string) => quickInput('F1', title),
     async open(name: string) {

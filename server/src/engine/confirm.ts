@@ -97,7 +97,7 @@ async function confirmAdoption(
   const corrected = (outcome: Outcome): Outcome => ({
     ...outcome,
     result: outcome.result && withBookkeepingOf(result, outcome.result),
-    warnings: [...outcome.warnings, ...modelled.warnings],
+    caution: modelled.caution,
   });
   if (!matters) return corrected(applied);
 

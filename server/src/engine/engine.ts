@@ -1,17 +1,19 @@
 import type { Address, Cluster } from '../cluster/cluster';
+import { isHolder } from '../core/argocd/holders';
 import type { Comparison } from '../core/blame/field-report';
 import { eventsBetween, type FieldEvent } from '../core/blame/history';
 import { inferShape } from '../core/blame/inferred-shape';
 import { asFailure, type Failure } from '../core/failure';
 import { idOf, type KubeObject, type ObjectId } from '../core/object';
+import type { Argo } from './argocd/argo';
 import type { Assessment, AssessOptions } from './assessment';
 import { Assessor } from './assessor';
 import { LiveObjects } from './live-objects';
 import { addressOfReference, getExisting } from './lookup';
 import { Owners } from './owners/owners';
 
-/** `routine` on a timer; `thorough` when the user has done something that asks for fresh results. */
-export type Depth = 'routine' | 'thorough';
+/** `routine` on a timer; `thorough` when the user saves; `afresh` when they do so to get past a failure. */
+export type Depth = 'routine' | 'thorough' | 'afresh';
 
 export type ObjectNews =
   | { type: 'changed'; events: FieldEvent[] }
@@ -25,6 +27,7 @@ export class Engine {
   private readonly assessor: Assessor;
   private readonly closing = new AbortController();
   private isWatchingSchemas = false;
+  private loadedArgo?: Promise<Argo>;
 
   /** `onChange` is called when an assessment made earlier may have become outdated. */
   constructor(
@@ -32,7 +35,7 @@ export class Engine {
     private readonly onChange: () => void = () => undefined,
   ) {
     this.objects = new LiveObjects(cluster, onChange);
-    this.assessor = new Assessor(cluster, this.objects);
+    this.assessor = new Assessor(cluster, this.objects, () => this.argo());
     this.owners = new Owners(cluster, this.closing.signal);
   }
 
@@ -41,9 +44,21 @@ export class Engine {
     return { kind, name, defaultNamespace };
   }
 
+  argo(): Promise<Argo> {
+    return (this.loadedArgo ??= import('./argocd/argo').then(
+      ({ Argo }) => new Argo(this.cluster, this.closing.signal),
+    ));
+  }
+
   /** What applying an object would do. Never rejects with a Failure: that is an `unchecked` finding. */
   async assess(object: KubeObject, options: AssessOptions): Promise<Assessment> {
-    const assessment = await this.assessor.assess(object, options);
+    const assessment = await this.withOwnerFindings(await this.assessor.assess(object, options));
+    if (!isHolder(object)) return assessment;
+    const advice = await (await this.argo()).checker.findings(object, assessment.live?.object, options.isTyping);
+    return { ...assessment, findings: [...assessment.findings, ...advice] };
+  }
+
+  private async withOwnerFindings(assessment: Assessment): Promise<Assessment> {
     const { manifest, address, live, findings } = assessment;
     if (!address || !live) return assessment;
     const ownerFindings = await this.owners.findingsFor(manifest, live.object, address.resource);
@@ -77,7 +92,9 @@ export class Engine {
   /** Looks again at whatever no watch tells us about. */
   async revalidate(depth: Depth): Promise<void> {
     this.assessor.revalidate();
-    if (depth === 'thorough') this.assessor.forgetToolRecords();
+    if (depth === 'afresh') this.cluster.forget();
+    if (depth !== 'routine') this.assessor.forgetToolRecords();
+    if (depth !== 'routine') (await this.loadedArgo)?.forget();
     await this.objects.poll();
   }
 

@@ -76,6 +76,7 @@ export class OpenFiles {
     } else {
       file.confirm('ask');
     }
+    this.ignoreRulesChanged(file);
     if (this.session.settings.dryRun === 'onType')
       this.timers.restart(`dry run ${uri}`, pauses.dryRun, () => file.confirm('ask'));
   }
@@ -85,7 +86,7 @@ export class OpenFiles {
     if (!file?.shown?.link && !file?.shown?.overlay) return;
     file.isEditedSinceSave = false;
     this.workbench.forget();
-    await this.session.revalidate('thorough');
+    await this.session.revalidate(isFailing(file.shown) ? 'afresh' : 'thorough');
     this.recheckAll((each) => (each === file ? 'ask' : 'renew'));
   }
 
@@ -96,6 +97,7 @@ export class OpenFiles {
     this.files.delete(file.name);
     this.drafts.forget(uri);
     this.board.post(file.name, new Map());
+    this.ignoreRulesChanged(file);
     // Its unsaved text may have been a part of what others are checked with.
     if (file.shown?.overlay || Workbench.shapesOthers(file.name)) this.diskChanged();
   }
@@ -140,6 +142,18 @@ export class OpenFiles {
       file.invalidate();
       file.refresh();
     }
+  }
+
+  /** An edit to an Application or to argocd-cm bears on every object that Argo CD syncs. */
+  private ignoreRulesChanged({ name, document }: OpenFile): void {
+    if (!this.workbench.ruleFiles.dependsOn(name, document.getText())) return;
+    this.timers.restart('ignore rules', pauses.disk, () => {
+      for (const file of this.files.values()) {
+        if (![...(file.shown?.review.assessments.values() ?? [])].some(({ sync }) => sync)) continue;
+        file.invalidate();
+        file.refresh();
+      }
+    });
   }
 
   private announce({ document }: OpenFile): void {

@@ -86,11 +86,11 @@ function keepAnnotation(object: KubeObject, manager: string, shape: Shape): Kube
 
 /** When the apply that follows a migration is refused, kubectl only warns: the first one stands. */
 export function unfinishedMigration({ tool, manager }: Plan, first: Outcome, second: Outcome, shape: Shape): Outcome {
-  const warning = `${reasonsOf(second)}. So ${tool} will apply this but fail to remove the fields that it adopts, and its next apply will be refused.`;
+  const caution = `${reasonsOf(second)}. So ${tool} will apply this but fail to remove the fields that it adopts, and its next apply will be refused.`;
   return {
     ...first,
     result: first.result && migrate(first.result, manager, shape),
-    warnings: [...first.warnings, warning],
+    caution,
   };
 }
 
@@ -100,8 +100,8 @@ export function allowingForRecreation(plan: Plan, live: KubeObject | undefined, 
     /immutable|updates to .* are forbidden|may not change/.test(message),
   );
   if (!plan.recreates || !live || !isImmutable) return outcome;
-  const warning = `${reasonsOf(outcome)}. So ${plan.tool} will delete this object and create it again.`;
-  return { ...outcome, rejections: [], result: live, warnings: [...outcome.warnings, warning] };
+  const caution = `${reasonsOf(outcome)}. So ${plan.tool} will delete this object and create it again.`;
+  return { ...outcome, rejections: [], result: live, caution };
 }
 
 function reasonsOf({ conflicts, rejections }: Outcome): string {

@@ -16,6 +16,8 @@ export interface Outcome {
   result?: KubeObject;
   /** The server's Warning headers. */
   warnings: string[];
+  /** Something drastic that the tool does about a refusal, in place of failing. */
+  caution?: string;
   doubts: Doubt[];
 }
 

@@ -9,7 +9,7 @@ import { retainedFindings } from './field-retained';
 import type { Finding } from './finding';
 import { overwriteFindings } from './overwrite';
 import { rejectedFindings } from './rejected';
-import { ambiguityFindings, doubtFindings, warningFindings } from './remarks';
+import { ambiguityFindings, cautionFindings, doubtFindings, warningFindings } from './remarks';
 import type { Situation } from './situation';
 
 /** Everything worth saying about one apply. */
@@ -25,6 +25,7 @@ export function findingsOf(situation: Situation, history: History): Finding[] {
       ...retainedFindings(situation, effects),
     ]),
     ...warningFindings(situation),
+    ...cautionFindings(situation),
     ...autoscaledFindings(situation),
     ...contestedFindings(situation, history),
     ...ambiguityFindings(situation),

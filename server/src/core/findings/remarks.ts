@@ -40,6 +40,10 @@ function leadingPointer(warning: string): Pointer {
   );
 }
 
+export function cautionFindings({ outcome: { caution, basis } }: Situation): Finding[] {
+  return caution ? [finding('applier-warning', { message: truncate(caution, 800), pointer: [], basis })] : [];
+}
+
 export function ambiguityFindings({ plan }: Situation): Finding[] {
   if (plan.alternatives.length === 0) return [];
   const others = plan.alternatives.map(({ applier, fieldManager }) =>

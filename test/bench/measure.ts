@@ -1,0 +1,85 @@
+import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
+import { cliPath } from '../support/cli';
+import { attach } from '../support/lsp';
+import type { Sandbox } from '../support/sandbox';
+
+export interface Result {
+  work: string;
+  ours: string;
+  reference: string;
+  goal: string;
+  met: boolean;
+}
+
+export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+export const ms = (time: number) => `${time.toFixed(time < 10 ? 1 : 0)} ms`;
+
+export async function time(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** The median of `runs`, after one that warms the caches. */
+export async function medianTime(runs: number, work: (run: number) => Promise<unknown>): Promise<number> {
+  const times = [];
+  for (let run = 0; run <= runs; run++) times.push(await time(() => work(run)));
+  return median(times.slice(1));
+}
+
+export function faster(work: string, ours: number, reference: number, factor: number): Result {
+  return {
+    work,
+    ours: `${ms(ours)} (${(reference / ours).toFixed(1)}×)`,
+    reference: ms(reference),
+    goal: `${factor}×`,
+    met: reference / ours >= factor,
+  };
+}
+
+/** The built language server in a process of its own, as an editor runs it. */
+export async function spawnServer(box: Sandbox, settings: object = {}) {
+  const child = spawn(process.execPath, [cliPath, 'lsp'], { env: box.env, stdio: ['pipe', 'pipe', 'inherit'] });
+  const connection = createMessageConnection(
+    new StreamMessageReader(child.stdout),
+    new StreamMessageWriter(child.stdin),
+  );
+  const client = await attach(connection, box.dir, {
+    context: 'lab',
+    applier: 'kubectl-server-side',
+    fieldManager: 'gitops',
+    ...settings,
+  });
+  const status = (field: string) =>
+    Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1]) / 1024;
+
+  /** Resolves with the next diagnostics that satisfy `accept`, without the delay of polling. */
+  const published = (accept: (params) => boolean) =>
+    new Promise<void>((resolve) => {
+      const listener = (method, params) => {
+        if (method !== 'textDocument/publishDiagnostics' || !accept(params)) return;
+        client.listeners.delete(listener);
+        resolve();
+      };
+      client.listeners.add(listener);
+    });
+
+  /** Gives a way to overwrite one character of an open file, which resolves when that version's diagnostics arrive. */
+  function typist(file, needle: string) {
+    const start = file.at(needle);
+    const range = { start, end: { ...start, character: start.character + 1 } };
+    let version = 1;
+    return async (text: string) => {
+      const textDocument = { uri: file.uri, version: ++version };
+      const arrival = published((params) => params.uri === file.uri && params.version === textDocument.version);
+      await client.notify('textDocument/didChange', { textDocument, contentChanges: [{ range, text }] });
+      await arrival;
+      client.notifications.length = 0;
+    };
+  }
+
+  const stop = () => (connection.dispose(), child.kill());
+  return { ...client, published, typist, stop, megabytes: () => status('VmRSS'), peakMegabytes: () => status('VmHWM') };
+}

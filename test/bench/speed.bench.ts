@@ -1,0 +1,33 @@
+import os from 'node:os';
+import { afterAll, expect, it } from 'vitest';
+import { describeWith, plane, programs, sandbox } from '../support/cluster';
+import { benchEditing } from './editing';
+import { benchFootprint } from './footprint';
+import { benchOwners } from './owners';
+import { benchScaling } from './scaling';
+
+// The figures of docs/performance.md. Run them on an otherwise idle Linux machine.
+describeWith()('benchmarks', () => {
+  const rows = [];
+  const benchmarks = {
+    editing: async () => benchEditing(await sandbox()),
+    scaling: async () => benchScaling(await sandbox()),
+    footprint: async () => benchFootprint(await sandbox()),
+    owners: () => benchOwners(plane, programs),
+  };
+
+  it.for(Object.keys(benchmarks))('%s', async (name) => {
+    const results = await benchmarks[name]();
+    rows.push(...results);
+    expect(results.filter(({ met }) => !met)).toEqual([]);
+  });
+
+  afterAll(() => {
+    const table = rows.map(
+      ({ work, ours, reference, goal, met }) =>
+        `| ${work} | ${ours} | ${reference} | ${goal}${met ? '' : ' (missed)'} |`,
+    );
+    const machine = `${os.availableParallelism()} cores of ${os.cpus()[0].model}, Node ${process.version}`;
+    console.log([machine, '', '| Work | Ours | Reference | Goal |', '| --- | --- | --- | --- |', ...table].join('\n'));
+  });
+});
