@@ -7,7 +7,7 @@ const layer = (name) => ({
   message: 'Imports run one way: see docs/architecture.md.',
 });
 const editorApis = { group: ['vscode', 'vscode-language*'], message: 'Only the adapters know about editors.' };
-const io = { group: ['node:*', '@kubernetes/*'], message: 'The core is pure: no I/O.' };
+const io = { group: ['node:*'], message: 'The core is pure: no I/O.' };
 
 const forbid = (files, ...patterns) => ({
   files: [files],

@@ -6,7 +6,7 @@ import type { Server } from './server';
 
 /** As many as package.json contributes. */
 const colourCount = 8;
-const widestColumn = 36;
+const widestColumn = 28;
 
 /** A column of owners in front of every line. It is on for live YAML, and off for files, until toggled. */
 export function registerBlame(server: Server): Disposable[] {

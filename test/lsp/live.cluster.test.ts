@@ -20,12 +20,18 @@ describeWith()('live objects', () => {
     await box.bash('kubectl scale deployment web --replicas=4');
     await box.applyAs('audit', deployment().replace(/ {2}template:[^]*/, ''));
     await file.diagnostics(['6:conflict']);
-    await eventually(async () => expect(await file.hints()).toEqual(['6:kubectl (scale)', '7:shared with audit']));
+    await eventually(async () =>
+      expect(await file.hints()).toEqual(['6:owned by kubectl (scale)', '7:shared with audit']),
+    );
     expect((await file.lenses())[0].command.title).toBe('4 managers, 1 conflict');
 
     await client.configure({ inlayHints: 'all' });
     await eventually(async () =>
-      expect(await file.hints()).toEqual(['6:kubectl (scale)', '7:audit and gitops', '10:gitops']),
+      expect(await file.hints()).toEqual([
+        '6:owned by kubectl (scale)',
+        '7:owned by audit and gitops',
+        '10:owned by gitops',
+      ]),
     );
     await client.configure({ inlayHints: 'off' });
     expect(await file.hints()).toEqual([]);

@@ -25,7 +25,7 @@ describeWith('kustomize', 'helm')('rendered sources in the editor', () => {
     const file = await client.open('prod/replicas.yaml');
     await file.diagnostics(['6:conflict']);
     expect(await file.hover('replicas')).toContain('Live value: 6');
-    expect(await file.hints()).toEqual(['6:kubectl (scale)']);
+    expect(await file.hints()).toEqual(['6:owned by kubectl (scale)']);
     const base = client.sent('textDocument/publishDiagnostics').findLast(({ uri }) => uri.endsWith('base/web.yaml'));
     expect(base.diagnostics).toMatchObject([{ code: 'conflict', range: { start: { line: 16 } } }]);
 

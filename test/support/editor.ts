@@ -33,12 +33,7 @@ const quietSettings = {
 export async function startEditor(box: Sandbox, file: string, { settings = {}, askForTrust = false } = {}) {
   const home = mkdtempSync(path.join(box.plane.dir, 'editor-'));
   mkdirSync(path.join(home, 'data/User'), { recursive: true });
-  const configure = (more: object) =>
-    writeFileSync(
-      path.join(home, 'data/User/settings.json'),
-      JSON.stringify({ ...quietSettings, ...settings, ...more }),
-    );
-  configure({});
+  writeFileSync(path.join(home, 'data/User/settings.json'), JSON.stringify({ ...quietSettings, ...settings }));
 
   const vsix = path.join(home, 'extension.vsix');
   await createVSIX({
@@ -105,7 +100,6 @@ export async function startEditor(box: Sandbox, file: string, { settings = {}, a
     active,
     token,
     pick,
-    configure,
     lens: (text: string | RegExp) => active.locator('.codelens-decoration a', { hasText: text }).first(),
     run: (title: string) => quickInput('F1', title),
     async open(name: string) {

@@ -2,7 +2,7 @@ import { serverBookkeeping } from '../fields/bookkeeping';
 import type { FieldSet } from '../fields/field-set';
 import type { Manager } from '../fields/managers';
 import { followPointer, partsOf, valueAt } from '../fields/navigate';
-import type { Path } from '../fields/path';
+import { isItemKey, type Path } from '../fields/path';
 import { isAtomic, type Shape } from '../fields/shape';
 import { storedForm, storedManagers, storedPath } from '../fields/string-data';
 import { dig, equal, type Json, type Pointer } from '../json';
@@ -79,8 +79,7 @@ function missingFrom(written: Json | undefined, shape: Shape, owned: FieldSet, p
     const here = [...path, step];
     if (serverBookkeeping.has(here)) return [];
     if (part) return missingFrom(part.value, part.shape, beneath, here);
-    const isKeyOfItem = path.at(-1)?.startsWith('k:') === true && path.at(-1)?.includes(`"${step.slice(2)}":`) === true;
-    if (isKeyOfItem) return [];
+    if (isItemKey(here)) return [];
     return serverBookkeeping.touches(here) ? missingFrom(undefined, shape, beneath, here) : [here];
   });
 }

@@ -42,6 +42,12 @@ export function itemKeys(step: Step): JsonObject | undefined {
   return step.startsWith('k:') ? (JSON.parse(step.slice(2)) as JsonObject) : undefined;
 }
 
+/** Whether the path names one of the fields that identify its list item. */
+export function isItemKey(path: Path): boolean {
+  const [item, name] = [path.at(-2), fieldName(path.at(-1))];
+  return item !== undefined && name !== undefined && Object.hasOwn(itemKeys(item) ?? {}, name);
+}
+
 /** The API server's syntax: `.spec.ports[port=80,protocol="TCP"].name`. */
 export function formatPath(path: Path): string {
   return path.map(formatStep).join('');

@@ -33,10 +33,10 @@ export async function attributionsOf(
 export function partsInFile(
   { name, document, overlay }: View,
   { subject, attribution }: Attributed,
-): { line: number; owners: Manager[] }[] {
-  return (overlay ? leavesOf : subtreesOf)(attribution).flatMap(({ pointer, owners }) => {
-    const place = owners.length > 0 ? subject.locate(pointer) : undefined;
-    return place?.file === name ? { line: document.positionAt(place.anchor.start).line, owners } : [];
+): (Attribution & { line: number })[] {
+  return (overlay ? leavesOf : subtreesOf)(attribution).flatMap((part) => {
+    const place = part.owners.length > 0 ? subject.locate(part.pointer) : undefined;
+    return place?.file === name ? { ...part, line: document.positionAt(place.anchor.start).line } : [];
   });
 }
 
