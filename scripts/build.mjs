@@ -20,7 +20,7 @@ const results = await Promise.all([
   build({ ...shared, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.cjs', external: ['vscode'] }),
   build({
     ...shared,
-    entryPoints: { cli: 'server/src/cli/main.ts' },
+    entryPoints: { cli: 'server/src/cli/main.ts', 'jq-worker': 'server/src/engine/argocd/jq-worker.js' },
     outdir: 'dist',
     // Each lazy import() becomes a file that is not even read until it is needed.
     format: 'esm',

@@ -5,6 +5,7 @@ import { plainText } from '../core/text/escape';
 import { addBlameCommand } from './blame';
 import { addCheckCommand } from './check';
 import { addDiffCommand } from './diff';
+import { addIgnoredCommand } from './ignored';
 import { addOwnerCommands } from './owners/commands';
 import { exitStatus } from './terminal';
 import { addWatchCommand } from './watch';
@@ -22,6 +23,7 @@ export async function runCli(args: string[]): Promise<number> {
   addBlameCommand(program);
   addWatchCommand(program);
   addOwnerCommands(program);
+  addIgnoredCommand(program);
   program
     .command('lsp')
     .description('run the language server on standard input and output')

@@ -6,6 +6,8 @@ import type { Failure } from '../core/failure';
 import type { Shape } from '../core/fields/shape';
 import type { Finding } from '../core/findings/finding';
 import type { KubeObject } from '../core/object';
+import type { Sync } from './argocd/argo';
+import type { Declared } from './argocd/files';
 import type { Companions } from './companions';
 import type { Confirming } from './confirmations';
 import type { LiveState } from './live-objects';
@@ -15,6 +17,9 @@ export interface AssessOptions {
   /** For an object that names none. The default is the context's. */
   namespace?: string;
   companions: Companions;
+  declared: Declared;
+  /** The check follows a keystroke, so advice must do with what has been read before. */
+  isTyping?: boolean;
   confirming: Confirming;
   /** kubectl's arguments for where the object comes from, such as `-f web.yaml`. */
   source?: readonly string[];
@@ -33,6 +38,8 @@ export interface Assessment {
   plan?: Plan;
   outcome?: Outcome;
   autoscaler?: Autoscaler;
+  /** Argo CD's ignore rules, for an existing object that it syncs. */
+  sync?: Sync;
   /** The dry run was wanted, but the user may not send one. */
   isReadOnly?: boolean;
 }

@@ -14,6 +14,7 @@ import { unchecked } from '../core/findings/remarks';
 import { dig, omit, stringAt } from '../core/json';
 import type { KubeObject } from '../core/object';
 import type { Resource } from '../core/resource';
+import type { Argo } from './argocd/argo';
 import type { Assessment, AssessOptions } from './assessment';
 import { Confirmations, isSameApartFromStatus, lacksRights } from './confirmations';
 import type { LiveObjects, LiveState } from './live-objects';
@@ -40,6 +41,7 @@ export class Assessor {
   constructor(
     private readonly cluster: Cluster,
     private readonly objects: LiveObjects,
+    private readonly argo: () => Promise<Argo>,
   ) {
     this.confirmations = new Confirmations(cluster);
     this.records = new ToolRecordReader(cluster);
@@ -119,11 +121,16 @@ export class Assessor {
       this.autoscalerOf(manifest, object, options),
       object ? [] : this.newObjectFindings(manifest, options),
     ]);
-    const plan = this.plans.get(
+    const draft = this.plans.get(
       manifest,
       [object, shape, records, choice.applier, choice.fieldManager, choice.forceConflicts],
       () => planApply({ manifest, live: object, shape, choice, records }),
     );
+    const sync =
+      object && draft.applier.startsWith('argocd')
+        ? await (await this.argo()).sync({ manifest, live: object, shape, choice, records }, draft, options.declared)
+        : undefined;
+    const plan = sync?.plan ?? draft;
 
     const confirming = live.stale && options.confirming !== 'never' ? 'recall' : options.confirming;
     const origin = source?.join(' ') ?? '';
@@ -135,8 +142,14 @@ export class Assessor {
 
     const invocation = { context: this.cluster.kind === 'live' ? this.cluster.name : undefined, source };
     const findings = outcome
-      ? this.findings.get(manifest, [plan, outcome, live.history, autoscaler?.name, autoscaler?.range], () =>
-          findingsOf({ manifest, live: object, shape, plan, outcome, autoscaler, invocation }, live.history),
+      ? this.findings.get(
+          manifest,
+          [plan, outcome, live.history, autoscaler?.name, autoscaler?.range, sync?.covers],
+          () => {
+            const situation = { manifest, live: object, shape, plan, outcome, autoscaler, invocation };
+            const found = findingsOf(situation, live.history);
+            return sync?.amend(found, situation) ?? found;
+          },
         )
       : [unchecked(this.noSchemaMessage(manifest))];
     const dryRunFailure =
@@ -152,6 +165,7 @@ export class Assessor {
       plan,
       outcome,
       autoscaler,
+      sync,
       findings: [...findings, ...namespaceFindings, ...dryRunFailure],
       failure: live.stale?.failure ?? (verdict instanceof Failure ? verdict : undefined),
       isReadOnly: lacksRights(verdict),

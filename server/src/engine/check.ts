@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Failure } from '../core/failure';
+import { type Declared, declaredBy } from './argocd/files';
 import { Companions } from './companions';
 import type { Confirming } from './confirmations';
 import type { Engine } from './engine';
@@ -20,8 +21,13 @@ export interface CheckOptions {
 /** Checks sources as one set of files. Once `signal` aborts, it gives the reviews made so far. */
 export async function check(sources: readonly Source[], options: CheckOptions): Promise<Review[]> {
   const companionsByContext = new Map<string | undefined, Companions>();
+  const declaredByContext = new Map<string | undefined, Declared>();
   for (const context of new Set(sources.map(({ rules }) => rules.context))) {
     const together = sources.filter(({ rules }) => rules.context === undefined || rules.context === context);
+    declaredByContext.set(
+      context,
+      declaredBy(() => together.flatMap(({ subjects }) => subjects)),
+    );
     companionsByContext.set(
       context,
       new Companions(together.flatMap(({ subjects }) => subjects.map(({ object }) => object))),
@@ -31,7 +37,8 @@ export async function check(sources: readonly Source[], options: CheckOptions): 
   const jobs = await Promise.all(
     sources.map(async (source) => {
       const companions = companionsByContext.get(source.rules.context) ?? new Companions([]);
-      const settings = { ...options.settle(source.rules), companions, confirming: options.confirming };
+      const declared = declaredByContext.get(source.rules.context) ?? declaredBy(() => []);
+      const settings = { ...options.settle(source.rules), companions, declared, confirming: options.confirming };
       return { source, settings, engine: source.subjects.length > 0 ? await options.engineFor(source) : undefined };
     }),
   );

@@ -116,7 +116,7 @@ export class ToolRecordReader {
   }
 }
 
-async function orUnread<T>(what: string, reading: Promise<T | undefined>): Promise<T | Unread> {
+export async function orUnread<T>(what: string, reading: Promise<T | undefined>): Promise<T | Unread> {
   try {
     return (await reading) ?? { unread: `${what} was not found` };
   } catch (error) {

@@ -11,6 +11,7 @@ import { isKustomizationName } from '../workspace/kustomize/kustomization';
 import { once } from '../workspace/once';
 import { projectFileName } from '../workspace/project';
 import { FolderIndex, type Role } from '../workspace/roles';
+import { type Declared, declaredBy, RuleFiles } from './argocd/files';
 import { companionKinds } from './companions';
 import { unusedComponent } from './gather';
 import {
@@ -53,13 +54,16 @@ export interface Reading {
 
 /** Turns files being edited into sources. It remembers what it learns from the disk, so that a keystroke reads nothing. */
 export class Workbench {
+  readonly ruleFiles: RuleFiles;
   private readonly indexes = new Map<string, FolderIndex>();
   private readonly roles = new Map<string, Promise<Role>>();
   private readonly rules = new Map<string, ReturnType<typeof rulesFor>>();
   private readonly renders = new Map<string, Promise<Source>>();
   private readonly siblings = new Map<string, Promise<{ file: string; object: KubeObject }[]>>();
 
-  constructor(private readonly options: WorkbenchOptions) {}
+  constructor(private readonly options: WorkbenchOptions) {
+    this.ruleFiles = new RuleFiles(options.roots);
+  }
 
   /** Whether editing this file changes what other files amount to. */
   static shapesOthers(file: string): boolean {
@@ -125,11 +129,16 @@ export class Workbench {
     return found.filter((each) => each.file !== file).map(({ object }) => object);
   }
 
+  declared(): Declared {
+    return declaredBy(() => this.ruleFiles.subjects(this.options.unsaved()));
+  }
+
   forgetRenders(): void {
     this.renders.clear();
   }
 
   forget(): void {
+    this.ruleFiles.forget();
     for (const cache of [this.indexes, this.roles, this.rules, this.renders, this.siblings]) cache.clear();
   }
 

@@ -36,7 +36,8 @@ export class Drafts {
       subjects.length > 0 && isWholeFile ? this.workbench.companionsOf(name) : [],
     ]);
     const companions = new Companions([...siblings, ...subjects.map(({ object }) => object)]);
-    return { ...reading, name, document, parsed, link, options: { ...this.session.settle(rules), companions } };
+    const options = { ...this.session.settle(rules), companions, declared: this.workbench.declared() };
+    return { ...reading, name, document, parsed, link, options };
   }
 
   /** The text of one of our read-only documents. */

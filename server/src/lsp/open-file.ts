@@ -107,7 +107,8 @@ export class OpenFile {
   private async check(eagerness: Confirming): Promise<View> {
     const draft = await this.draft();
     const confirming = this.host.session.confirming(eagerness);
-    return { ...draft, review: await review(draft.source, draft.link?.engine, { ...draft.options, confirming }) };
+    const options = { ...draft.options, confirming, isTyping: eagerness === 'recall' };
+    return { ...draft, review: await review(draft.source, draft.link?.engine, options) };
   }
 
   /** While a document is half typed, its object is missing from the results; its watch and history should outlast that. */

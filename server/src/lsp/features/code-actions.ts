@@ -39,8 +39,9 @@ export async function codeActions(
       ...pickActions(view, finding, diagnostic),
     ];
   });
+  const ruleFixes = (await Promise.all(here.map((finding) => ignoreRuleActions(view, finding)))).flat();
   const silencers = here.flatMap((finding) => silenceAction(view, finding));
-  return [...new Map([...fixes, ...silencers].map((action) => [action.title, action])).values()];
+  return [...new Map([...fixes, ...ruleFixes, ...silencers].map((action) => [action.title, action])).values()];
 }
 
 function fixAction(
@@ -54,6 +55,19 @@ function fixAction(
   const offer =
     command || note ? { title, command: editorCommands.offerFix, arguments: [{ command, note }] } : undefined;
   return edit || offer ? [quickFix(title, diagnostic, { edit, command: offer })] : [];
+}
+
+async function ignoreRuleActions(view: View, finding: PlacedFinding): Promise<CodeAction[]> {
+  const assessment = finding.subject && view.review.assessments.get(finding.subject);
+  if (!assessment?.sync) return [];
+  const { ruleFixes } = await import('../argocd/fixes');
+  const origin = view.link?.origin;
+  const context = origin && 'context' in origin ? origin.context : undefined;
+  const diagnostic = diagnosticOf(finding, view.document);
+  return ruleFixes(finding, assessment, context).flatMap(({ inFile, handedOver }) => {
+    const edited = inFile ? fixAction(view, { ...finding, subject: inFile.subject }, inFile.fix, diagnostic) : [];
+    return edited.length > 0 ? edited : fixAction(view, finding, handedOver, diagnostic);
+  });
 }
 
 /** An edit of the object, made in the one file that sets those fields. */

@@ -1,4 +1,6 @@
 import { type Hover, type HoverParams, MarkupKind } from 'vscode-languageserver';
+import { argoEntries } from '../../core/appliers/argocd';
+import { isHolder } from '../../core/argocd/holders';
 import { Failure } from '../../core/failure';
 import type { Pointer } from '../../core/json';
 import { markdownText } from '../../core/text/escape';
@@ -37,13 +39,21 @@ export async function hover(
     confirming: session.confirming('recall'),
   });
   const engine = link.engine instanceof Failure ? undefined : link.engine;
+  const hovered = { assessment, pointer: place.pointer, engine, isLive: source.isLive === true };
+  const argo = concernsArgo(hovered) ? await import('../argocd/hover') : undefined;
   const sections = [
+    ...((await argo?.ruleSections(hovered, draft, place.span, position)) ?? []),
     ...(await ownerSections(assessment, place.pointer, engine)),
-    ...(await sectionsOf({ assessment, pointer: place.pointer, engine, isLive: source.isLive === true })),
+    ...(await sectionsOf(hovered)),
+    ...((await argo?.fieldSections(hovered, draft)) ?? []),
   ];
   if (sections.length === 0 && isDisconnected(link)) return null;
   const value = [...sections, footer(assessment, link.origin)].filter(Boolean).join('\n\n');
   return { contents: { kind: MarkupKind.Markdown, value }, range: rangeOf(document, place.span) };
+}
+
+function concernsArgo({ assessment: { manifest, live, sync }, isLive }: Hovered): boolean {
+  return sync !== undefined || isHolder(manifest) || (isLive && argoEntries(live?.object).length > 0);
 }
 
 async function sectionsOf(hovered: Hovered): Promise<string[]> {

@@ -1,0 +1,61 @@
+import type { Cluster } from '../../cluster/cluster';
+import { inventoryOf, isGlob, type Rule, rulesIn, selectsKind } from '../../core/argocd/rules';
+import { asFailure, Failure } from '../../core/failure';
+import type { Shape } from '../../core/fields/shape';
+import type { Finding } from '../../core/findings/finding';
+import { unmatchedFindings } from '../../core/findings/ignore-rule-unmatched';
+import { dig, equal } from '../../core/json';
+import { groupOf, type KubeObject } from '../../core/object';
+import type { Resource } from '../../core/resource';
+import type { Jq } from './jq';
+
+/** Finds the rules of an Application or of argocd-cm that can match nothing. It is advice: what cannot be read is passed over. */
+export class RuleChecker {
+  private resources: readonly Resource[] = [];
+  private readonly shapes = new Map<string, Shape | undefined>();
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly jq: Jq,
+  ) {}
+
+  /** While the user types, only what has been read before is used. */
+  async findings(holder: KubeObject, inCluster: KubeObject | undefined, isTyping = false): Promise<Finding[]> {
+    if (!isTyping) {
+      const catalog = await this.cluster.catalog().catch(asFailure);
+      if (!(catalog instanceof Failure)) this.resources = catalog.resources;
+    }
+    // With other sources, the Application is about to manage other objects.
+    const isSame = (key: string): boolean => equal(dig(holder, 'spec', key), dig(inCluster, 'spec', key));
+    const inventory = ['source', 'sources', 'destination'].every(isSame) ? inventoryOf(inCluster) : [];
+    const found = rulesIn(holder).map(async (rule) => {
+      const [shape, compileErrors] = await Promise.all([this.shapeFor(rule, isTyping), this.compileErrors(rule)]);
+      return unmatchedFindings(rule, { resources: this.resources, inventory, shape, compileErrors });
+    });
+    return (await Promise.all(found)).flat();
+  }
+
+  private async shapeFor(rule: Rule, isTyping: boolean): Promise<Shape | undefined> {
+    if (isGlob(rule.group + rule.kind) || !rule.matchers.some(({ type }) => type === 'jsonPointers')) return undefined;
+    const resource = this.resources.find(({ apiVersion, kind }) =>
+      selectsKind(rule, { group: groupOf(apiVersion), kind }),
+    );
+    // A custom kind can have other fields in another version, or in the cluster that the Application deploys to.
+    if (!resource || (rule.group.includes('.') && !rule.group.endsWith('.k8s.io'))) return undefined;
+    const key = `${resource.apiVersion} ${resource.kind}`;
+    if (!isTyping) {
+      const shape = await this.cluster.shape(resource).catch(asFailure);
+      this.shapes.set(key, shape instanceof Failure ? undefined : shape);
+    }
+    return this.shapes.get(key);
+  }
+
+  private async compileErrors({ matchers }: Rule): Promise<Map<string, string>> {
+    const errors = new Map<string, string>();
+    for (const { type, text } of matchers) {
+      const error = type === 'jqPathExpressions' && (await this.jq.compileError(text));
+      if (error) errors.set(text, error);
+    }
+    return errors;
+  }
+}

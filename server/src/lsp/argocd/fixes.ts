@@ -1,0 +1,96 @@
+import path from 'node:path';
+import { createPatch } from 'rfc6902';
+import { coversOver } from '../../core/argocd/covers';
+import { type Addition, amendedSpec, ignoringPath } from '../../core/argocd/new-rule';
+import { respectOption, respectsRules, rulesIn } from '../../core/argocd/rules';
+import type { Code, Finding } from '../../core/findings/finding';
+import type { Fix } from '../../core/findings/fix';
+import { autoscalerManager } from '../../core/findings/ignored-but-synced';
+import { dig, equal } from '../../core/json';
+import { printInline } from '../../core/manifest/print';
+import { shellCommand } from '../../core/text/escape';
+import { listOf } from '../../core/text/phrases';
+import { fieldLabel } from '../../core/text/wording';
+import type { Holding } from '../../engine/argocd/setup';
+import type { Assessment } from '../../engine/assessment';
+import type { Subject } from '../../engine/source';
+
+const contested: readonly Code[] = [
+  'overwrite',
+  'conflict',
+  'field-contested',
+  'autoscaled-replicas',
+  'ignored-but-synced',
+];
+
+/** One change to the Application: in its file where there is one, and otherwise, or failing that, handed over. */
+export interface RuleFix {
+  inFile?: { subject: Subject; fix: Fix };
+  handedOver: Fix;
+}
+
+/** The ways to make Argo CD leave a contested field alone. */
+export function ruleFixes(finding: Finding, assessment: Assessment, context: string | undefined): RuleFix[] {
+  const { code, path: field, pointer, managers } = finding;
+  const { manifest, shape, sync } = assessment;
+  // Argo CD copies live values into data, which stringData then overrides.
+  if (!sync || !shape || !field || !contested.includes(code) || pointer[0] === 'stringData') return [];
+  const { application } = sync.setup;
+  const fixFor = (title: string, addition?: Addition): RuleFix[] => {
+    const spec = amendedSpec(application.object, manifest, addition);
+    if (equal(spec, dig(application.object, 'spec'))) return [];
+    const widens = !respectsRules(application.object) && rulesIn(application.object).length > (addition ? 0 : 1);
+    const note = widens ? `${respectOption} holds for the Application's other ignore rules too.` : undefined;
+    const { declared } = application;
+    const edits = (['ignoreDifferences', 'syncPolicy'] as const).flatMap((key) =>
+      spec[key] === undefined ? [] : { set: ['spec', key], value: spec[key] },
+    );
+    const inFile = declared && {
+      subject: declared,
+      fix: { title: `${title}: edit ${path.basename(declared.file)}`, edits, note },
+    };
+    return [{ inFile, handedOver: handOver(title, application, assessment, addition, context) }];
+  };
+
+  const label = fieldLabel(field);
+  if (code === 'ignored-but-synced' || coversOver(sync.covers, field, pointer).length > 0)
+    return fixFor(`Have Argo CD keep the live ${label}, with RespectIgnoreDifferences`);
+  const rivals = code === 'autoscaled-replicas' ? [autoscalerManager] : managers;
+  return [
+    ...fixFor(`Have Argo CD ignore ${label}`, ignoringPath(manifest, shape, field)),
+    ...(rivals.length > 0
+      ? fixFor(`Have Argo CD ignore the fields of ${listOf(rivals, 3)}`, {
+          type: 'managedFieldsManagers',
+          texts: rivals,
+        })
+      : []),
+  ];
+}
+
+function handOver(
+  title: string,
+  { inCluster }: Holding,
+  { manifest }: Assessment,
+  addition: Addition | undefined,
+  context: string | undefined,
+): Fix {
+  const yaml = printInline({ spec: amendedSpec(undefined, manifest, addition) }, true);
+  // A patch to an Application that an ApplicationSet generates would be undone.
+  const isGenerated = inCluster?.metadata.ownerReferences?.some(({ kind }) => kind === 'ApplicationSet');
+  if (!inCluster || isGenerated) {
+    const home = isGenerated ? "the template of the Application's ApplicationSet" : 'the Application';
+    return { title: `${title}: copy the YAML`, command: yaml, note: `Add this to the lists in ${home}.` };
+  }
+  const patch = createPatch({ spec: inCluster.spec }, { spec: amendedSpec(inCluster, manifest, addition) });
+  const command = shellCommand(
+    'kubectl',
+    ...(context ? [`--context=${context}`] : []),
+    `--namespace=${inCluster.metadata.namespace ?? ''}`,
+    'patch',
+    `applications.argoproj.io/${inCluster.metadata.name ?? ''}`,
+    '--type=json',
+    `--patch=${JSON.stringify(patch)}`,
+  );
+  const note = `It changes the live Application. If that is kept in Git, add this there instead: ${yaml}`;
+  return { title: `${title}: copy the command`, command, note };
+}
