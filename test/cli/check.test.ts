@@ -121,6 +121,11 @@ describe('the exit status', () => {
 });
 
 describe('files', () => {
+  it('are not looked for in the current folder when a path is empty', async () => {
+    const { status, stdout } = await shop().check(['']);
+    expect([status, stdout]).toEqual([2, expect.stringContaining('One of the paths is empty')]);
+  });
+
   it('give the right line and column, however they are saved', async () => {
     const { write, check } = shop();
     const korean = `# 설정 🚀\n${conflicting}`;

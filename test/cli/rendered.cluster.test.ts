@@ -39,7 +39,12 @@ describeWith('kustomize')('check of Kustomize folders', () => {
       `Deployment ${box.namespace}/prod-web via overlays/prod\n  17 |           image: nginx:1.25\n`,
     );
     expect(stdout).toContain('rendered overlays/dev and overlays/prod');
-    expect((await cli(box, ['blame', 'overlays/prod'])).stdout).toMatch(/^hotfix +\| {3}replicas: 3$/m);
+    expect((await cli(box, ['blame', 'base'])).stdout).toMatch(
+      /prod-web via overlays\/prod[^]*^hotfix +\| {3}replicas: 3$/m,
+    );
+    expect((await cli(box, ['diff', 'base', ...asGitops])).stdout).toMatch(
+      /^--- .*prod-web via overlays\/prod \(live\)/,
+    );
   });
 
   it('reports what it cannot check', async () => {

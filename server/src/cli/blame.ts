@@ -8,7 +8,7 @@ import { ownersByLine } from '../core/blame/lines';
 import { type Manager, managersOf } from '../core/fields/managers';
 import { formatPath } from '../core/fields/path';
 import type { Manifest } from '../core/manifest/manifest';
-import { lineIndex } from '../core/manifest/positions';
+import { type LineIndex, lineIndex } from '../core/manifest/positions';
 import { idOf, type KubeObject } from '../core/object';
 import { holdsSecrets } from '../core/secrets';
 import { plainText } from '../core/text/escape';
@@ -20,15 +20,16 @@ import { reviewPaths, withFileFlags } from './apply-options';
 import { type ClusterFlags, withClusterFlags, withEngine } from './cluster-options';
 import { jsonFinding } from './formats/json';
 import { entryLines } from './formats/text';
-import { type Entry, reportOf } from './report';
-import { colours, displayPath, exitStatus, objectLabel, printAll, printJson, sourceText, widthOf } from './terminal';
+import { type Entry, reportOf, subjectLabel } from './report';
+import { colours, displayPath, exitStatus, printAll, printJson, sourceText, widthOf } from './terminal';
 
 /** One object to print. It has no comparison if it is not in the cluster, and no `written` if it is to be printed afresh. */
 interface Sheet {
   object: KubeObject;
   comparison?: Comparison;
   file?: string;
-  written?: { text: string; manifest: Manifest | undefined };
+  overlay?: string;
+  written?: { text: string; index: LineIndex; manifest: Manifest };
 }
 
 const palette = [colours.cyan, colours.magenta, colours.green, colours.yellow, colours.blue, colours.red];
@@ -62,17 +63,24 @@ async function fromCluster(reference: string, flags: ClusterFlags): Promise<{ sh
 async function fromFiles(target: string, flags: ClusterFlags): Promise<{ sheets: Sheet[]; problems: Entry[] }> {
   const run = await reviewPaths([target], { ...flags, dryRun: false });
   const sheets: Sheet[] = [];
+  const indexes = new Map<string, LineIndex>();
   const blamed = new Set<Subject | undefined>();
-  for (const [subject, assessment] of run.reviews.flatMap((review) => [...review.assessments])) {
+  const assessed = run.reviews.flatMap(({ assessments, source }) =>
+    Array.from(assessments, ([subject, assessment]) => ({ subject, assessment, overlay: source.overlay })),
+  );
+  for (const { subject, assessment, overlay } of assessed) {
     const comparison = await comparisonOf(assessment);
     if (!comparison && assessment.failure) continue;
     const { file, text, manifest } = subject.locate([]);
     const isQuotable = manifest?.object === subject.object && !holdsSecrets(subject.object);
+    const index = indexes.get(text) ?? lineIndex(text);
+    indexes.set(text, index);
     sheets.push({
       object: assessment.manifest,
       comparison,
       file: displayPath(file),
-      written: isQuotable ? { text, manifest } : undefined,
+      overlay: overlay && displayPath(overlay),
+      written: isQuotable ? { text, index, manifest } : undefined,
     });
     blamed.add(subject);
   }
@@ -83,8 +91,9 @@ async function fromFiles(target: string, flags: ClusterFlags): Promise<{ sheets:
   return { sheets, problems: reportOf({ ...run, reviews }).entries };
 }
 
-function textSheet({ object, comparison, file, written }: Sheet): string[] {
-  const title = colours.bold(objectLabel(idOf(object))) + (file ? colours.dim(`  ${plainText(file)}`) : '');
+function textSheet({ object, comparison, file, overlay, written }: Sheet): string[] {
+  const title =
+    colours.bold(subjectLabel({ object: idOf(object), overlay })) + (file ? colours.dim(`  ${plainText(file)}`) : '');
   if (!comparison) return [title, '  No live object has this name, so no owner is on record.', ''];
   const { text, manifest } = written ?? printed(displayForm(object));
   if (!manifest) return [title, '  It is too large to print.', ''];
@@ -95,7 +104,7 @@ function textSheet({ object, comparison, file, written }: Sheet): string[] {
     (palette[names.indexOf(manager.name) % palette.length] ?? String)(label(manager));
   const label = (manager: Manager): string => plainText(truncate(writerLabel(manager), 40));
 
-  const index = lineIndex(text);
+  const index = written?.index ?? lineIndex(text);
   const owners = ownersByLine(attribute({ ...comparison, manifest: manifest.object }), manifest, index);
   const cells = (list: Manager[]): number => widthOf(list.map(label).join(', '));
   const width = [...owners.values()].reduce((widest, list) => Math.max(widest, cells(list)), 0);
@@ -124,16 +133,16 @@ function textSheet({ object, comparison, file, written }: Sheet): string[] {
   ];
 }
 
-function jsonSheet({ object, comparison, file, written }: Sheet): object {
-  const index = written && lineIndex(written.text);
+function jsonSheet({ object, comparison, file, overlay, written }: Sheet): object {
   const fields = (comparison ? leavesOf(attribute(comparison)) : []).map(({ path, pointer, owners }) => ({
     path: formatPath(path),
-    line: index && written.manifest && index.positionAt(written.manifest.locate(pointer).anchor.start).line + 1,
+    line: written && written.index.positionAt(written.manifest.locate(pointer).anchor.start).line + 1,
     managers: owners.map(jsonManager),
   }));
   return {
     object: idOf(object),
     file,
+    overlay,
     exists: comparison !== undefined,
     managers: managersOf(comparison?.live).map(jsonManager),
     fields,

@@ -4,13 +4,15 @@ import type { Code } from '../core/findings/finding';
 import { idOf, type ObjectId } from '../core/object';
 import { plainText } from '../core/text/escape';
 import { countOf } from '../core/text/phrases';
+import type { Assessment } from '../engine/assessment';
 import { type Preview, previewOf } from '../engine/preview';
+import type { Review } from '../engine/review';
 import { type ApplyFlags, reviewPaths, withApplyFlags } from './apply-options';
 import { withClusterFlags } from './cluster-options';
 import { jsonFinding } from './formats/json';
 import { entryLines } from './formats/text';
-import { type Entry, reportOf, statusOf } from './report';
-import { colours, objectLabel, printAll, printJson, sourceText } from './terminal';
+import { reportOf, statusOf, subjectLabel } from './report';
+import { colours, displayPath, printAll, printJson, sourceText } from './terminal';
 
 /** Finding the shortest diff takes time by the square of this. Beyond it, the whole object is shown as replaced. */
 const mostEdits = 2000;
@@ -19,7 +21,9 @@ const refusals: Code[] = ['conflict', 'rejected', 'owner-multiple-controllers'];
 
 interface Change extends Preview {
   object: ObjectId;
-  /** The apply has conflicts, and `after` is what forcing it would give. */
+  /** The kustomization that it was rendered from. */
+  overlay?: string;
+  /** Where conflicts are the cause, `after` is what forcing would give. */
   refused: boolean;
 }
 
@@ -34,13 +38,7 @@ export function addDiffCommand(program: Command): void {
     const obstacles = entries.filter(
       ({ severity, code }) => severity === 'error' || code === 'unchecked' || code === 'not-in-snapshot',
     );
-    const previews = run.reviews
-      .flatMap((review) => [...review.assessments.values()])
-      .flatMap((assessment) => {
-        const preview = previewOf(assessment);
-        const refused = Boolean(assessment.outcome?.conflicts.length);
-        return preview ? { object: idOf(assessment.manifest), refused, ...preview } : [];
-      });
+    const previews = run.reviews.flatMap(changesIn);
 
     if (flags.format === 'json') {
       printJson({ objects: previews, findings: obstacles.map(jsonFinding), notes });
@@ -49,7 +47,7 @@ export function addDiffCommand(program: Command): void {
       printAll([
         ...hunks.flat(),
         ...entryLines(obstacles),
-        summary(previews, obstacles),
+        summary(previews, run.reviews),
         ...notes.map((note) => colours.dim(plainText(note))),
       ]);
     }
@@ -57,25 +55,35 @@ export function addDiffCommand(program: Command): void {
   });
 }
 
+function changesIn({ assessments, source }: Review): Change[] {
+  const overlay = source.overlay && displayPath(source.overlay);
+  return [...assessments.values()].flatMap((assessment) => {
+    const preview = previewOf(assessment);
+    return preview ? { object: idOf(assessment.manifest), overlay, refused: isRefused(assessment), ...preview } : [];
+  });
+}
+
+function isRefused({ findings }: Assessment): boolean {
+  return findings.some(({ code }) => refusals.includes(code));
+}
+
 function differs({ before, after }: Change): boolean {
   return before !== after;
 }
 
-function summary(previews: readonly Change[], obstacles: readonly Entry[]): string {
-  const refused = new Set(
-    obstacles.filter(({ code }) => refusals.includes(code)).map(({ object }) => JSON.stringify(object)),
-  );
-  const accepted = previews.filter((each) => !each.refused && !refused.has(JSON.stringify(each.object)));
+function summary(previews: readonly Change[], reviews: readonly Review[]): string {
+  const refused = reviews.flatMap(({ assessments }) => [...assessments.values()]).filter(isRefused).length;
+  const accepted = previews.filter((each) => !each.refused);
   const changed = accepted.filter(differs).length;
   const tally = [
     changed > 0 && `${countOf(changed, 'object')} would change.`,
     accepted.length > changed && `${countOf(accepted.length - changed, 'object')} would stay the same.`,
-    refused.size > 0 && `${countOf(refused.size, 'object')} would be refused.`,
+    refused > 0 && `${countOf(refused, 'object')} would be refused.`,
   ];
   return colours.bold(tally.filter(Boolean).join(' ') || 'Nothing was compared.');
 }
 
-async function unifiedDiff({ object, before, after, afterLabel }: Change): Promise<string[]> {
+async function unifiedDiff({ object, overlay, before, after, afterLabel }: Change): Promise<string[]> {
   const { structuredPatch } = await import('diff');
   const paint = (line: string): string =>
     line.startsWith('+') ? colours.green(line) : line.startsWith('-') ? colours.red(line) : line;
@@ -86,7 +94,7 @@ async function unifiedDiff({ object, before, after, afterLabel }: Change): Promi
       ...lines.map((line) => paint(sourceText(line))),
     ],
   );
-  const label = objectLabel(object);
+  const label = subjectLabel({ object, overlay });
   return [
     colours.bold(`--- ${label} (${before === '' ? 'absent' : 'live'})`),
     colours.bold(`+++ ${label} (${plainText(afterLabel)})`),

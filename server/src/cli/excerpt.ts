@@ -1,4 +1,4 @@
-import { lineEnd, lineStart } from '../core/manifest/positions';
+import { lineEnd } from '../core/manifest/positions';
 import { hidden, holdsSecrets } from '../core/secrets';
 import type { PlacedFinding } from '../engine/source';
 
@@ -9,11 +9,14 @@ export interface Excerpt {
   after: string;
 }
 
-/** As much of a finding's line as is sure to hold no secret value. */
-export function excerptOf({ subject, pointer, text, anchor }: PlacedFinding): Excerpt | undefined {
+/** A whole file can be one line, and reading it all for each finding would take quadratic time. */
+const longestTail = 1000;
+
+/** As much of a finding's line, which begins at `start`, as is sure to hold no secret value. */
+export function excerptOf({ subject, pointer, text, anchor }: PlacedFinding, start: number): Excerpt | undefined {
   // What could not be read may be a Secret too.
   if (!subject || anchor.start === anchor.end) return undefined;
-  const [start, end] = [lineStart(text, anchor.start), lineEnd(text, anchor.end)];
+  const end = anchor.end + lineEnd(text.slice(anchor.end, anchor.end + longestTail), 0);
   const between = (from: number, to: number): Excerpt => ({
     before: text.slice(from, anchor.start),
     marked: text.slice(anchor.start, anchor.end),

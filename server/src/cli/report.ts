@@ -90,7 +90,7 @@ function entriesOf({ findings, assessments, source: { overlay } }: Review): Entr
       isWholeFile: anchor.end === 0,
       object: manifest && idOf(manifest),
       overlay: overlay && manifest && !file.startsWith(overlay + path.sep) ? displayPath(overlay) : undefined,
-      excerpt: excerptOf(placed),
+      excerpt: excerptOf(placed, anchor.start - character),
     };
   });
   return entries.sort((a, b) =>
@@ -99,6 +99,6 @@ function entriesOf({ findings, assessments, source: { overlay } }: Review): Entr
 }
 
 /** "Deployment shop/web via overlays/prod". */
-export function subjectLabel({ object, overlay }: Entry): string | undefined {
-  return object && objectLabel(object) + (overlay ? ` via ${plainText(overlay)}` : '');
+export function subjectLabel({ object, overlay }: Pick<Entry, 'object' | 'overlay'>): string {
+  return object ? objectLabel(object) + (overlay ? ` via ${plainText(overlay)}` : '') : '';
 }

@@ -90,6 +90,7 @@ export function holdsNothing({ subjects, problems }: Source): boolean {
 }
 
 async function planPath(given: string, index: FolderIndex, { root, unsaved }: GatherOptions): Promise<FolderPlan> {
+  if (given === '') throw new Failure('file', 'One of the paths is empty. See whether a variable is unset.');
   const target = path.resolve(root, given);
   const found = await statOf(target);
   if (!found) throw new Failure('file', `There is no file or folder at ${given}. Check the path.`);

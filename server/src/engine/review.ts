@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Failure, type FailureReason } from '../core/failure';
 import type { Finding } from '../core/findings/finding';
 import { unchecked } from '../core/findings/remarks';
-import { isSilenced } from '../core/manifest/silence';
+import { isSilenced, mentionsSilence } from '../core/manifest/silence';
 import type { Assessment, AssessOptions } from './assessment';
 import type { Engine } from './engine';
 import type { PlacedFinding, Source, Subject } from './source';
@@ -55,10 +55,11 @@ export async function review(
     ...source.problems,
     ...[...assessments].flatMap(([subject, { findings }]) => findings.map((each) => place(each, subject))),
   ];
+  const commented = new Set([...new Set(all.map(({ text }) => text))].filter(mentionsSilence));
   const findings = all.filter(
     ({ code, text, anchor, subject }) =>
       (code === 'unchecked' && subject && outages.has(assessments.get(subject)?.failure?.reason)) ||
-      (!rules.disable.includes(code) && !isSilenced(text, anchor, code)),
+      (!rules.disable.includes(code) && !(commented.has(text) && isSilenced(text, anchor, code))),
   );
   return { source, assessments, findings, silenced: all.length - findings.length };
 }

@@ -4,7 +4,6 @@ import { type Finding, finding } from '../core/findings/finding';
 import type { Pointer } from '../core/json';
 import type { ManifestFile, Span } from '../core/manifest/manifest';
 import { lastAtOrBefore } from '../core/manifest/positions';
-import { readManifests } from '../core/manifest/read';
 import type { Unsaved } from '../workspace/files';
 import { isHelmHook, renderChart, type RenderedChart } from '../workspace/helm';
 import { loadProject, type ProjectSettings } from '../workspace/project';

@@ -5,34 +5,8 @@ export function jsonReport({ entries, objects, passedOver, silenced, notes }: Re
   return { findings: entries.map(jsonFinding), summary: { objects, passedOver, silenced }, notes };
 }
 
-export function jsonFinding({
-  code,
-  severity,
-  message,
-  file,
-  line,
-  column,
-  object,
-  overlay,
-  path,
-  managers,
-  live,
-  after,
-  basis,
-}: Entry): object {
-  return {
-    code,
-    severity,
-    message,
-    file,
-    line,
-    column,
-    object,
-    overlay,
-    path: path && formatPath(path),
-    managers,
-    live,
-    after,
-    basis,
-  };
+export function jsonFinding(entry: Entry): object {
+  const { code, severity, message, file, line, column, object, overlay, managers, live, after, basis } = entry;
+  const path = entry.path && formatPath(entry.path);
+  return { code, severity, message, file, line, column, object, overlay, path, managers, live, after, basis };
 }

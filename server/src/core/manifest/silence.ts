@@ -4,6 +4,11 @@ import { splice, type TextEdit } from './splices';
 
 const directive = /(?:^|[ \t])#[ \t]*kube-ownership:[ \t]*ignore[ \t]+([a-z-]+(?:[ \t]*,[ \t]*[a-z-]+)*)/;
 
+/** A quick way to rule out a whole file, which can be one very long line. */
+export function mentionsSilence(text: string): boolean {
+  return text.includes('kube-ownership:');
+}
+
 /** Whether a comment on the anchor's line, or alone on the line above it, lists the code. */
 export function isSilenced(text: string, anchor: Span, code: string): boolean {
   return directivesFor(text, anchor).some(({ codes }) => codes.includes(code));
@@ -29,7 +34,7 @@ function directivesFor(text: string, anchor: Span): { codes: string[]; end: numb
   }
   return starts.flatMap((from) => {
     const line = text.slice(from, lineEnd(text, from));
-    const match = line.includes('kube-ownership:') ? directive.exec(withoutQuoted(line)) : null;
+    const match = mentionsSilence(line) ? directive.exec(withoutQuoted(line)) : null;
     return match?.[1] ? [{ codes: match[1].split(/[\s,]+/), end: from + match.index + match[0].length }] : [];
   });
 }
