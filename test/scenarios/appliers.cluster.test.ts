@@ -1,10 +1,14 @@
 import { it } from 'vitest';
 import { describeWith } from '../support/cluster';
+import { kubernetesVersion } from '../support/programs';
 import { scenarios } from '../support/scenarios';
 import { applierFlags, expectFindings, expectRealApplyAgrees, prepare } from './run-apply';
 
 /** A switch of mode is the user's plan, which no history can show. */
 const isSettledByHistory = ({ name }) => !/^migration-|switch/.test(name);
+
+/** We predict for kubectl 1.26 and later. Before that, it left the client-side fields with their old manager. */
+const kubectlMigrates = Number(kubernetesVersion.split('.')[1]) >= 26;
 
 describeWith('helm')('real tools', () => {
   it.for(scenarios('appliers'))('$name: $about', async (scenario) => {
@@ -14,6 +18,6 @@ describeWith('helm')('real tools', () => {
       await expectFindings(box, scenario, flags, 'dry-run');
       await expectFindings(box, scenario, [...flags, readOnly], 'local');
     }
-    await expectRealApplyAgrees(box, scenario);
+    if (kubectlMigrates || !scenario.name.startsWith('migration-')) await expectRealApplyAgrees(box, scenario);
   });
 });

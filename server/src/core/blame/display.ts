@@ -1,4 +1,4 @@
-import { isEmpty, isMap, type Json, type JsonObject, mapAt, omit } from '../json';
+import { isEmpty, isMap, type Json, mapAt, omit } from '../json';
 import type { Manifest } from '../manifest/manifest';
 import { printYaml } from '../manifest/print';
 import { readManifests } from '../manifest/read';
@@ -25,6 +25,9 @@ export function printed(object: KubeObject): { text: string; manifest: Manifest 
 function sorted(value: Json): Json {
   if (Array.isArray(value)) return value.map(sorted);
   if (!isMap(value)) return value;
-  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
-  return Object.fromEntries(entries.map(([key, item]) => [key, sorted(item)])) satisfies JsonObject;
+  // Servers before 1.34 write a null creationTimestamp into every template.
+  const entries = Object.entries(value)
+    .filter(([key, item]) => key !== 'creationTimestamp' || item !== null)
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(entries.map(([key, item]) => [key, sorted(item)]));
 }
