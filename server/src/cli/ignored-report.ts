@@ -37,6 +37,7 @@ function jsonReport(live: KubeObject, ignoring: Ignoring | undefined): object {
       fields: fields.map((field) => ({ path: fieldText(field), live: field.value })),
       problem,
     })),
+    sources: ignoring ? sourceLines(ignoring.setup) : [],
     warnings: ignoring ? nearMisses(live, ignoring.setup) : [],
     unread: ignoring ? gapsIn(ignoring.setup) : [],
   };
@@ -82,7 +83,7 @@ function coverLines({ matcher, fields, problem }: Cover): string[] {
 function sourceLines({ application, config }: Setup): string[] {
   const line = (title: string, holding: Holding): string =>
     `${title}: from ${fileOf(holding) ?? `namespace ${holding.object?.metadata.namespace ?? ''}`}`;
-  const noConfig = config.unread ? [] : [`${configName}: none in namespace ${config.namespace}`];
+  const noConfig = config.unread ? [] : [`${configName}: not found in namespace ${config.namespace}`];
   return [
     ...(application.object ? [line(`Application ${idOf(application.object).name}`, application)] : []),
     ...(config.object ? [line(configName, config)] : noConfig),

@@ -26,7 +26,7 @@ export class Jq {
   private readonly inTurn = pLimit(1);
   private worker?: Worker;
 
-  constructor(closing: AbortSignal) {
+  constructor(private readonly closing: AbortSignal) {
     closing.addEventListener('abort', () => this.stop());
   }
 
@@ -57,11 +57,14 @@ export class Jq {
   }
 
   private async ask(program: string, input: string): Promise<Answer> {
+    if (this.closing.aborted) return { fault: 'limit', message: 'the connection was closed' };
     const worker = this.worker ?? (await this.start());
+    const limit = new AbortController();
+    // If it was this thread that was busy, the answer is already waiting, and gets its turn first.
+    const timer = setTimeout(() => setImmediate(() => limit.abort()), limitSeconds * 1000);
     try {
-      worker.ref();
       worker.postMessage({ input, program });
-      const [reply] = (await once(worker, 'message', { signal: AbortSignal.timeout(limitSeconds * 1000) })) as [
+      const [reply] = (await once(worker, 'message', { signal: limit.signal })) as [
         { stdout: string; stderr: string; exitCode: number },
       ];
       if (reply.exitCode === 0) return { output: reply.stdout };
@@ -72,6 +75,7 @@ export class Jq {
       this.stop();
       return fault;
     } finally {
+      clearTimeout(timer);
       worker.unref();
     }
   }

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Cluster, Selection } from '../../cluster/cluster';
-import { applicationOf, argoEntries } from '../../core/appliers/argocd';
+import { applicationOf, argoEntries, looksLikeArgo } from '../../core/appliers/argocd';
 import { targetOf } from '../../core/argocd/covers';
 import { isApplication } from '../../core/argocd/holders';
 import { inventoryOf, type Rule, selects, selectsKind, type Target } from '../../core/argocd/rules';
@@ -40,7 +40,7 @@ export class TargetFinder {
 
     // An Application can deploy to another cluster, where this one has other objects of the same names.
     const belongs = (live: KubeObject): boolean =>
-      (inventory.length > 0 || argoEntries(live).length > 0) &&
+      (argoEntries(live).length > 0 || (inventory.length > 0 && looksLikeArgo(live))) &&
       (!isApplication(holder) || [holder.metadata.name, undefined].includes(applicationOf(live)?.name));
     const pages = await Promise.all(selections.map(async (each) => ({ ...each, page: await this.read(each) })));
     const objects = pages.flatMap(({ resource, page }) =>
