@@ -43,6 +43,14 @@ describeWith()('watch', () => {
     expect(events.find(({ type }) => type === 'contested').managers.sort()).toEqual(['argo', 'flux']);
   });
 
+  it('spells out what would act on a terminal', async () => {
+    const box = await lab();
+    await box.applyAs('argo', configMap({ mode: 'a' }));
+    const watch = await startWatch(box, 'cm/settings');
+    await box.patchAs('flux', 'ConfigMap', 'settings', { data: { mode: '\x1b[2J\x9b\u202e\n' } });
+    expect(await watch.stopAfter('by flux')).toMatch(/^[ -~]*\\u001b\[2J[ -~]*\n$/);
+  });
+
   it('says when there is nothing to watch', async () => {
     const { status, stderr } = await cli(await lab(), ['watch', 'cm/gone']);
     expect([status, stderr]).toEqual([2, expect.stringContaining('gone')]);

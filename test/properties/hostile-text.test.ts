@@ -143,6 +143,10 @@ it('outside text stays text on a terminal and in CI', { timeout }, async () => {
   const { write, run } = shop([...cases, caseOf(pieces.join(''), 'all')].map(({ live }) => live));
   cases.forEach(({ text }, i) => write(`${i}${words[i].replace(/[/\0]/g, '')}.json`, text));
 
+  const spec = { ignoreDifferences: [{ kind: 'ConfigMap', jqPathExpressions: ['.data[]', pieces.join('')] }] };
+  const application = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata: { name: 'app' }, spec };
+  const rules = write('rules.txt', plainText(JSON.stringify(application)));
+
   const check = (format: string) => run(['check', '.', ...asGitops, `--format=${format}`]);
   const [json, github, sarif, ...others] = await Promise.all([
     ...['json', 'github', 'sarif', 'text'].map(check),
@@ -150,6 +154,7 @@ it('outside text stays text on a terminal and in CI', { timeout }, async () => {
       ['diff', '.', ...asGitops],
       ...['.', 'cm/all'].map((target) => ['blame', target]),
       ['tree', 'cm/all'],
+      ['ignored', 'cm/all', '--rules', rules],
       ['delete-preview', 'cm/all'],
       ['blame', `cm/${pieces.join('').replaceAll('\0', '')}`],
     ].map((args) => run(args)),

@@ -86,6 +86,27 @@ describeWith()('no Secret value reaches any output', { timeout }, () => {
     box.write('broken.yaml', `${stringify(secret('broken', {}))}stringData:\n  a: "${marker}\n  b: *${marker}`);
     const dump = box.write('dump.txt', await box.bash('kubectl get secrets,configmaps -o json --show-managed-fields'));
 
+    const ignoreDifferences = [
+      { kind: 'Secret', jsonPointers: ['/data/kept', '/metadata'], managedFieldsManagers: ['rotator'] },
+      {
+        kind: 'Secret',
+        jqPathExpressions: [
+          '.data',
+          '.data.kept[]',
+          '.data.kept | @base64d',
+          '.data.kept | error',
+          '.data[.data.kept]',
+        ],
+      },
+    ];
+    const application = {
+      apiVersion: 'argoproj.io/v1alpha1',
+      kind: 'Application',
+      metadata: { name: 'app' },
+      spec: { ignoreDifferences },
+    };
+    const rules = box.write('rules.txt', stringify(application));
+
     const serverSide = ['.', '--applier=kubectl-server-side', '--field-manager=gitops'];
     const outputs = await outputsOf(box, [
       ...['text', 'json', 'sarif', 'github'].map((format) => ['check', ...serverSide, `--format=${format}`]),
@@ -96,10 +117,12 @@ describeWith()('no Secret value reaches any output', { timeout }, () => {
         ['blame', '.'],
         ['blame', 'secret/s0'],
         ['tree', 'secret/s0'],
+        ['ignored', 'secret/s0', '--rules', rules],
         ['delete-preview', 'secret/s0'],
       ),
     ]);
     expect(outputs[0].stdout).toMatch(/contested: \(hidden\)[^]*"a":"mine"/);
+    expect(outputs.some(({ stdout }) => stdout.includes('jqPathExpressions'))).toBe(true);
     expectNoTrace(outputs);
 
     const client = await box.connect({ inlayHints: 'all' });
