@@ -7,6 +7,8 @@ const suites = {
     [{ TOOL_ROUNDS: '15' }, 'test/differential/tools'],
     [{ GRAPHS: '500' }, 'test/engine/owners/deletion.property'],
     [{ YAML_SCALE: '10' }, 'test/core/manifest'],
+    [{ SCALE: '10' }, 'test/properties'],
+    [{ GIT_INSTALL: '1' }, 'test/install'],
   ],
   versions: ['1.30.3', '1.25.3'].map((version) => [{ KUBERNETES: version }, 'test/scenarios']),
 };

@@ -8,7 +8,7 @@ export function registerFixOffers(): Disposable[] {
   return [
     command(editorCommands.offerFix, async (offer: { command?: string; note?: string }) => {
       if (offer.command) await env.clipboard.writeText(offer.command);
-      const sentences = [offer.command && 'The command is on the clipboard; it has not been run.', offer.note];
+      const sentences = [offer.command && 'Copied to the clipboard. Nothing has been run.', offer.note];
       void window.showInformationMessage(noticeText(sentences.filter(Boolean).join(' ')));
     }),
   ];

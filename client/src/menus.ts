@@ -39,10 +39,10 @@ class Menus {
     private readonly choices: Choices,
   ) {}
 
-  async apply({ context, isSecondary, overlay, applier, fieldManager, forceConflicts }: Pick): Promise<void> {
-    const { acceptedContexts, overlays = [] } = this.choices.settings();
+  async apply({ context, isSecondary, overlay, file = '', applier = 'auto', ...choice }: Pick): Promise<void> {
+    const { acceptedContexts, overlays = [], fileAppliers } = this.choices.settings();
     if (overlay) return this.choices.pick({ overlays: [overlay, ...overlays.filter((folder) => folder !== overlay)] });
-    if (!context) return this.choices.pick({ applier, fieldManager: fieldManager ?? null, forceConflicts });
+    if (!context) return this.choices.pick({ fileAppliers: { ...fileAppliers, [file]: { applier, ...choice } } });
 
     if (!workspace.isTrusted) return void commands.executeCommand('workbench.trust.manage');
     const { contexts } = await this.server.request('kubeOwnership/contexts', {});
@@ -146,7 +146,7 @@ class Menus {
     const entries = (['auto', ...applierNames] as const).map((applier) => ({
       label: applier,
       description: applierDescriptions[applier],
-      run: () => this.choices.pick({ applier }),
+      run: () => this.choices.pick({ applier, fileAppliers: undefined }),
     }));
     return show('The tool that applies these files', entries);
   }

@@ -39,7 +39,7 @@ describeWith()('tree and delete-preview', () => {
   it('lay the policies side by side, or give one as JSON', async () => {
     const { stdout } = await cli(box, ['delete-preview', 'deploy/web']);
     expect(stdout).toMatch(/^Pod\/web-\S+ +deleted \(step 3\) +deleted \(step 1\) +kept$/m);
-    expect(stdout).toContain(`kubectl delete deployments.apps/web --cascade=orphan -n ${box.namespace} --context lab`);
+    expect(stdout).toContain(`kubectl delete deployments.apps/web --cascade=orphan -n ${box.namespace} --context=lab`);
 
     const { objects, unsearched } = (
       await cli(box, ['delete-preview', 'deploy/web', '--cascade=orphan', '--format=json'])

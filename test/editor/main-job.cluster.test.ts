@@ -96,9 +96,9 @@ describeWith('code-server', 'chromium')('the examples in VS Code, on a real clus
     await editor.screenshot('history');
 
     await quickFix('replicas', 'by force');
-    await editor.textOf('.notification-toast').toContain('it has not been run');
+    await editor.textOf('.notification-toast').toContain('Nothing has been run');
     expect(await page.evaluate('navigator.clipboard.readText()')).toMatch(
-      /^kubectl --context=lab --namespace=shop apply .*--force-conflicts -f .*search.yaml$/,
+      /^kubectl --context=lab apply .*--force-conflicts -f .*search.yaml$/,
     );
     await editor.run('Notifications: Clear All');
     await editor.run('File: Revert File');

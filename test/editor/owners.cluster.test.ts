@@ -94,7 +94,7 @@ describeWith('code-server', 'chromium')('the owner tree in VS Code', { timeout: 
 
     await preview.getByRole('link', { name: 'Copy' }).nth(1).click();
     await clipboard().toBe(
-      `kubectl delete deployments.apps/web --cascade=foreground -n ${box.namespace} --context lab`,
+      `kubectl delete deployments.apps/web --cascade=foreground -n ${box.namespace} --context=lab`,
     );
     await choose('ReplicaSet/web-', 'Preview Deletion');
     await preview.getByText('Deployment/web controls it and will recreate it').waitFor();

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { describeWith } from '../support/cluster';
@@ -130,13 +131,57 @@ describeWith()('diagnostics', () => {
     expect(diagnostic.message).toMatch(/has no kind Gadget.*3 objects/);
   });
 
-  it('accept a namespace that a file beside this one creates', async () => {
+  it('accept a namespace that another file of the workspace creates', async () => {
     const box = await lab();
     const client = await box.connect();
     const text = configMap({ a: 'b' }).replace('name: settings', `name: settings\n  namespace: ${box.namespace}-new`);
-    await (await client.open('alone/settings.yaml', text)).diagnostics(['5:rejected']);
-    box.write('together/namespace.yaml', `apiVersion: v1\nkind: Namespace\nmetadata: {name: ${box.namespace}-new}\n`);
-    await (await client.open('together/settings.yaml', text)).diagnostics([]);
+    const file = await client.open('apps/settings.yaml', text);
+    await file.diagnostics(['5:rejected']);
+    box.write('base/namespace.yaml', `apiVersion: v1\nkind: Namespace\nmetadata: {name: ${box.namespace}-new}\n`);
+    await client.notify('workspace/didChangeWatchedFiles', { changes: [] });
+    await file.diagnostics([]);
+  });
+
+  it('accept a ServiceAccount that comes with its Pod', async () => {
+    const box = await lab();
+    const pod =
+      'apiVersion: v1\nkind: Pod\nmetadata: {name: job}\nspec: {serviceAccountName: runner, containers: [{name: a, image: a}]}\n';
+    const file = await (await box.connect()).open('pod.yaml', pod);
+    await file.diagnostics(['2:rejected']);
+    await file.type(`${pod}---\napiVersion: v1\nkind: ServiceAccount\nmetadata: {name: runner}\n`);
+    await file.diagnostics([]);
+  });
+
+  it("get the server's word on a file that is reloaded from disk, and keep it through new credentials", async () => {
+    const box = await lab();
+    await box.applyAs('gitops', deployment());
+    const original = readFileSync(box.kubeconfig(), 'utf8');
+    const client = await box.connect({ kubeconfig: box.write('kubeconfig', original) });
+    const file = await client.open('web.yaml', deployment());
+    await file.diagnostics([]);
+    box.write('web.yaml', deployment({ replicas: -2 }));
+    await file.type(deployment({ replicas: -2 }));
+    await client.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: file.uri, type: 2 }] });
+    await file.diagnostics(['6:rejected']);
+
+    const before = dryRuns(box).length;
+    box.write('kubeconfig', original.replace('"user":{', '"user":{"as":"someone","as-groups":["system:masters"],'));
+    await eventually(() => expect(dryRuns(box).length).toBeGreaterThan(before));
+    await file.diagnostics(['6:rejected']);
+  });
+
+  it('send few dry runs for an object that keeps changing, and keep what the server refused', async () => {
+    const box = await lab();
+    await box.applyAs('gitops', deployment());
+    const file = await (await box.connect()).open('web.yaml', deployment({ replicas: -2 }));
+    await file.diagnostics(['6:rejected']);
+    await watched(box);
+    for (let beat = 0; beat < 12; beat++) {
+      await box.patchAs('heartbeat', 'Deployment', 'web', { metadata: { annotations: { beat: `${beat}` } } });
+      await sleep(100);
+    }
+    expect(dryRuns(box).length).toBeLessThanOrEqual(4);
+    await file.diagnostics(['6:rejected']);
   });
 
   it('cover closed files after a check of the workspace, until the context changes', async () => {
@@ -158,5 +203,36 @@ describeWith()('diagnostics', () => {
 
     await client.configure({ context: null });
     await eventually(() => expect(published().diagnostics).toEqual([]));
+  });
+
+  it('from a check of the workspace do not come back once a file has been looked at afresh', async () => {
+    const box = await lab();
+    await box.applyAs('hotfix', configMap({ mode: 'slow' }));
+    box.write('settings.yaml', configMap({ mode: 'fast' }));
+    const client = await box.connect();
+    await client.request('kubeOwnership/checkWorkspace', {});
+    await box.applyAs('hotfix', configMap({ mode: 'fast' }));
+    const file = await client.open('settings.yaml');
+    await file.diagnostics([]);
+    await file.close();
+    await eventually(() =>
+      expect(client.sent('textDocument/publishDiagnostics').at(-1)).toEqual({ uri: file.uri, diagnostics: [] }),
+    );
+  });
+
+  it('follow an applier picked for one file, and for that file alone', async () => {
+    const box = await lab();
+    await box.applyAs('hotfix', configMap({ mode: 'slow' }));
+    const client = await box.connect();
+    const [one, other] = [
+      await client.open('one.yaml', configMap({ mode: 'fast' })),
+      await client.open('other.yaml', configMap({ mode: 'fast' })),
+    ];
+    await client.request('workspace/executeCommand', {
+      command: 'kubeOwnership.pick',
+      arguments: [{ applier: 'kubectl-client-side', file: one.file }],
+    });
+    await one.diagnostics(['6:overwrite']);
+    await other.diagnostics(['6:conflict']);
   });
 });

@@ -3,11 +3,12 @@ import { readFileSync } from 'node:fs';
 import https from 'node:https';
 import { json } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
+import { stringify } from 'yaml';
 import { describeWith } from '../support/cluster';
 import { freePorts } from '../support/control-plane';
 import { eventually } from '../support/eventually';
-import { startFaultProxy, status } from '../support/fault-proxy';
-import { configMap } from '../support/manifests';
+import { hang, startFaultProxy, status } from '../support/fault-proxy';
+import { autoscaler, configMap, deployment } from '../support/manifests';
 import { lab } from './lab';
 
 const recovery = { timeout: 90_000 };
@@ -67,6 +68,23 @@ async function mutatingWebhook(box) {
   return { listen: () => once(server.listen(port, '127.0.0.1'), 'listening') };
 }
 
+const gadget = ({ namespace }) =>
+  `apiVersion: ${namespace}.example.com/v1\nkind: Gadget\nmetadata: {name: one}\ncolour: red\n`;
+
+const gadgets = ({ namespace }, properties) => ({
+  apiVersion: 'apiextensions.k8s.io/v1',
+  kind: 'CustomResourceDefinition',
+  metadata: { name: `gadgets.${namespace}.example.com` },
+  spec: {
+    group: `${namespace}.example.com`,
+    scope: 'Namespaced',
+    names: { kind: 'Gadget', plural: 'gadgets' },
+    versions: [
+      { name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object', properties } } },
+    ],
+  },
+});
+
 describeWith()('faults while editing', () => {
   it('shows results as out of date while the server is away, and catches up by itself', async () => {
     const { box, proxy, client } = await behindProxy();
@@ -119,36 +137,43 @@ describeWith()('faults while editing', () => {
 
   it('picks up a CRD that is installed, and then changed', { timeout: 200_000 }, async () => {
     const box = await lab();
-    const group = `${box.namespace}.example.com`;
     const install = (properties) =>
-      box.driver.must(
-        'PATCH',
-        `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/gadgets.${group}?fieldManager=test`,
-        {
-          apiVersion: 'apiextensions.k8s.io/v1',
-          kind: 'CustomResourceDefinition',
-          metadata: { name: `gadgets.${group}` },
-          spec: {
-            group,
-            scope: 'Namespaced',
-            names: { kind: 'Gadget', plural: 'gadgets' },
-            versions: [
-              { name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object', properties } } },
-            ],
-          },
-        },
-        'application/apply-patch+yaml',
-      );
+      box.bash('kubectl apply --server-side -f -', JSON.stringify(gadgets(box, properties)));
     const client = await box.connect({ kubeconfig: box.kubeconfig('viewer') });
-    const file = await client.open(
-      'gadget.yaml',
-      `apiVersion: ${group}/v1\nkind: Gadget\nmetadata: {name: one}\ncolour: red\n`,
-    );
+    const file = await client.open('gadget.yaml', gadget(box));
     await file.diagnostics(['2:unchecked']);
     await install({ size: { type: 'integer' } });
     await eventually(() => file.diagnostics(['4:rejected']), recovery);
     await install({ colour: { type: 'string' } });
     await eventually(() => file.diagnostics([]), recovery);
+  });
+
+  it('accepts a field that only the CRD among the files declares yet', async () => {
+    const box = await lab();
+    await box.bash(
+      'kubectl apply --server-side --field-manager=gitops -f -',
+      JSON.stringify(gadgets(box, { size: { type: 'integer' } })),
+    );
+    const client = await box.connect();
+    const file = await client.open('gadget.yaml', gadget(box));
+    await eventually(() => file.diagnostics(['4:rejected']), recovery);
+    await file.type(`${gadget(box)}---\n${stringify(gadgets(box, { colour: { type: 'string' } }))}`);
+    await file.save();
+    await file.diagnostics([]);
+  });
+
+  it('neither waits for a list of autoscalers that hangs, nor forgets the last one', async () => {
+    const { box, proxy, client } = await behindProxy();
+    await box.bash('kubectl apply -f -', autoscaler);
+    const file = await client.open('web.yaml', deployment({ replicas: 2 }));
+    await file.diagnostics(['6:autoscaled-replicas']);
+    const lists = () => proxy.requests.filter(({ url }) => url.includes('/horizontalpodautoscalers')).length;
+    const before = lists();
+    proxy.inject(hang, { when: /\/horizontalpodautoscalers/ });
+    await file.save();
+    await eventually(() => expect(lists()).toBeGreaterThan(before));
+    await file.replace('replicas: 2', 'replicas: 3');
+    await file.diagnostics(['6:autoscaled-replicas']);
   });
 
   it('works with nothing but the right to get, in one namespace', async () => {

@@ -25,7 +25,7 @@ async function scaledTo4() {
   return { box, ...(await edit(box, deployment({ replicas: '2 # for now' }), ['6:conflict'])) };
 }
 
-describeWith()('quick fixes, applied with the real kubectl', () => {
+describeWith('helm')('quick fixes, applied with the real kubectl', () => {
   it('are offered safest first; leaving the field keeps its value', async () => {
     const { file, apply, spec } = await scaledTo4();
     expect((await file.actions('replicas')).map(({ title }) => title)).toEqual([
@@ -211,6 +211,38 @@ describeWith()('quick fixes, applied with the real kubectl', () => {
     expect(after.spec.replicas).toBe(5);
     if (command === serverSide) expect(after.metadata.generation).toBe(generation);
     await file.diagnostics([]);
+  });
+
+  it('never just drop replicas from a client-side Helm release whose record cannot be read', async () => {
+    const box = await lab();
+    box.write('chart/Chart.yaml', 'apiVersion: v2\nname: shop\nversion: 1.0.0\n');
+    box.write('chart/templates/web.yaml', deployment({ replicas: 2 }));
+    box.write('scaler.yaml', autoscaler);
+    await box.bash(`helm install shop chart --server-side=false; kubectl scale deployment web --replicas=5
+      kubectl create role reader --verb=get --resource=deployments; kubectl create rolebinding reader --role=reader --user=nobody`);
+    await eventually(() => box.bash('kubectl auth can-i get deployments --as=nobody'));
+    const settings = { applier: 'auto', fieldManager: null, kubeconfig: box.kubeconfig('nobody') };
+    const { file } = await edit(box, deployment({ replicas: 2 }), ['6:autoscaled-replicas', '6:overwrite'], settings);
+    expect((await file.actions('replicas')).map(({ title }) => title).join()).not.toMatch(/drop the line|Leave/);
+    expect((await file.fix('replicas', /step 1 of 2/)).note).toContain('--server-side=true');
+    await file.type(deployment());
+    expect(await file.hover('image')).toContain('If the previous release set replicas, this upgrade resets the count');
+  });
+
+  it('hand over commands that cannot reach the wrong cluster', async () => {
+    const box = await lab();
+    await box.applyAs('hotfix', configMap({ mode: 'slow' }));
+    await box.bash('kubectl get configmaps -o yaml --show-managed-fields > dump.txt');
+    const forceCommand = async (settings) =>
+      (await (await edit(box, configMap({ mode: 'fast' }), ['6:conflict'], settings)).file.fix('mode', /by force/))
+        .command;
+
+    await expect(box.bash(await forceCommand({ snapshot: 'dump.txt', namespace: box.namespace }))).rejects.toThrow(
+      'CONTEXT',
+    );
+    expect((await box.get('ConfigMap', 'settings')).data.mode).toBe('slow');
+    await box.bash(`KUBECONFIG=${box.kubeconfig('nobody')}; ${await forceCommand({ kubeconfig: box.kubeconfig() })}`);
+    expect((await box.get('ConfigMap', 'settings')).data.mode).toBe('fast');
   });
 
   it('see an autoscaler that is only in the files', async () => {

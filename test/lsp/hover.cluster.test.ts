@@ -113,6 +113,13 @@ describeWith()('hover', () => {
     ]);
     await box.applyAs('hotfix', configMap({ mode: 'fast' }));
     await eventually(() => expect(client.sent('kubeOwnership/contentChanged', uri)).not.toEqual([]));
+
+    await box.driver.must('DELETE', box.url('ConfigMap', 'settings'));
+    await file.type('# There is no such object.\n');
+    await eventually(async () => expect(await client.request('kubeOwnership/blame', { uri })).toEqual([]));
+    client.notifications.length = 0;
+    await box.applyAs('gitops', configMap({ mode: 'slow' }));
+    await eventually(() => expect(client.sent('kubeOwnership/contentChanged', uri)).not.toEqual([]));
   });
 
   it('works on a pasted object with no cluster at all, of a known kind or not', async () => {

@@ -57,6 +57,8 @@ describeWith()('live objects', () => {
     expect(diagnostics[1].message).toMatch(
       /^operator and gitops keep taking mode from each other: 3 times.*leave it out of this file/,
     );
+    await file.fix('mode', /^Leave/);
+    await file.diagnostics([]);
   });
 
   it('start afresh for an object that is deleted and recreated', async () => {

@@ -33,6 +33,11 @@ describeWith('kustomize', 'helm')('rendered sources in the editor', () => {
     expect((await file.actions('replicas')).map(({ title }) => title).join()).not.toContain('Leave');
     await file.fix('replicas', /live value/);
     await file.diagnostics([]);
+
+    await file.type('');
+    await file.diagnostics([]);
+    await file.type(patch);
+    await file.diagnostics(['6:conflict']);
   });
 
   it('never checks a base as a whole object, and lets the user pick its overlay', async () => {
@@ -46,6 +51,7 @@ describeWith('kustomize', 'helm')('rendered sources in the editor', () => {
     await client.request('workspace/executeCommand', actions.find(({ title }) => title.endsWith('prod')).command);
     await file.diagnostics(['17:conflict']);
     expect(await file.hover('image')).toContain('kubectl-set');
+    expect((await file.actions('image'))[1].title).toBe('Use the live value, nginx:9 (this also changes staging)');
     await client.request('workspace/executeCommand', actions.find(({ title }) => title.endsWith('staging')).command);
     await file.diagnostics([]);
   });

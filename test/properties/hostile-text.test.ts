@@ -111,7 +111,7 @@ it('outside text stays one word in a shell command', { timeout }, async () => {
   const argumentsOf = (actions, title: RegExp) => {
     const { command } = actions.find((action) => title.test(action.title)).command.arguments[0];
     expect(command).not.toMatch(/\p{Cc}/u);
-    const env = { PATH: `${path.join(dir, 'bin')}:${process.env.PATH}` };
+    const env = { CONTEXT: 'lab', PATH: `${path.join(dir, 'bin')}:${process.env.PATH}` };
     return execFileSync('bash', ['-c', command], { cwd: dir, env, encoding: 'utf8', stdio: 'pipe' })
       .split('\0')
       .slice(0, -1);
@@ -121,7 +121,7 @@ it('outside text stays one word in a shell command', { timeout }, async () => {
     fc.asyncProperty(hostile, async (word) => {
       const { actions } = await show(word);
       expect(argumentsOf(actions, /by force/).slice(-2)).toEqual(['-f', file.file]);
-      const [namespace, verb, type, patch, ...rest] = argumentsOf(actions, /really removes/);
+      const [, namespace, verb, type, patch, ...rest] = argumentsOf(actions, /really removes/);
       expect([namespace, verb, type, ...rest]).toEqual([
         '--namespace=shop',
         'patch',

@@ -30,7 +30,7 @@ describeWith()('deletion scenarios', () => {
 
     const [{ objects, command }] = live.policies;
     await collectorCaughtUp(box);
-    await box.bash(`${command} --wait=false`);
+    await box.bash(`${command} --wait=false --kubeconfig="$KUBECONFIG"`);
     await eventually(async () => {
       await collectorCaughtUp(box);
       for (const object of objects)

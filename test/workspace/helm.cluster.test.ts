@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readManifests } from '../../server/src/core/manifest/read';
-import { isHelmHook, renderChart } from '../../server/src/workspace/helm';
+import { renderChart } from '../../server/src/workspace/helm';
 import { describeWith, programs } from '../support/cluster';
 import { folderWith } from './folder';
 
@@ -34,13 +34,13 @@ describeWith('helm')('Helm', () => {
     const { text, templateAt } = await render(at, { namespace: 'prod' });
     const objects = readManifests(text).manifests.map(({ object, span }) => [
       object.metadata.name,
-      [templateAt(span.start), isHelmHook(object)],
+      templateAt(span.start),
     ]);
     expect(Object.fromEntries(objects)).toEqual({
-      'shop-red': [at('chart/templates/two.yaml'), false],
-      prod: [at('chart/templates/two.yaml'), false],
-      db: [at('chart/charts/db/templates/db.yaml'), false],
-      hook: [at('chart/templates/tests/hook.yaml'), true],
+      'shop-red': at('chart/templates/two.yaml'),
+      prod: at('chart/templates/two.yaml'),
+      db: at('chart/charts/db/templates/db.yaml'),
+      hook: at('chart/templates/tests/hook.yaml'),
     });
   });
 

@@ -1,3 +1,4 @@
+import type { Destination } from '../core/destination';
 import type { Failure } from '../core/failure';
 import type { Shape } from '../core/fields/shape';
 import type { Json } from '../core/json';
@@ -62,6 +63,7 @@ export interface Cluster {
   /** The context's name, or the snapshot's path. */
   readonly name: string;
   readonly defaultNamespace: string;
+  readonly destination: Destination;
 
   catalog(): Promise<Catalog>;
   /** Rejects with `unknown-kind` if the kind is not served in that version. */

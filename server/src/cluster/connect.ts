@@ -32,6 +32,7 @@ export function connect(
   return {
     kind: 'live',
     name: target.name,
+    destination: { context: target.name, kubeconfig: kubeconfig.namedFile },
     defaultNamespace,
     catalog: () => discovery.catalog(),
     resource: (apiVersion, kind) => discovery.resource(apiVersion, kind),

@@ -7,6 +7,8 @@ import { type ClusterEntry, readKubeconfigFile, type UserEntry } from './kubecon
 
 export interface Kubeconfig {
   readonly currentContext?: string;
+  /** The file's full path, where the user named one. */
+  readonly namedFile?: string;
   /** Sorted by name, and safe to show. `server` is empty where the context names no known cluster. */
   readonly contexts: readonly { name: string; server: string; namespace?: string }[];
   /** What each context stands for. Holds credentials. */
@@ -53,7 +55,12 @@ export function loadKubeconfig(explicitPath: string | undefined, env: NodeJS.Pro
       const url = serverUrl(cluster);
       return { name, server: url ? addressOf(url) : '', ...(namespace ? { namespace } : {}) };
     });
-  return { currentContext: files.find((file) => file.currentContext)?.currentContext, contexts, details };
+  return {
+    namedFile: explicitPath ? paths[0] : undefined,
+    currentContext: files.find((file) => file.currentContext)?.currentContext,
+    contexts,
+    details,
+  };
 }
 
 export function targetOf(kubeconfig: Kubeconfig, context: string | undefined): Target {

@@ -23,6 +23,7 @@ export async function openSnapshot(path: string): Promise<Cluster> {
 
 class Snapshot implements Cluster {
   readonly kind = 'snapshot';
+  readonly destination = {};
   readonly defaultNamespace: string;
   private readonly kinds: Kind[];
   private readonly shapes = new Map<Kind, Shape | undefined>();

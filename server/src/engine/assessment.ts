@@ -17,6 +17,8 @@ export interface AssessOptions {
   /** For an object that names none. The default is the context's. */
   namespace?: string;
   companions: Companions;
+  /** A wider search, made only before a namespace or a kind is called missing. */
+  fartherCompanions?: () => Promise<Companions>;
   declared: Declared;
   /** The check follows a keystroke, so advice must do with what has been read before. */
   isTyping?: boolean;

@@ -3,12 +3,13 @@ import { planApply } from '../core/appliers/choose';
 import type { Plan } from '../core/appliers/plan';
 import type { ToolRecords } from '../core/appliers/records';
 import { predict } from '../core/appliers/predict';
-import type { Outcome } from '../core/apply/outcome';
+import type { Outcome, Rejection } from '../core/apply/outcome';
 import { type Autoscaler, autoscalerOf } from '../core/autoscalers';
+import { lately } from '../core/blame/history';
 import { inferShape } from '../core/blame/inferred-shape';
 import { asFailure, Failure } from '../core/failure';
 import type { Shape } from '../core/fields/shape';
-import { type Finding, finding } from '../core/findings/finding';
+import type { Finding } from '../core/findings/finding';
 import { findingsOf } from '../core/findings/findings';
 import { unchecked } from '../core/findings/remarks';
 import { dig, omit, stringAt } from '../core/json';
@@ -19,6 +20,7 @@ import type { Assessment, AssessOptions } from './assessment';
 import { Confirmations, isSameApartFromStatus, lacksRights } from './confirmations';
 import type { LiveObjects, LiveState } from './live-objects';
 import { Memo } from './memo';
+import { newObjectFindings } from './new-object';
 import { Surroundings } from './surroundings';
 import { ToolRecordReader } from './tool-records';
 
@@ -42,16 +44,19 @@ export class Assessor {
     private readonly cluster: Cluster,
     private readonly objects: LiveObjects,
     private readonly argo: () => Promise<Argo>,
+    onChange: () => void,
   ) {
     this.confirmations = new Confirmations(cluster);
     this.records = new ToolRecordReader(cluster);
-    this.surroundings = new Surroundings(cluster);
+    this.surroundings = new Surroundings(cluster, onChange);
   }
 
   async assess(object: KubeObject, options: AssessOptions): Promise<Assessment> {
     const resource = await this.cluster.resource(object.apiVersion, object.kind).catch(asFailure);
     if (resource instanceof Failure) {
-      const definition = resource.reason === 'unknown-kind' ? options.companions.definitionOf(object) : undefined;
+      if (resource.reason !== 'unknown-kind') return failed(object, resource);
+      const definition =
+        options.companions.definitionOf(object) ?? (await options.fartherCompanions?.())?.definitionOf(object);
       if (!definition) return failed(object, resource);
       return this.assessAgainst(
         absent,
@@ -66,10 +71,19 @@ export class Assessor {
     try {
       // The schema and the object are independent reads.
       const [published] = await Promise.all([this.cluster.shape(resource), address.name && this.objects.get(address)]);
-      const shape = published ?? options.companions.definitionOf(object)?.shape;
+      const coming = options.companions.definitionOf(object)?.shape;
+      const shape = published ?? coming;
       for (let attempt = 1; ; attempt++) {
         const live = address.name ? await this.objects.get(address, shape) : absent;
         const assessment = await this.assessAgainst(live, manifest, shape, options, address);
+        // The files' CRD may declare a field that the cluster's does not have yet.
+        if (
+          coming &&
+          published &&
+          assessment.outcome?.rejections.some(({ message }) => /not declared|unknown field/i.test(message))
+        ) {
+          return await this.assessAgainst(live, manifest, coming, { ...options, confirming: 'never' }, address);
+        }
         if (attempt === mostAttempts || !(await this.hasMovedOn(address, assessment))) return assessment;
       }
     } catch (error) {
@@ -91,7 +105,7 @@ export class Assessor {
   /** Lets the next assessment look again at whatever can change without our seeing it. */
   revalidate(): void {
     this.confirmations.expirePassing();
-    this.surroundings.forget();
+    this.surroundings.expire();
   }
 
   /** Reading a Helm release opens a Secret, so it is repeated only at the user's request, never on a timer. */
@@ -114,12 +128,11 @@ export class Assessor {
     const { choice, source } = options;
     const { object } = live;
     const shape = schema ?? this.inferredShapes.get(manifest, [object], () => inferShape(object ?? manifest));
-    const [records, autoscaler, namespaceFindings] = await Promise.all([
+    const [records, autoscaler] = await Promise.all([
       this.readings.get(manifest, [object, choice.applier, this.epoch], () =>
         this.records.read(manifest, object, choice),
       ),
       this.autoscalerOf(manifest, object, options),
-      object ? [] : this.newObjectFindings(manifest, options),
     ]);
     const draft = this.plans.get(
       manifest,
@@ -134,20 +147,31 @@ export class Assessor {
 
     const confirming = live.stale && options.confirming !== 'never' ? 'recall' : options.confirming;
     const origin = source?.join(' ') ?? '';
-    const verdict =
-      address && (await this.confirmations.verdictOn({ origin, address, plan, live: object, shape }, confirming));
-    const confirmed = verdict && 'basis' in verdict ? verdict : undefined;
+    const question = address && { origin, address, plan, live: object, shape };
+    const [verdict, novelty] = await Promise.all([
+      question && this.confirmations.verdictOn(question, confirming),
+      object ? [] : newObjectFindings(plan, this.cluster, this.surroundings, options),
+    ]);
+    const holds = (rejection: Rejection): boolean => !options.companions.supplies(rejection);
+    const confirmed = verdict && 'basis' in verdict && verdict.rejections.every(holds) ? verdict : undefined;
+    const earlier =
+      verdict || confirming === 'never' ? undefined : question && this.confirmations.earlierRejections(question);
     const outcome =
-      confirmed ?? (schema && this.predictions.get(manifest, [plan], () => predict(plan, object, schema)));
+      confirmed ??
+      (schema &&
+        this.predictions.get(manifest, [plan, earlier], () =>
+          withRejections(predict(plan, object, schema), earlier?.filter(holds)),
+        ));
 
-    const invocation = { context: this.cluster.kind === 'live' ? this.cluster.name : undefined, source };
+    const invocation = { ...this.cluster.destination, namespace: options.namespace, source };
+    const recent = lately(live.history, Date.now());
     const findings = outcome
       ? this.findings.get(
           manifest,
-          [plan, outcome, live.history, autoscaler?.name, autoscaler?.range, sync?.covers],
+          [plan, outcome, live.history, recent.length, autoscaler?.name, autoscaler?.range, sync?.covers],
           () => {
             const situation = { manifest, live: object, shape, plan, outcome, autoscaler, invocation };
-            const found = findingsOf(situation, live.history);
+            const found = findingsOf(situation, recent);
             return sync?.amend(found, situation) ?? found;
           },
         )
@@ -166,7 +190,7 @@ export class Assessor {
       outcome,
       autoscaler,
       sync,
-      findings: [...findings, ...namespaceFindings, ...dryRunFailure],
+      findings: [...findings, ...novelty, ...dryRunFailure],
       failure: live.stale?.failure ?? (verdict instanceof Failure ? verdict : undefined),
       isReadOnly: lacksRights(verdict),
     };
@@ -208,28 +232,18 @@ export class Assessor {
     return inFiles ?? autoscalerOf(manifest, await this.surroundings.autoscalersIn(namespace));
   }
 
-  private async newObjectFindings(manifest: KubeObject, { companions }: AssessOptions): Promise<Finding[]> {
-    const { name, namespace } = manifest.metadata;
-    if (this.cluster.kind === 'snapshot') {
-      const place = namespace ? `namespace ${namespace} of the snapshot` : 'the snapshot';
-      const message = `${manifest.kind} ${name ?? ''} is not in ${place}, so it is checked as a new object. It may exist in the cluster.`;
-      return name ? [finding('not-in-snapshot', { message, pointer: ['metadata', 'name'] })] : [];
-    }
-    if (
-      !namespace ||
-      companions.createsNamespace(namespace) ||
-      !(await this.surroundings.isNamespaceMissing(namespace))
-    )
-      return [];
-    const message = `The apply will be refused: namespace ${namespace} does not exist, and none of these files creates it.`;
-    return [finding('rejected', { message, pointer: ['metadata', 'namespace'], path: ['f:metadata', 'f:namespace'] })];
-  }
-
   private noSchemaMessage({ kind, apiVersion }: KubeObject): string {
     return this.cluster.kind === 'snapshot'
       ? `The snapshot has no schema for ${kind} in ${apiVersion}. Add its CustomResourceDefinition to the snapshot.`
       : `The cluster publishes no schema for ${kind} in ${apiVersion}, so only a dry run can check it.`;
   }
+}
+
+/** What only the server can refuse stays refused while it is being asked again about a changed live object. */
+function withRejections(outcome: Outcome, rejections: Rejection[] = []): Outcome {
+  return rejections.length === 0 || outcome.rejections.length > 0
+    ? outcome
+    : { ...outcome, rejections, result: undefined };
 }
 
 function addressOf(manifest: KubeObject, resource: Resource): Address {

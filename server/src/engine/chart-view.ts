@@ -5,7 +5,7 @@ import { readManifests } from '../core/manifest/read';
 import { splitDocuments } from '../core/manifest/split';
 import { holdsSecrets, redact } from '../core/secrets';
 import { plainText } from '../core/text/escape';
-import { isHelmHook } from '../workspace/helm';
+
 import { type Subject, subjectsOf } from '../workspace/subject';
 import { failedSource, type FileRules, problem, renderRelease, type Source } from './source';
 
@@ -55,7 +55,7 @@ export async function viewChart(
   const shown = readManifests(text);
   const subjects = subjectsOf(name, shown).map((subject, i) => ({ ...subject, object: objects[i] ?? subject.object }));
   const source: Source = {
-    subjects: subjects.filter(({ object }) => !isHelmHook(object)),
+    subjects,
     problems: unread.map(({ message, span }) => problem(message, name, text, span)),
     rules,
     at: (_file, offset) =>

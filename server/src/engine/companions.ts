@@ -1,3 +1,4 @@
+import type { Rejection } from '../core/apply/outcome';
 import { isAutoscaler } from '../core/autoscalers';
 import { shapeFromCrd } from '../core/fields/crd';
 import type { Shape } from '../core/fields/shape';
@@ -5,7 +6,8 @@ import { stringAt } from '../core/json';
 import { groupKindOf, groupOf, type KubeObject } from '../core/object';
 
 /** Only files that mention one of these kinds can matter as companions. */
-export const companionKinds = /\b(Namespace|CustomResourceDefinition|HorizontalPodAutoscaler)\b/;
+export const companionKinds =
+  /\b(Namespace|CustomResourceDefinition|HorizontalPodAutoscaler|ServiceAccount|PriorityClass|RuntimeClass|(Cluster)?Role)\b/;
 
 const shapes = new WeakMap<KubeObject, Map<string, Shape | undefined>>();
 
@@ -14,6 +16,7 @@ export class Companions {
   private readonly namespaces = new Set<string | undefined>();
   private readonly definitions = new Map<string, KubeObject>();
   private readonly autoscalers: KubeObject[] = [];
+  private readonly prerequisites: KubeObject[] = [];
 
   constructor(objects: Iterable<KubeObject>) {
     for (const object of objects) {
@@ -25,12 +28,21 @@ export class Companions {
           `${stringAt(object, 'spec', 'names', 'kind') ?? ''}.${stringAt(object, 'spec', 'group') ?? ''}`,
           object,
         );
-      }
+      } else if (companionKinds.test(object.kind)) this.prerequisites.push(object);
     }
   }
 
   createsNamespace(name: string): boolean {
     return this.namespaces.has(name);
+  }
+
+  /** Whether the server refused for want of something that these files create, such as a Pod's ServiceAccount. */
+  supplies({ message }: Rejection): boolean {
+    if (!/not found|was found/.test(message)) return false;
+    const words = new Set(message.toLowerCase().split(/[\s"/]+/));
+    return this.prerequisites.some(
+      ({ kind, metadata }) => message.toLowerCase().includes(kind.toLowerCase()) && words.has(metadata.name ?? ''),
+    );
   }
 
   /** The schema and scope that a CRD among the files gives to an object's kind. */

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Address, Cluster } from '../cluster/cluster';
 import type { Plan } from '../core/appliers/plan';
-import type { Outcome } from '../core/apply/outcome';
+import type { Outcome, Rejection } from '../core/apply/outcome';
 import { asFailure, Failure } from '../core/failure';
 import type { Shape } from '../core/fields/shape';
 import { equal, type JsonObject, omit } from '../core/json';
@@ -31,7 +31,14 @@ interface Entry {
   answer: Promise<Verdict>;
   verdict?: Verdict;
   isExpired: boolean;
+  /** The last that the server refused of this request, whatever the live object was. */
+  rejections?: Rejection[];
+  /** When this request was sent lately. */
+  sentAt: number[];
 }
+
+/** An object that changes all the time must not keep the audit log and the webhooks busy. */
+const mostRepeats = { count: 4, milliseconds: 30_000 };
 
 /** The dry runs so far. An answer stands while the manifest and the live object are unchanged. */
 export class Confirmations {
@@ -41,7 +48,7 @@ export class Confirmations {
 
   async verdictOn(question: Question, eagerness: Confirming): Promise<Verdict | undefined> {
     if (eagerness === 'never' || this.cluster.kind === 'snapshot') return undefined;
-    const key = question.origin + addressKey(question.address);
+    const key = keyOf(question);
     const entry = this.entries.get(key);
     const wasAsked = entry !== undefined && isSameRequest(entry.question.plan, question.plan);
     const stands = wasAsked && isSameApartFromStatus(entry.question.live, question.live);
@@ -52,11 +59,28 @@ export class Confirmations {
     if (stands && !entry.isExpired) return entry.answer;
     if (eagerness === 'renew' && !wasAsked) return standing;
 
+    const sentAt = wasAsked ? entry.sentAt.filter((time) => Date.now() - time < mostRepeats.milliseconds) : [];
+    if (sentAt.length >= mostRepeats.count) return standing;
+
     const { address, plan, live, shape } = question;
     const answer = confirm(this.cluster, address, plan, live, shape).catch(asFailure);
-    const next: Entry = { question, answer, verdict: standing, isExpired: false };
+    const next: Entry = {
+      question,
+      answer,
+      verdict: standing,
+      isExpired: false,
+      rejections: wasAsked ? entry.rejections : undefined,
+      sentAt: [...sentAt, Date.now()],
+    };
     this.entries.set(key, next);
-    return (next.verdict = await answer);
+    const verdict = (next.verdict = await answer);
+    next.rejections = 'rejections' in verdict ? verdict.rejections : undefined;
+    return verdict;
+  }
+
+  earlierRejections(question: Question): Rejection[] | undefined {
+    const entry = this.entries.get(keyOf(question));
+    return entry && isSameRequest(entry.question.plan, question.plan) ? entry.rejections : undefined;
   }
 
   /** Marks the answers that can change while neither the file nor the object does: a webhook that was down, a quota. */
@@ -74,6 +98,10 @@ export class Confirmations {
   expireAll(): void {
     for (const entry of this.entries.values()) entry.isExpired = true;
   }
+}
+
+function keyOf({ origin, address }: Question): string {
+  return origin + addressKey(address);
 }
 
 export function lacksRights(verdict: Verdict | undefined): boolean {

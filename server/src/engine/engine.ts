@@ -35,13 +35,12 @@ export class Engine {
     private readonly onChange: () => void = () => undefined,
   ) {
     this.objects = new LiveObjects(cluster, onChange);
-    this.assessor = new Assessor(cluster, this.objects, () => this.argo());
+    this.assessor = new Assessor(cluster, this.objects, () => this.argo(), onChange);
     this.owners = new Owners(cluster, this.closing.signal);
   }
 
-  get source(): Pick<Cluster, 'kind' | 'name' | 'defaultNamespace'> {
-    const { kind, name, defaultNamespace } = this.cluster;
-    return { kind, name, defaultNamespace };
+  get source(): Pick<Cluster, 'kind' | 'name' | 'defaultNamespace' | 'destination'> {
+    return this.cluster;
   }
 
   argo(): Promise<Argo> {

@@ -5,7 +5,7 @@ import type { Pointer } from '../core/json';
 import type { ManifestFile, Span } from '../core/manifest/manifest';
 import { lastAtOrBefore } from '../core/manifest/positions';
 import type { Unsaved } from '../workspace/files';
-import { isHelmHook, renderChart, type RenderedChart } from '../workspace/helm';
+import { renderChart, type RenderedChart } from '../workspace/helm';
 import { loadProject, type ProjectSettings } from '../workspace/project';
 import { type Subject, subjectsOf } from '../workspace/subject';
 
@@ -43,7 +43,7 @@ export const noRules: FileRules = { disable: [] };
 export function plainSource(file: string, parsed: ManifestFile, rules: FileRules): Source {
   const all = subjectsOf(file, parsed);
   return {
-    subjects: all.filter(({ object }) => !isHelmHook(object)),
+    subjects: all,
     problems: parsed.unreadable.map(({ message, span }) => problem(message, file, parsed.text, span)),
     rules,
     kubectlArguments: path.isAbsolute(file) ? ['-f', file] : undefined,

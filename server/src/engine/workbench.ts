@@ -6,13 +6,13 @@ import { lineIndex } from '../core/manifest/positions';
 import { readManifests } from '../core/manifest/read';
 import type { KubeObject } from '../core/object';
 import { listOf } from '../core/text/phrases';
-import { isManifestName, readText } from '../workspace/files';
+import { findManifestFiles, isManifestName, readText } from '../workspace/files';
 import { isKustomizationName } from '../workspace/kustomize/kustomization';
 import { once } from '../workspace/once';
 import { projectFileName } from '../workspace/project';
 import { FolderIndex, type Role } from '../workspace/roles';
 import { type Declared, declaredBy, RuleFiles } from './argocd/files';
-import { companionKinds } from './companions';
+import { companionKinds, Companions } from './companions';
 import { unusedComponent } from './gather';
 import {
   failedSource,
@@ -26,7 +26,7 @@ import {
   type Unsaved,
 } from './source';
 
-const mostSiblings = 500;
+const mostFilesSearched = 5000;
 
 export interface WorkbenchOptions {
   roots: readonly string[];
@@ -58,7 +58,8 @@ export class Workbench {
   private readonly indexes = new Map<string, FolderIndex>();
   private readonly roles = new Map<string, Promise<Role>>();
   private readonly rules = new Map<string, ReturnType<typeof rulesFor>>();
-  private readonly renders = new Map<string, Promise<Source>>();
+  private readonly renders = new Map<string, { unsaved: Unsaved; source: Promise<Source> }>();
+  private everywhere?: Promise<Companions>;
   private readonly siblings = new Map<string, Promise<{ file: string; object: KubeObject }[]>>();
 
   constructor(private readonly options: WorkbenchOptions) {
@@ -98,7 +99,9 @@ export class Workbench {
     if (!chosen) return { source: failedSource([]), overlay, obstacle: whyNoOverlay(overlays) };
     return {
       overlay,
-      source: await this.withRules(chosen, file, parsed, (rules) => this.render(chosen, rules, preferences)),
+      source: await this.withRules(chosen, file, parsed, (rules) =>
+        this.render(chosen, rules, preferences, file, parsed.text),
+      ),
     };
   }
 
@@ -113,20 +116,26 @@ export class Workbench {
     return once(this.rules, file, () => rulesFor(file, this.options.unsaved()));
   }
 
-  /** The Namespaces, CRDs and autoscalers in the other files of a file's folder, which are usually applied with it. */
+  /** The companions in the other files of a file's folder, which are usually applied with it. */
   async companionsOf(file: string): Promise<KubeObject[]> {
     const folder = path.dirname(file);
     const found = await once(this.siblings, folder, async () => {
-      const names = (await readdir(folder).catch(() => [])).filter(isManifestName).slice(0, mostSiblings);
-      const objects = [];
-      for (const sibling of names.map((name) => path.join(folder, name))) {
-        const text = await readText(sibling, this.options.unsaved()).catch(() => '');
-        if (companionKinds.test(text))
-          objects.push(...readManifests(text).manifests.map(({ object }) => ({ file: sibling, object })));
-      }
-      return objects.filter(({ object }) => companionKinds.test(object.kind));
+      const names = (await readdir(folder).catch(() => [])).filter(isManifestName);
+      return this.companionsIn(names.map((name) => path.join(folder, name)));
     });
     return found.filter((each) => each.file !== file).map(({ object }) => object);
+  }
+
+  /** The companions anywhere in the workspace. */
+  allCompanions(): Promise<Companions> {
+    return (this.everywhere ??= (async () => {
+      const files = await Promise.all(this.options.roots.map((root) => findManifestFiles(root).catch(() => [])));
+      return new Companions((await this.companionsIn(files.flat())).map(({ object }) => object));
+    })());
+  }
+
+  async isOnDisk(file: string, text: string): Promise<boolean> {
+    return (await readText(file).catch(() => undefined)) === text;
   }
 
   declared(): Declared {
@@ -139,6 +148,7 @@ export class Workbench {
 
   forget(): void {
     this.ruleFiles.forget();
+    this.everywhere = undefined;
     for (const cache of [this.indexes, this.roles, this.rules, this.renders, this.siblings]) cache.clear();
   }
 
@@ -169,9 +179,32 @@ export class Workbench {
     }
   }
 
-  private render(folder: string, rules: FileRules, { allowRemote }: Preferences): Promise<Source> {
-    const { unsaved, env } = this.options;
-    return once(this.renders, folder, () => kustomizeSource(folder, rules, { unsaved: unsaved(), allowRemote, env }));
+  /** A render serves a file only if it was made from this very text of it. */
+  private render(
+    folder: string,
+    rules: FileRules,
+    { allowRemote }: Preferences,
+    file: string,
+    text: string,
+  ): Promise<Source> {
+    if (this.renders.get(folder)?.unsaved.get(file) !== text) this.renders.delete(folder);
+    return once(this.renders, folder, () => {
+      const unsaved = new Map(this.options.unsaved()).set(file, text);
+      return { unsaved, source: kustomizeSource(folder, rules, { unsaved, allowRemote, env: this.options.env }) };
+    }).source;
+  }
+
+  private async companionsIn(files: string[]): Promise<{ file: string; object: KubeObject }[]> {
+    const unsaved = this.options.unsaved();
+    const found = [];
+    for (const file of files.slice(0, mostFilesSearched)) {
+      const text = await readText(file, unsaved).catch(() => '');
+      const manifests = companionKinds.test(text) ? readManifests(text).manifests : [];
+      found.push(
+        ...manifests.filter(({ object }) => companionKinds.test(object.kind)).map(({ object }) => ({ file, object })),
+      );
+    }
+    return found;
   }
 }
 

@@ -24,10 +24,9 @@ export class DiagnosticsBoard {
 
   /** Drops what others said of a file whose text has moved on. */
   retract(name: string): void {
-    for (const [author, post] of this.posts) {
-      if (author !== name && post.has(name))
-        this.posts.set(author, new Map([...post].filter(([file]) => file !== name)));
-    }
+    const others = [...this.posts].filter(([author, post]) => author !== name && post.has(name));
+    for (const [author, post] of others) this.posts.set(author, new Map([...post].filter(([file]) => file !== name)));
+    if (others.length > 0 && !this.openDocument(name)) this.publish(name);
   }
 
   clear(): void {

@@ -6,7 +6,7 @@ import type { ManifestFile } from '../core/manifest/manifest';
 import { printYaml } from '../core/manifest/print';
 import { type ChartView, viewChart } from '../engine/chart-view';
 import { Companions } from '../engine/companions';
-import { failedSource, type FileRules, noRules, plainSource } from '../engine/source';
+import { failedSource, type FileRules, noRules, plainSource, type Source } from '../engine/source';
 import type { Reading, Workbench } from '../engine/workbench';
 import { type ChartTarget, type LiveTarget, schemes } from '../protocol';
 import type { Session } from './session';
@@ -36,7 +36,13 @@ export class Drafts {
       subjects.length > 0 && isWholeFile ? this.workbench.companionsOf(name) : [],
     ]);
     const companions = new Companions([...siblings, ...subjects.map(({ object }) => object)]);
-    const options = { ...this.session.settle(rules), companions, declared: this.workbench.declared() };
+    const fartherCompanions = (): Promise<Companions> => this.workbench.allCompanions();
+    const options = {
+      ...this.session.settle(rules, name),
+      companions,
+      fartherCompanions,
+      declared: this.workbench.declared(),
+    };
     return { ...reading, name, document, parsed, link, options };
   }
 
@@ -99,7 +105,8 @@ export class Drafts {
       const view = this.charts.get(uri);
       return { source: view?.text === parsed.text ? view.source : failedSource([]) };
     }
-    return { source: { ...plainSource(name, parsed, noRules), isLive: schemeOf(uri) === schemes.live } };
+    const source = plainSource(name, parsed, noRules);
+    return { source: schemeOf(uri) === schemes.live ? asLive(source, uri, parsed.text) : source };
   }
 
   private async chartRules(chart: string): Promise<FileRules> {
@@ -108,4 +115,15 @@ export class Drafts {
       throw new Failure('config', `Mend .kube-ownership.yaml first: ${rules.mistakes[0]?.message ?? ''}`);
     return rules;
   }
+}
+
+/** While the text only says why the object cannot be shown, it is still followed, so that it shows once it can. */
+function asLive(source: Source, uri: string, text: string): Source {
+  const { apiVersion, kind, ...metadata } = (targetOf(uri) as LiveTarget).object;
+  const standIn = {
+    object: { apiVersion, kind, metadata },
+    file: uri,
+    locate: () => ({ file: uri, text, anchor: { start: 0, end: 0 } }),
+  };
+  return { ...source, subjects: source.subjects.length > 0 ? source.subjects : [standIn], isLive: true };
 }

@@ -1,7 +1,7 @@
 import type { Connection } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { messageOf } from '../core/failure';
-import type { Unsaved } from '../engine/source';
+import { problem, type Unsaved } from '../engine/source';
 import { Workbench } from '../engine/workbench';
 import { Debouncer } from './debouncer';
 import { diagnosticsByFile, withTemplates } from './diagnostics';
@@ -54,10 +54,10 @@ export class OpenFiles {
       session: this.session,
       drafts: this.drafts,
       show: (view) => this.show(view),
-      report: (error) => this.connection.console.error(`Checking ${document.uri} failed: ${messageOf(error)}`),
+      report: (error) => this.showFault(document, error),
     });
     this.files.set(file.name, file);
-    this.announce(file);
+    this.announce(document);
     file.confirm('ask');
   }
 
@@ -87,7 +87,7 @@ export class OpenFiles {
     file.isEditedSinceSave = false;
     this.workbench.forget();
     await this.session.revalidate(isFailing(file.shown) ? 'afresh' : 'thorough');
-    this.recheckAll((each) => (each === file ? 'ask' : 'renew'));
+    this.recheckAll();
   }
 
   close(uri: string): void {
@@ -102,23 +102,21 @@ export class OpenFiles {
     if (file.shown?.overlay || Workbench.shapesOthers(file.name)) this.diskChanged();
   }
 
-  diskChanged(): void {
-    this.timers.restart('disk', pauses.disk, () => {
-      this.workbench.forget();
-      this.recheckAll(() => 'renew');
-    });
+  diskChanged(uris: readonly string[] = []): void {
+    for (const uri of uris) this.board.retract(nameOf(uri));
+    this.timers.restart('disk', pauses.disk, () => void this.reread());
   }
 
   clusterChanged(): void {
-    this.timers.once('cluster', pauses.cluster, () => this.recheckAll(() => 'renew'));
+    this.timers.once('cluster', pauses.cluster, () => this.recheckAll());
   }
 
   /** What was found under other settings goes at once, before the new results are in. */
   startOver(): void {
     this.workbench.forget();
     this.board.clear();
-    for (const file of this.files.values()) this.announce(file);
-    this.recheckAll(() => 'ask');
+    for (const file of this.files.values()) this.announce(file.document);
+    this.recheckAll('ask');
   }
 
   dispose(): void {
@@ -126,13 +124,23 @@ export class OpenFiles {
     for (const file of this.files.values()) file.close();
   }
 
-  private recheckAll(eagerness: (file: OpenFile) => 'ask' | 'renew'): void {
+  /** A saved file is always put to the server, whose answers are cached. One being edited keeps only what it had. */
+  private recheckAll(whileEdited: 'ask' | 'renew' = 'renew'): void {
     for (const file of this.files.values()) {
-      // A file that could not reach its cluster has never been asked about.
-      const hasFailed = file.shown !== undefined && isFailing(file.shown) && !file.isEditedSinceSave;
       file.invalidate();
-      file.confirm(hasFailed ? 'ask' : eagerness(file));
+      file.confirm(file.isEditedSinceSave ? whileEdited : 'ask');
     }
+  }
+
+  private async reread(): Promise<void> {
+    // An editor that reloads a file, as after a checkout, reports that as an edit.
+    for (const file of [...this.files.values()].filter(({ isEditedSinceSave }) => isEditedSinceSave)) {
+      const { version } = file.document;
+      const isSaved = await this.workbench.isOnDisk(file.name, file.document.getText());
+      if (isSaved && file.document.version === version) file.isEditedSinceSave = false;
+    }
+    this.workbench.forget();
+    this.recheckAll();
   }
 
   private renderAgain(): void {
@@ -156,15 +164,24 @@ export class OpenFiles {
     });
   }
 
-  private announce({ document }: OpenFile): void {
+  private announce(document: TextDocument, problem?: string): void {
     if (!this.session.options.hasOwnInterface) return;
     notify(this.connection, 'kubeOwnership/status', {
       uri: document.uri,
-      state: 'checking',
+      state: problem ? 'unchecked' : 'checking',
+      problem,
       objects: [],
       appliers: [],
       notes: [],
     });
+  }
+
+  /** A fault of ours must not leave a file looking clean either. */
+  private showFault(document: TextDocument, error: unknown): void {
+    const [name, message] = [nameOf(document.uri), `Not checked, because of an internal error: ${messageOf(error)}`];
+    this.connection.console.error(`${document.uri}: ${message}`);
+    this.board.post(name, diagnosticsByFile([problem(message, name)]));
+    this.announce(document, message);
   }
 
   private show(view: View): void {
@@ -172,6 +189,7 @@ export class OpenFiles {
     const { hasOwnInterface } = this.session.options;
     const diagnostics = diagnosticsByFile(findingsToShow(view, hasOwnInterface));
     const own = withTemplates(diagnostics.get(name) ?? [], document, this.drafts.templatesOf(document.uri));
+    this.board.retract(name);
     this.board.post(name, new Map([...diagnostics, [name, own]]));
     if (hasOwnInterface) notify(this.connection, 'kubeOwnership/status', statusOf(view));
     if (!link && !view.obstacle) return;
@@ -183,7 +201,7 @@ export class OpenFiles {
 
   /** Watches tell of changes to objects. This finds the rest, and retries what failed, ever more slowly. */
   private scheduleRevalidation(isFailing: boolean): void {
-    const revalidate = (): void => void this.session.revalidate('routine').then(() => this.recheckAll(() => 'renew'));
+    const revalidate = (): void => void this.session.revalidate('routine').then(() => this.recheckAll());
     if (!isFailing) {
       this.timers.once('routine', pauses.routine, () => {
         if (this.timers.isPending('retry')) return;

@@ -80,7 +80,7 @@ function registerDocuments({ connection, session, files }: ServerContext, client
   });
   connection.onDidSaveTextDocument(({ textDocument }) => void files.save(textDocument.uri));
   connection.onDidCloseTextDocument(({ textDocument }) => files.close(textDocument.uri));
-  connection.onDidChangeWatchedFiles(() => files.diskChanged());
+  connection.onDidChangeWatchedFiles(({ changes }) => files.diskChanged(changes.map(({ uri }) => uri)));
   connection.onDidChangeConfiguration(({ settings }: { settings?: Json }) => {
     if (session.configure(child(settings, 'kubeOwnership'))) files.startOver();
   });

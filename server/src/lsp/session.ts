@@ -116,12 +116,13 @@ export class Session {
   }
 
   /** A rule for a file is more specific than a setting for all of them. */
-  settle(rules: FileRules): Pick<ReviewOptions, 'choice' | 'namespace'> {
-    const { applier, fieldManager, forceConflicts, namespace } = this.current;
+  settle(rules: FileRules, file = ''): Pick<ReviewOptions, 'choice' | 'namespace'> {
+    const { applier, fieldManager, forceConflicts, namespace, fileAppliers = {} } = this.current;
+    const picked = rules.applier || !Object.hasOwn(fileAppliers, file) ? undefined : fileAppliers[file];
     const general = rules.applier ? {} : { fieldManager, forceConflicts };
     return {
       namespace: rules.namespace ?? namespace,
-      choice: {
+      choice: picked ?? {
         applier: rules.applier ?? applier ?? 'auto',
         fieldManager: rules.fieldManager ?? general.fieldManager,
         forceConflicts: rules.forceConflicts ?? general.forceConflicts,

@@ -1,4 +1,4 @@
-import { isMap } from '../core/json';
+import { child, isMap } from '../core/json';
 import { listOf } from '../core/text/phrases';
 import { applierNames, type Settings } from '../protocol';
 
@@ -15,13 +15,15 @@ const oneOf = (...words: string[]): Rule => ({
   accepts: (value) => words.includes(value as string),
 });
 
+const applier = oneOf('auto', ...applierNames);
+
 const rules: Record<keyof Settings, Rule> = {
   kubeconfig: text,
   context: text,
   suggestedContext: text,
   namespace: text,
   snapshot: text,
-  applier: oneOf('auto', ...applierNames),
+  applier,
   fieldManager: text,
   forceConflicts: flag,
   dryRun: oneOf('onSave', 'onType', 'never'),
@@ -32,6 +34,11 @@ const rules: Record<keyof Settings, Rule> = {
   acceptedContexts: {
     expected: 'a map of contexts to servers',
     accepts: (value) => isMap(value) && Object.values(value).every(isText),
+  },
+  fileAppliers: {
+    expected: 'a map of files to appliers',
+    accepts: (value) =>
+      isMap(value) && Object.values(value).every((choice) => applier.accepts(child(choice, 'applier'))),
   },
   overlays: { expected: 'a list of folders', accepts: (value) => Array.isArray(value) && value.every(isText) },
   example: {

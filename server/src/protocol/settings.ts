@@ -19,6 +19,8 @@ export interface Settings extends Partial<ApplierChoice> {
   acceptedContexts?: Record<string, string>;
   /** Kustomize overlay folders, the most recently picked first. */
   overlays?: string[];
+  /** The applier picked for single files, by path. */
+  fileAppliers?: Record<string, ApplierChoice>;
   /** False in a workspace that the user does not trust: no connection is made and no program runs. */
   trusted?: boolean;
   /** Files in `folder` are checked against `snapshot`, whatever else is set. */
@@ -36,6 +38,8 @@ export interface Pick extends Partial<ApplierChoice> {
   context?: string;
   /** Only for the files that `.kube-ownership.yaml` sends there. */
   isSecondary?: boolean;
+  /** The one file that the applier is picked for. */
+  file?: string;
   overlay?: string;
 }
 

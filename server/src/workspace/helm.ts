@@ -2,7 +2,7 @@ import path from 'node:path';
 import { Failure } from '../core/failure';
 import { lastAtOrBefore } from '../core/manifest/positions';
 import { splitDocuments } from '../core/manifest/split';
-import { annotationOf, type KubeObject } from '../core/object';
+
 import { safeComplaint, valuesIn } from './complaint';
 import { type Cursor, documentsOf } from './cursor';
 import { findFiles, isFile, readText } from './files';
@@ -19,11 +19,6 @@ export interface RenderedChart {
   text: string;
   /** The template behind the document at an offset. Undefined inside a packed subchart. */
   templateAt(offset: number): string | undefined;
-}
-
-/** Helm creates hooks and tests anew for each run, rather than applying them with the release. */
-export function isHelmHook(object: KubeObject): boolean {
-  return annotationOf(object, 'helm.sh/hook') !== undefined;
 }
 
 /** Runs `helm template` on the chart as it is saved. It contacts no cluster and fetches nothing. */

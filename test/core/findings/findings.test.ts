@@ -64,6 +64,20 @@ describe('a dropped field', () => {
     expect(twice(labelled('{mine: x}'), labelled('{}'))).toEqual(['field-deleted .metadata.labels.mine']);
   });
 
+  it('cannot be put back beside an item of the same name', () => {
+    const service = (port) =>
+      `{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{name: http, port: ${port}}]}}`;
+    expect(findings(['server-side', 'me', service(80)], ['server-side', 'me', service(81)])).toMatchObject([
+      { code: 'field-deleted', fixes: [] },
+    ]);
+  });
+
+  it('is not one that the server filled in and takes away again', () => {
+    const service = (type) =>
+      `{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {type: ${type}, ports: [{port: 80}]}}`;
+    expect(twice(service('NodePort'), service('ClusterIP'))).toEqual([]);
+  });
+
   it('is reported behind a conflict', () => {
     const found = findings(
       ['server-side', 'me', configMap({ a: 'x' })],

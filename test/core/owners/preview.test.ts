@@ -5,7 +5,7 @@ import { chain, graphOf, many } from './graphs';
 
 function preview(plans, cascade, target = Object.keys(plans)[0]) {
   const graph = graphOf(plans);
-  return previewDeletion(graph, graph.get(target), cascade, ['--context', 'my lab']);
+  return previewDeletion(graph, graph.get(target), cascade, { context: 'my lab' });
 }
 const told = (plans, cascade) =>
   preview(plans, cascade).objects.map(({ name, fate, reason }) => `${name} ${fate}: ${reason}`);
@@ -78,7 +78,7 @@ describe('the deletion preview', () => {
 
   it('quotes the command', () => {
     expect(preview({ 'a;b': {} }, 'orphan').command).toBe(
-      `kubectl delete 'configmaps/a;b' --cascade=orphan -n shop --context 'my lab'`,
+      `kubectl delete 'configmaps/a;b' --cascade=orphan -n shop '--context=my lab'`,
     );
   });
 

@@ -28,7 +28,7 @@ async function preview(box, object, cascade = 'background') {
 
 /** Really runs the preview's command, and waits for each object to meet its fate. */
 async function confirm(box, { command, objects }) {
-  await box.bash(`${command} --wait=false`);
+  await box.bash(`${command} --wait=false --kubeconfig="$KUBECONFIG"`);
   await eventually(
     async () => {
       await collectorCaughtUp(box, [clusterRole]);

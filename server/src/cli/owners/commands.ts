@@ -32,9 +32,9 @@ export function addOwnerCommands(program: Command): void {
   add('delete-preview', 'show what deleting an object would do, without deleting it')
     .addOption(new Option('--cascade <policy>', 'one policy, in place of all three side by side').choices(policies))
     .action(async (reference: string, flags: Flags) => {
-      const { cascade, kubeconfig } = flags;
+      const { cascade } = flags;
       const preview = await search(reference, flags, (owners, id, work) =>
-        owners.previewDeletion(id, { ...work, cascade, kubeconfig }),
+        owners.previewDeletion(id, { ...work, cascade }),
       );
       if (flags.format === 'json') printJson(previewJson(preview));
       else printAll(previewLines(preview, flags.all));

@@ -3,6 +3,7 @@ import { mergePatchBetween } from '../apply/merge-patch';
 import { fieldsOf } from '../fields/fields-of';
 import type { Manager } from '../fields/managers';
 import { traitsOf } from '../fields/shape';
+import { dig } from '../json';
 import { annotationOf, type KubeObject, labelOf } from '../object';
 import { distinct, entriesNamed, fieldsOfAll, mainEntries } from './entries';
 import { guessPrevious } from './guess-previous';
@@ -50,7 +51,13 @@ export function planHelm(situation: Situation, choice: NamedChoice): ToolPlan {
   }
   const assumption = "The previous release's manifest is inferred from the fields that Helm owns";
   notes.push(...fallbackNotes(records.helm, assumption));
-  return { ...description, ...clientSide(situation, sent, manager), notes };
+  const isPreviousGuessed = live !== undefined && !ifRead(records.helm);
+  if (isPreviousGuessed && dig(live, 'spec', 'replicas') !== undefined && dig(sent, 'spec', 'replicas') === undefined) {
+    notes.push(
+      'If the previous release set replicas, this upgrade resets the count to 1, whoever has scaled it since.',
+    );
+  }
+  return { ...description, ...clientSide(situation, sent, manager), isPreviousGuessed, notes };
 }
 
 /** A patch against the previous release's manifest. For custom resources it ignores the live object. */

@@ -35,6 +35,8 @@ export interface Plan {
   sent: KubeObject;
   /** What the tool sent before or adopts now. Whatever of this is missing from `sent` is dropped. */
   previous: FieldSet;
+  /** Set where `previous` lacks whatever other managers have changed since. */
+  isPreviousGuessed?: boolean;
   /** The live entries that are this tool, now or under an earlier identity. They are not other managers. */
   own: readonly Manager[];
   /** The live entries that it takes over, its own earlier identities included. */

@@ -30,6 +30,7 @@ export type History = readonly FieldEvent[];
 const mostEventsOfField = 10;
 const mostEvents = 300;
 const takeoversInContest = 3;
+const contestMilliseconds = 30 * 60_000;
 
 export function eventsBetween(before: KubeObject, after: KubeObject, shape: Shape, seenAt: number): FieldEvent[] {
   const [earlier, later] = [storedManagers(before), storedManagers(after)];
@@ -86,6 +87,11 @@ export function extend(history: History, events: readonly FieldEvent[]): History
 /** The events that bear on a field: its own, and those of a subtree that came or went with it. */
 export function eventsAt(history: History, path: Path): FieldEvent[] {
   return history.filter((event) => startsWith(path, event.path));
+}
+
+/** The part of a history that can still speak of a contest. */
+export function lately(history: History, now: number): History {
+  return history.filter(({ seenAt }) => now - seenAt < contestMilliseconds);
 }
 
 /** The fields whose value has changed hands again and again, coming back to a manager that had lost it. */

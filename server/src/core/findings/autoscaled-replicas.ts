@@ -40,8 +40,8 @@ export function handOverFixes(situation: Situation): Fix[] {
   const title = `Hand replicas over to ${autoscaler.name}`;
   const edits = dig(manifest, ...replicas) === undefined ? [] : [{ remove: replicas }];
   const count = dig(live, ...replicas);
-  if (!live || count === undefined || !plan.previous.has(replicasPath))
-    return [{ title: `${title}: drop the line`, edits }];
+  const maySendIt = plan.previous.has(replicasPath) || plan.isPreviousGuessed;
+  if (!live || count === undefined || !maySendIt) return [{ title: `${title}: drop the line`, edits }];
 
   const withCommand = (command: string, does: string): Fix[] => [
     {

@@ -1,20 +1,19 @@
+import { type Destination, destinationFlags } from '../destination';
 import type { Json } from '../json';
 import { groupKindOf } from '../object';
 import { shellCommand } from '../text/escape';
 import type { Situation } from './situation';
 
-/** A kubectl command aimed at the situation's context and namespace. */
+/** A kubectl command aimed at the object's cluster and namespace. */
 export function kubectl({ invocation, manifest }: Situation, ...args: string[]): string {
-  const { namespace } = manifest.metadata;
-  return shellCommand(
-    'kubectl',
-    ...(invocation.context ? [`--context=${invocation.context}`] : []),
-    ...(namespace ? [`--namespace=${namespace}`] : []),
-    ...args,
-  );
+  return kubectlIn(invocation, manifest.metadata.namespace, ...args);
 }
 
-/** The same, reading one object from standard input. */
+export function kubectlIn(destination: Destination, namespace: string | undefined, ...args: string[]): string {
+  return `kubectl ${destinationFlags(destination)} ${shellCommand(...(namespace ? [`--namespace=${namespace}`] : []), ...args)}`;
+}
+
+/** Like `kubectl`, reading one object from standard input. */
 export function kubectlWithInput(situation: Situation, input: Json, ...args: string[]): string {
   return `${shellCommand('printf', '%s', JSON.stringify(input))} | ${kubectl(situation, ...args, '-f', '-')}`;
 }

@@ -1,4 +1,5 @@
 import type { Conflict } from '../apply/outcome';
+import { destinationFlags } from '../destination';
 import type { Writer } from '../fields/managers';
 import { valueAt } from '../fields/navigate';
 import { formatPath, type Path, pathKey } from '../fields/path';
@@ -7,7 +8,7 @@ import { equal } from '../json';
 import { annotationOf } from '../object';
 import { shellCommand } from '../text/escape';
 import { agreeing, fieldLabel, namesOf, valueLabel, writersLabel } from '../text/wording';
-import { kubectl } from './commands';
+import { kubectlIn } from './commands';
 import { aftermath, isRespelling, peaceFixes } from './contention';
 import type { Effect } from './effects';
 import type { Finding } from './finding';
@@ -76,7 +77,8 @@ function inFileVersion(situation: Situation, { path, owner }: Conflict, effects:
 function forceFix(situation: Situation, owners: readonly Writer[]): Fix[] {
   const command = forceCommand(situation);
   if (!command) return [];
-  const note = `It forces every conflict in what it applies. ${aftermath(owners)}`;
+  const toFillIn = situation.plan.applier === 'helm-server-side' ? 'Set CHART, and add your values. ' : '';
+  const note = `${toFillIn}It forces every conflict in what it applies. ${aftermath(owners)}`;
   return [{ title: `Copy the command that takes it from ${writersLabel(owners)} by force`, command, note }];
 }
 
@@ -84,12 +86,11 @@ function forceCommand(situation: Situation): string | undefined {
   const { plan, live, invocation } = situation;
   if (plan.applier !== 'helm-server-side') {
     const flags = ['--server-side', `--field-manager=${plan.manager}`, '--force-conflicts'];
-    return invocation.source && kubectl(situation, 'apply', ...flags, ...invocation.source);
+    return invocation.source && kubectlIn(invocation, invocation.namespace, 'apply', ...flags, ...invocation.source);
   }
   const release = annotationOf(live, 'meta.helm.sh/release-name');
   const namespace = annotationOf(live, 'meta.helm.sh/release-namespace');
   if (!release || !namespace) return undefined;
-  const context = invocation.context ? [`--kube-context=${invocation.context}`] : [];
-  const flags = [...context, `--namespace=${namespace}`, '--reuse-values', '--server-side=true', '--force-conflicts'];
-  return `${shellCommand('helm', 'upgrade', ...flags, '--', release)} "$CHART"`;
+  const words = [`--namespace=${namespace}`, '--server-side=true', '--force-conflicts', '--', release];
+  return `helm upgrade ${destinationFlags(invocation, '--kube-context')} ${shellCommand(...words)} "\${CHART:?}"`;
 }

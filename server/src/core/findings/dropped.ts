@@ -5,7 +5,8 @@ import { followPath, partsOf } from '../fields/navigate';
 import { fieldName, itemKeys, type Path } from '../fields/path';
 import { isAtomic, type Shape } from '../fields/shape';
 import { storedManagers } from '../fields/string-data';
-import type { Json, JsonObject } from '../json';
+import { child, type Json, type JsonObject } from '../json';
+import { isSecret } from '../secrets';
 import { listOf } from '../text/phrases';
 import { agreeing, fieldLabel, namesOf, valueLabel, writersLabel } from '../text/wording';
 import { handOverFixes, isReplicas } from './autoscaled-replicas';
@@ -19,6 +20,15 @@ export function droppedFindings(situation: Situation, effects: readonly Effect[]
   return effects.flatMap((effect) => {
     const { type, path, before, after } = effect;
     if (type !== 'deleted' && type !== 'defaulted') return [];
+    // What the server filled in and now takes away, such as a node port with the Service's type, was never anybody's.
+    const { plan, live } = situation;
+    if (
+      plan.mechanism !== 'replace' &&
+      !plan.previous.touches(path) &&
+      !isSecret(plan.sent) &&
+      othersWithin(situation, live, path).length === 0
+    )
+      return [];
     const consequence = type === 'deleted' ? 'is removed' : 'takes the API default';
     return fieldFinding(situation, type === 'deleted' ? 'field-deleted' : 'reverts-to-default', path, {
       message: `${whatHappens(situation, effect)} ${why(situation, path, consequence)}`,
@@ -82,14 +92,14 @@ function putBackFix(situation: Situation, path: Path): Fix[] {
   const source = followPath(live, shape, missing);
   const value = pick(source.value, source.shape, FieldSet.of(wanted).at(missing));
 
-  const key = fieldName(missing.at(-1));
-  const edit = nearest.complete
-    ? { set: nearest.pointer, value }
-    : key !== undefined
-      ? { set: [...nearest.pointer, key], value }
-      : Array.isArray(nearest.value)
-        ? { set: [...nearest.pointer, nearest.value.length], value }
-        : { set: nearest.pointer, value: [value] };
+  const name = child(value, 'name');
+  const siblings = Array.isArray(nearest.value) ? nearest.value : undefined;
+  // An item that has only changed its key, as a port its number, would be there twice.
+  if (name !== undefined && siblings?.some((sibling) => child(sibling, 'name') === name)) return [];
+
+  const key = nearest.complete ? undefined : (fieldName(missing.at(-1)) ?? siblings?.length);
+  const whole = nearest.complete ? value : [value];
+  const edit = key === undefined ? { set: nearest.pointer, value: whole } : { set: [...nearest.pointer, key], value };
   return [{ title: `Put ${fieldLabel(path)} back with its live value`, edits: [edit] }];
 }
 

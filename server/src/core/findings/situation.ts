@@ -1,6 +1,7 @@
 import type { Outcome } from '../apply/outcome';
 import type { Plan } from '../appliers/plan';
 import type { Autoscaler } from '../autoscalers';
+import type { Destination } from '../destination';
 import { type Manager, sameWriter } from '../fields/managers';
 import { followPath } from '../fields/navigate';
 import type { Path } from '../fields/path';
@@ -24,8 +25,9 @@ export interface Situation {
   invocation: Invocation;
 }
 
-export interface Invocation {
-  context?: string;
+export interface Invocation extends Destination {
+  /** The namespace that the user gave for objects that name none. */
+  namespace?: string;
   /** kubectl's arguments for the manifest's source, such as `-f web.yaml`. */
   source?: readonly string[];
 }

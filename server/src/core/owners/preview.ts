@@ -1,3 +1,4 @@
+import { type Destination, destinationFlags } from '../destination';
 import { groupOf, type ObjectId } from '../object';
 import { shellCommand } from '../text/escape';
 import { countOf } from '../text/phrases';
@@ -27,8 +28,12 @@ export interface PolicyPreview {
 
 const fates: Fate[] = ['deleted', 'terminating', 'orphaned', 'kept'];
 
-/** `flags` tell kubectl which cluster is meant. */
-export function previewDeletion(graph: OwnerGraph, target: OwnerNode, cascade: Policy, flags: string[]): PolicyPreview {
+export function previewDeletion(
+  graph: OwnerGraph,
+  target: OwnerNode,
+  cascade: Policy,
+  destination: Destination,
+): PolicyPreview {
   const destinies = destiniesOf(graph, target, cascade);
   const byFate = groupBy(destinies, ({ fate }) => fate);
   const racing = destinies.filter(({ otherwise }) => otherwise.length > 0).length;
@@ -43,12 +48,17 @@ export function previewDeletion(graph: OwnerGraph, target: OwnerNode, cascade: P
       ...recreationWarning(graph, target, destinies),
       ...(racing > 0 ? [raceWarning] : []),
     ],
-    command: deleteCommand(target, cascade, flags),
+    command: deleteCommand(target, cascade, destination),
   };
 }
 
-function deleteCommand({ apiVersion, resource, namespace, name }: OwnerNode, cascade: Policy, flags: string[]): string {
+function deleteCommand(
+  { apiVersion, resource, namespace, name }: OwnerNode,
+  cascade: Policy,
+  destination: Destination,
+): string {
   const type = [resource.plural, groupOf(apiVersion)].filter(Boolean).join('.');
   const scope = namespace ? ['-n', namespace] : [];
-  return shellCommand('kubectl', 'delete', `${type}/${name}`, `--cascade=${cascade}`, ...scope, ...flags);
+  const words = ['kubectl', 'delete', `${type}/${name}`, `--cascade=${cascade}`, ...scope];
+  return `${shellCommand(...words)} ${destinationFlags(destination)}`;
 }

@@ -32,8 +32,6 @@ export interface DeletionPreview extends Coverage {
 export interface PreviewOptions extends Work {
   /** All three, side by side, unless one is named. */
   cascade?: Policy;
-  /** For the kubectl command, if it is not the default one. */
-  kubeconfig?: string;
 }
 
 /** Everything about ownerReferences: what owns an object, what hangs on it, and what its deletion does. */
@@ -107,12 +105,12 @@ export class Owners {
     await survey.statuses.read([target]);
     await survey.statuses.readUsers(affected);
 
-    const { cascade, kubeconfig } = options;
-    const flags = this.cluster.kind === 'live' ? ['--context', this.cluster.name] : [];
-    if (kubeconfig) flags.push('--kubeconfig', kubeconfig);
+    const { cascade } = options;
     return {
       target: objectIdOf(target),
-      policies: (cascade ? [cascade] : policies).map((policy) => previewDeletion(survey.graph, target, policy, flags)),
+      policies: (cascade ? [cascade] : policies).map((policy) =>
+        previewDeletion(survey.graph, target, policy, this.cluster.destination),
+      ),
       ...this.coverageOf(survey),
     };
   }

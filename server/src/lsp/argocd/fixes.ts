@@ -8,7 +8,8 @@ import type { Fix } from '../../core/findings/fix';
 import { autoscalerManager } from '../../core/findings/ignored-but-synced';
 import { dig, equal } from '../../core/json';
 import { printInline } from '../../core/manifest/print';
-import { shellCommand } from '../../core/text/escape';
+import type { Destination } from '../../core/destination';
+import { kubectlIn } from '../../core/findings/commands';
 import { listOf } from '../../core/text/phrases';
 import { fieldLabel } from '../../core/text/wording';
 import type { Holding } from '../../engine/argocd/setup';
@@ -30,7 +31,7 @@ export interface RuleFix {
 }
 
 /** The ways to make Argo CD leave a contested field alone. */
-export function ruleFixes(finding: Finding, assessment: Assessment, context: string | undefined): RuleFix[] {
+export function ruleFixes(finding: Finding, assessment: Assessment, destination: Destination): RuleFix[] {
   const { code, path: field, pointer, managers } = finding;
   const { manifest, shape, sync } = assessment;
   // Argo CD copies live values into data, which stringData then overrides.
@@ -49,7 +50,7 @@ export function ruleFixes(finding: Finding, assessment: Assessment, context: str
       subject: declared,
       fix: { title: `${title}: edit ${path.basename(declared.file)}`, edits, note },
     };
-    return [{ inFile, handedOver: handOver(title, application, assessment, addition, context) }];
+    return [{ inFile, handedOver: handOver(title, application, assessment, addition, destination) }];
   };
 
   const label = fieldLabel(field);
@@ -72,7 +73,7 @@ function handOver(
   { inCluster }: Holding,
   { manifest }: Assessment,
   addition: Addition | undefined,
-  context: string | undefined,
+  destination: Destination,
 ): Fix {
   const yaml = printInline({ spec: amendedSpec(undefined, manifest, addition) }, true);
   // A patch to an Application that an ApplicationSet generates would be undone.
@@ -82,10 +83,9 @@ function handOver(
     return { title: `${title}: copy the YAML`, command: yaml, note: `Add this to the lists in ${home}.` };
   }
   const patch = createPatch({ spec: inCluster.spec }, { spec: amendedSpec(inCluster, manifest, addition) });
-  const command = shellCommand(
-    'kubectl',
-    ...(context ? [`--context=${context}`] : []),
-    `--namespace=${inCluster.metadata.namespace ?? ''}`,
+  const command = kubectlIn(
+    destination,
+    inCluster.metadata.namespace,
     'patch',
     `applications.argoproj.io/${inCluster.metadata.name ?? ''}`,
     '--type=json',

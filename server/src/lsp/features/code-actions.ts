@@ -13,11 +13,13 @@ import type { Span } from '../../core/manifest/manifest';
 import { lineIndex } from '../../core/manifest/positions';
 import { silenceEdit } from '../../core/manifest/silence';
 import { plainText } from '../../core/text/escape';
+import { listOf } from '../../core/text/phrases';
 import type { PlacedFinding, Subject } from '../../engine/source';
+import type { Workbench } from '../../engine/workbench';
 import { editorCommands, type Pick } from '../../protocol';
 import type { ServerContext } from '../context';
 import { diagnosticOf, rangeOf } from '../diagnostics';
-import { schemeOf, uriOf } from '../uris';
+import { nameOf, schemeOf, uriOf } from '../uris';
 import { findingsToShow, type View } from '../view';
 
 export async function codeActions(
@@ -41,7 +43,8 @@ export async function codeActions(
   });
   const ruleFixes = (await Promise.all(here.map((finding) => ignoreRuleActions(view, finding)))).flat();
   const silencers = here.flatMap((finding) => silenceAction(view, finding));
-  return [...new Map([...fixes, ...ruleFixes, ...silencers].map((action) => [action.title, action])).values()];
+  const named = await Promise.all(fixes.map((action) => namingOtherOverlays(action, view, files.workbench)));
+  return [...new Map([...named, ...ruleFixes, ...silencers].map((action) => [action.title, action])).values()];
 }
 
 function fixAction(
@@ -57,14 +60,26 @@ function fixAction(
   return edit || offer ? [quickFix(title, diagnostic, { edit, command: offer })] : [];
 }
 
+/** A fix for one overlay that edits a shared base changes the others too, and must say so. */
+async function namingOtherOverlays(action: CodeAction, { overlay }: View, workbench: Workbench): Promise<CodeAction> {
+  const [uri] = Object.keys(action.edit?.changes ?? {});
+  const role = overlay && uri ? await workbench.roleOf(nameOf(uri)) : undefined;
+  const others = role?.kind === 'kustomize' ? role.overlays.filter((folder) => folder !== overlay?.chosen) : [];
+  const names = listOf(
+    others.map((folder) => path.basename(folder)),
+    3,
+  );
+  return others.length > 0 ? { ...action, title: plainText(`${action.title} (this also changes ${names})`) } : action;
+}
+
 async function ignoreRuleActions(view: View, finding: PlacedFinding): Promise<CodeAction[]> {
   const assessment = finding.subject && view.review.assessments.get(finding.subject);
   if (!assessment?.sync) return [];
   const { ruleFixes } = await import('../argocd/fixes');
-  const origin = view.link?.origin;
-  const context = origin && 'context' in origin ? origin.context : undefined;
+  const engine = view.link?.engine;
+  const destination = engine && 'source' in engine ? engine.source.destination : {};
   const diagnostic = diagnosticOf(finding, view.document);
-  return ruleFixes(finding, assessment, context).flatMap(({ inFile, handedOver }) => {
+  return ruleFixes(finding, assessment, destination).flatMap(({ inFile, handedOver }) => {
     const edited = inFile ? fixAction(view, { ...finding, subject: inFile.subject }, inFile.fix, diagnostic) : [];
     return edited.length > 0 ? edited : fixAction(view, finding, handedOver, diagnostic);
   });
@@ -95,7 +110,7 @@ function editOf(view: View, file: string, text: string, changes: { span: Span; t
 
 /** The choices that would let a file be checked, or checked for certain. */
 function pickActions(
-  { link, overlay, review }: View,
+  { name, link, overlay, review }: View,
   { code, subject }: PlacedFinding,
   diagnostic: Diagnostic,
 ): CodeAction[] {
@@ -105,7 +120,10 @@ function pickActions(
     const plan = subject && review.assessments.get(subject)?.plan;
     const choices = plan ? [{ applier: plan.applier, fieldManager: plan.manager }, ...plan.alternatives] : [];
     return choices.map((choice) =>
-      action(`Check for ${choice.applier}${choice.fieldManager ? ` as ${choice.fieldManager}` : ''}`, choice),
+      action(`Check this file for ${choice.applier}${choice.fieldManager ? ` as ${choice.fieldManager}` : ''}`, {
+        ...choice,
+        file: name,
+      }),
     );
   }
   if (code !== 'unchecked') return [];

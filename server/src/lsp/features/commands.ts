@@ -25,12 +25,12 @@ export function executeCommand(
 }
 
 function settingsFor(
-  { context, isSecondary, overlay, applier, fieldManager, forceConflicts }: Pick,
+  { context, isSecondary, overlay, file = '', applier = 'auto', ...choice }: Pick,
   session: Session,
 ): Settings {
-  const { acceptedContexts, overlays = [] } = session.settings;
+  const { acceptedContexts, overlays = [], fileAppliers } = session.settings;
   if (overlay) return { overlays: [overlay, ...overlays.filter((folder) => folder !== overlay)] };
-  if (!context) return { applier, fieldManager: fieldManager ?? '', forceConflicts };
+  if (!context) return { fileAppliers: { ...fileAppliers, [file]: { applier, ...choice } } };
   const known = session.contexts();
   const server = known instanceof Failure ? undefined : known.contexts.find(({ name }) => name === context)?.server;
   return {

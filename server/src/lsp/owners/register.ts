@@ -89,7 +89,7 @@ export function registerOwners(context: ServerContext): void {
   });
   onRequest(connection, 'kubeOwnership/owners/previewDeletion', async ({ origin, object, workDoneToken }, signal) => {
     const engine = await session.engineAt(origin);
-    const options = { ...workOf(connection, workDoneToken, signal), kubeconfig: session.settings.kubeconfig };
+    const options = workOf(connection, workDoneToken, signal);
     return deletionPage(await engine.owners.previewDeletion(object, options), sourceName(engine));
   });
 
