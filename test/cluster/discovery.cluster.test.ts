@@ -53,7 +53,7 @@ describeWith()('discovery', () => {
     });
     const sent = proxy.requests.length;
     for (const apiVersion of ['', 'a', 'ap', 'apps/', 'apps/v', '../..', 'v1/secrets?watch=1', 'a/b/c'])
-      expect((await failureOf(cluster.resource(apiVersion, 'Gadget'))).message).toContain('install its CRD');
+      expect((await failureOf(cluster.resource(apiVersion, 'Unheard'))).message).toContain('install its CRD');
     expect(proxy.requests.length).toBe(sent);
   });
 

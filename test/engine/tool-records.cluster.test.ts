@@ -97,6 +97,7 @@ describeWith('helm')('ToolRecordReader', () => {
     const { plan, local } = await box.foresee(web(), auto, box.clusterAs('nobody'));
     expect(plan.notes).toEqual([
       expect.stringContaining(`you may not read the Secret of the release ${box.namespace}/shop`),
+      expect.stringContaining('If the previous release set replicas'),
     ]);
     await applyForReal(box, [web()], helmClient);
     expect(local.result.spec).toEqual((await box.get(web())).spec);

@@ -10,6 +10,7 @@ import { gather } from '../engine/gather';
 import type { Review } from '../engine/review';
 import type { FileRules } from '../engine/source';
 import { type ClusterFlags, openEngine, withConnections } from './cluster-options';
+import { tuneFor } from './tuning';
 
 export interface ApplyFlags extends ClusterFlags<string>, Partial<ApplierChoice> {
   dryRun: boolean;
@@ -78,7 +79,9 @@ export async function reviewPaths(paths: readonly string[], flags: ApplyFlags): 
       settle: (rules) => ({ namespace: flags.namespace ?? rules.namespace, choice: choiceOf(rules, flags) }),
       async engineFor({ rules }) {
         const engine = await open(rules);
-        if (!(engine instanceof Failure)) used.add(engine);
+        if (engine instanceof Failure) return engine;
+        if (used.size === 0 && !flags.snapshot) tuneFor(sources.flatMap(({ subjects }) => subjects).length);
+        used.add(engine);
         return engine;
       },
     });

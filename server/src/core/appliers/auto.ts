@@ -53,6 +53,11 @@ function tracesOf(situation: Situation): Trace[] {
 
 /** The traces that could be this manifest's applier, likeliest first. Edits and scales leave none. */
 function contenders(traces: Trace[], { manifest, live, shape }: Situation): Trace[] {
+  // Next to whoever created the object by hand, the owner of a field or two is no more than a hotfix.
+  const creators = mainEntries(live).filter(({ name }) => /^kubectl-(create|run|expose|replace)$/.test(name));
+  const hasNoRival = creators.length === 0 && traces.length < 2 && !traces[0]?.marks;
+  if (hasNoRival) return traces;
+
   const written = settings(fieldsOf(manifest, shape));
   const coveredBy = (fields: FieldSet): number => written.filter((path) => fields.touches(path)).length;
   const all = traces.map((trace): Candidate => {
@@ -60,8 +65,6 @@ function contenders(traces: Trace[], { manifest, live, shape }: Situation): Trac
     return { ...trace, covered: coveredBy(fields), size: settings(fields).length };
   });
 
-  // Next to whoever created the object by hand, the owner of a field or two is no more than a hotfix.
-  const creators = mainEntries(live).filter(({ name }) => /^kubectl-(create|run|expose|replace)$/.test(name));
   const most = Math.max(coveredBy(fieldsOfAll(creators)), ...all.map(({ covered }) => covered));
   // A tool that marked the object is ruled out only by a small file with nothing of its own: the hotfix itself.
   const isPlausible = ({ marks, covered, size }: Candidate): boolean =>

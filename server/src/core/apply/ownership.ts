@@ -15,7 +15,7 @@ const neverOwned = FieldSet.of([
   ...[...serverMetadata, 'managedFields'].map((name) => fieldPath('metadata', name)),
 ]);
 const mostUpdaters = 10;
-const managersCache = new WeakMap<KubeObject, { shape: Shape; managers: readonly Manager[] }>();
+const collapsedSets = new WeakMap<FieldSet, { shape: Shape; fields: FieldSet }>();
 
 /** Drops a status that has its own endpoint: writes to the object itself neither own it nor conflict over it. */
 export function writable(fields: FieldSet, shape: Shape): FieldSet {
@@ -36,16 +36,13 @@ export function changesBetween(before: Json, after: Json, shape: Shape): Compari
  * Of two entries for one writer, which a scale that changes nothing leaves behind, only the last counts.
  */
 export function currentManagers(object: KubeObject | undefined, shape: Shape): readonly Manager[] {
-  if (!object) return [];
-  const cached = managersCache.get(object);
-  if (cached?.shape === shape) return cached.managers;
   const distinct = new Map(managersOf(object).map((manager) => [identityOf(manager), manager]));
-  const managers = [...distinct.values()].map((manager) => ({
-    ...manager,
-    fields: collapseAtomic(manager.fields, shape),
-  }));
-  managersCache.set(object, { shape, managers });
-  return managers;
+  return [...distinct.values()].map((manager) => {
+    const known = collapsedSets.get(manager.fields);
+    const fields = known?.shape === shape ? known.fields : collapseAtomic(manager.fields, shape);
+    collapsedSets.set(manager.fields, { shape, fields });
+    return { ...manager, fields };
+  });
 }
 
 export function conflictsWith(managers: readonly Manager[], { added, modified }: Comparison): Conflict[] {

@@ -15,7 +15,7 @@ export interface Comparison {
 const same: Comparison = { added: FieldSet.empty, modified: FieldSet.empty, removed: FieldSet.empty };
 
 export function compare(before: Json | undefined, after: Json | undefined, shape: Shape): Comparison {
-  if (before === after) return same;
+  if (equal(before, after)) return same;
   const [oldParts, newParts] = [partsOf(before, shape), partsOf(after, shape)];
   const [oldRepeats, newRepeats] = [repeatedItems(before, shape), repeatedItems(after, shape)];
 

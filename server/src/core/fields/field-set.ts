@@ -9,6 +9,8 @@ export class FieldSet {
   static readonly empty: FieldSet = new FieldSet(false, new Map());
   static readonly leaf: FieldSet = new FieldSet(true, new Map());
 
+  private serialised?: JsonObject;
+
   private constructor(
     /** Whether the path that leads here is itself in the set. */
     readonly isMember: boolean,
@@ -39,22 +41,25 @@ export class FieldSet {
 
   /** Reads a managedFields entry's `fieldsV1`, passing over whatever is malformed. */
   static fromFieldsV1(fields: Json | undefined): FieldSet {
-    const read = (node: Json | undefined, depth: number): FieldSet => {
-      if (!isMap(node) || depth > deepestPath) return FieldSet.empty;
-      const entries = Object.entries(node);
-      const children = entries.flatMap(([key, value]) => {
+    const read = (node: Json | undefined, isRoot: boolean): FieldSet => {
+      if (!isMap(node)) return FieldSet.empty;
+      const keys = Object.keys(node);
+      if (keys.length === 0) return isRoot ? FieldSet.empty : FieldSet.leaf;
+      const children: [Step, FieldSet][] = [];
+      for (const key of keys) {
         const step = key === '.' ? undefined : parseStep(key);
-        return step ? [[step, read(value, depth + 1)] as const] : [];
-      });
-      return FieldSet.node(depth > 0 && (entries.length === 0 || '.' in node), children);
+        if (step) children.push([step, read(node[key], false)]);
+      }
+      return FieldSet.node(!isRoot && '.' in node, children);
     };
-    return read(fields, 0);
+    return read(fields, true);
   }
 
   toFieldsV1(): JsonObject {
+    if (this.serialised) return this.serialised;
     const fields: JsonObject = this.isMember && this.children.size > 0 ? { '.': {} } : {};
     for (const [step, set] of this.children) fields[step] = set.toFieldsV1();
-    return fields;
+    return (this.serialised = fields);
   }
 
   get isEmpty(): boolean {
@@ -117,10 +122,15 @@ export class FieldSet {
     return this.combine(this.isMember, (set, step) => set.withoutSubtrees(other.child(step)));
   }
 
+  /** Shares whatever does not change. */
   private combine(isMember: boolean, each: (set: FieldSet, step: Step) => FieldSet): FieldSet {
-    return FieldSet.node(
-      isMember,
-      [...this.children].map(([step, set]) => [step, each(set, step)]),
-    );
+    const children: [Step, FieldSet][] = [];
+    let isSame = isMember === this.isMember;
+    this.children.forEach((set, step) => {
+      const next = each(set, step);
+      isSame &&= next === set;
+      children.push([step, next]);
+    });
+    return isSame ? this : FieldSet.node(isMember, children);
   }
 }

@@ -1,4 +1,5 @@
-import { isMap, listAt, stringAt } from '../json';
+import { LRUCache } from 'lru-cache';
+import { isMap, type Json, listAt, stringAt } from '../json';
 import type { KubeObject } from '../object';
 import { FieldSet } from './field-set';
 import type { Path } from './path';
@@ -42,6 +43,16 @@ export function sameWriter(a: Writer, b: Writer): boolean {
   return a.name === b.name && a.operation === b.operation && a.subresource === b.subresource;
 }
 
+// Objects of one kind tend to have the same field sets, and so do the versions of one object.
+const knownSets = new LRUCache<string, FieldSet>({ maxSize: 200_000, sizeCalculation: (_set, text) => text.length });
+
+function readFields(fieldsV1: Json = null): FieldSet {
+  const text = JSON.stringify(fieldsV1);
+  const fields = knownSets.get(text) ?? FieldSet.fromFieldsV1(fieldsV1);
+  knownSets.set(text, fields);
+  return fields;
+}
+
 function readManagers(object: KubeObject): Manager[] {
   return listAt(object, 'metadata', 'managedFields')
     .filter(isMap)
@@ -51,6 +62,6 @@ function readManagers(object: KubeObject): Manager[] {
       subresource: stringAt(entry, 'subresource') || undefined,
       apiVersion: stringAt(entry, 'apiVersion'),
       time: stringAt(entry, 'time'),
-      fields: FieldSet.fromFieldsV1(entry.fieldsV1),
+      fields: readFields(entry.fieldsV1),
     }));
 }

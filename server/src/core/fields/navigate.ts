@@ -23,25 +23,35 @@ export function itemStep(shape: ListShape, item: Json): Step | undefined {
 }
 
 const noParts: ReadonlyMap<Step, Part> = new Map();
+const fewestKeysCached = 24;
 const partsCache = new WeakMap<object, { shape: Shape; parts: ReadonlyMap<Step, Part> }>();
 
 /** A value's parts by step, in order; none if it is atomic. Of two items with one key, the last counts. */
 export function partsOf(value: Json | undefined, shape: Shape): ReadonlyMap<Step, Part> {
   if (typeof value !== 'object' || value === null || isAtomic(shape, value)) return noParts;
+  const keys = Array.isArray(value) ? undefined : Object.keys(value);
+  // Remembering a small map's parts costs more than listing them again.
+  if (keys && keys.length < fewestKeysCached) return fieldsOfMap(value as JsonObject, keys, shape);
   const cached = partsCache.get(value);
   if (cached?.shape === shape) return cached.parts;
-
-  const parts = new Map<Step, Part>();
-  if (!Array.isArray(value)) {
-    for (const [key, field] of Object.entries(value))
-      parts.set(fieldStep(key), { key, value: field, shape: childShape(shape, key) });
-  } else if (shape.kind === 'list') {
-    value.forEach((item, key) => {
-      const step = itemStep(shape, item);
-      if (step) parts.set(step, { key, value: item, shape: shape.item });
-    });
-  }
+  const parts = keys ? fieldsOfMap(value as JsonObject, keys, shape) : itemsOfList(value as Json[], shape);
   partsCache.set(value, { shape, parts });
+  return parts;
+}
+
+function fieldsOfMap(map: JsonObject, keys: string[], shape: Shape): Map<Step, Part> {
+  const parts = new Map<Step, Part>();
+  for (const key of keys) parts.set(fieldStep(key), { key, value: map[key] ?? null, shape: childShape(shape, key) });
+  return parts;
+}
+
+function itemsOfList(list: Json[], shape: Shape): Map<Step, Part> {
+  const parts = new Map<Step, Part>();
+  if (shape.kind !== 'list') return parts;
+  list.forEach((item, key) => {
+    const step = itemStep(shape, item);
+    if (step) parts.set(step, { key, value: item, shape: shape.item });
+  });
   return parts;
 }
 

@@ -6,8 +6,17 @@ export type Step = `f:${string}` | `k:${string}` | `v:${string}` | `i:${string}`
 /** Names a field whatever the order of the lists above it. */
 export type Path = readonly Step[];
 
+// Steps are map keys, and hashing a newly joined string at every look-up cost a fifth of a prediction.
+const knownSteps = new Map<string, Step>();
+const mostKnownSteps = 4096;
+
 export function fieldStep(name: string): Step {
-  return `f:${name}`;
+  const known = knownSteps.get(name);
+  if (known) return known;
+  if (knownSteps.size === mostKnownSteps) knownSteps.clear();
+  const step: Step = `f:${name}`;
+  knownSteps.set(name, step);
+  return step;
 }
 
 export function keyStep(keys: JsonObject): Step {

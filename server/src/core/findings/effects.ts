@@ -40,8 +40,8 @@ export function effectsOf(situation: Situation): Effect[] {
     const atomic = isAtomic(here.shape, before);
 
     if (sent !== undefined && sent !== null) {
-      if (!atomic) return descend();
-      return equal(before, after) ? [] : effect('set');
+      if (atomic) return equal(before, after) ? [] : effect('set');
+      return equal(before, after) && isStillSent(here.previous, sent, here.shape) ? [] : descend();
     }
     if (!here.ignored.isEmpty) return descend();
     if (after === undefined || (!atomic && isEmpty(after) && !isEmpty(before)))
@@ -78,4 +78,15 @@ function partsAt({ path, shape, before, after, sent, previous, ignored }: Positi
     previous: previous.child(step),
     ignored: ignored.child(step),
   }));
+}
+
+function isStillSent(previous: FieldSet, sent: Json | undefined, shape: Shape): boolean {
+  if (sent === undefined || sent === null) return previous.isEmpty;
+  if (previous.children.size === 0) return true;
+  const parts = partsOf(sent, shape);
+  for (const [step, beneath] of previous.children) {
+    const part = parts.get(step);
+    if (!part || !isStillSent(beneath, part.value, part.shape)) return false;
+  }
+  return true;
 }
