@@ -72,6 +72,7 @@ spec:
     );
     const together = await check(box, '-n', namespace);
     expect([together.status, together.json()]).toMatchObject([0, { findings: [], summary: { objects: 4 } }]);
+    expect(together.json().newObjects).toHaveLength(4);
   });
 
   it("shows the server's warnings and refusals", async () => {

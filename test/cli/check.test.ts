@@ -89,6 +89,7 @@ describe('the report', () => {
         },
       ],
       summary: { objects: 1, passedOver: 0, silenced: 0 },
+      newObjects: [],
       notes: [expect.stringContaining('Admission and validation were not consulted')],
     });
   });
@@ -211,4 +212,13 @@ it('without a kubeconfig says so once, even where unchecked is disabled', async 
   const { status, stdout } = await cli(place, ['check', '.']);
   expect(stdout).toMatch(/^a\.yaml:2:1 .* and 1 more object\n {2}There is no kubeconfig.*\n\nNothing was checked\.\n$/);
   expect(status).toBe(2);
+});
+
+it('checks a named manifest inside a chart, which the chart does not render', async () => {
+  const { write, check } = shop();
+  write('chart/Chart.yaml', 'apiVersion: v2\nname: shop\nversion: 1.0.0\n');
+  write('chart/examples/settings.yaml', conflicting);
+  expect(placesIn(await check(['chart/examples/settings.yaml', json]))).toEqual([
+    'chart/examples/settings.yaml:7:3 conflict',
+  ]);
 });

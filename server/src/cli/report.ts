@@ -28,6 +28,8 @@ export interface Entry extends Finding {
 export interface Report {
   entries: Entry[];
   objects: number;
+  /** The objects that the cluster lacks. A wrong namespace shows only here. */
+  newObjects: ObjectId[];
   /** Files that hold no manifest. */
   passedOver: number;
   silenced: number;
@@ -54,6 +56,9 @@ export function reportOf({ reviews, sources }: Run): Report {
   return {
     entries: entries.filter(isFirst),
     objects: assessments.filter(({ outcome }) => outcome).length,
+    newObjects: sources.some(({ kind }) => kind === 'snapshot')
+      ? []
+      : assessments.filter(({ live }) => live && !live.object).map(({ manifest }) => idOf(manifest)),
     passedOver: reviews.filter(({ source }) => holdsNothing(source)).length,
     silenced: reviews.reduce((sum, { silenced }) => sum + silenced, 0),
     notes: notesOn(

@@ -97,10 +97,14 @@ async function planPath(given: string, index: FolderIndex, { root, unsaved }: Ga
   const isInRoot = foldersAbove(target).includes(root);
   if (found.isDirectory()) return (isInRoot ? index : new FolderIndex(target, unsaved)).plan(target);
   const role = await (isInRoot ? index : new FolderIndex(path.dirname(target), unsaved)).roleOf(target);
+  // A chart's crds/ and examples are no part of what it renders.
+  const isPlain =
+    role.kind === 'plain' ||
+    (role.kind === 'helm-other' && readManifests(await readText(target, unsaved)).manifests.length > 0);
   return {
-    files: role.kind === 'plain' ? [target] : [],
+    files: isPlain ? [target] : [],
     kustomizations: role.kind === 'kustomize' ? role.overlays : [],
-    charts: 'chart' in role ? [role.chart] : [],
+    charts: 'chart' in role && !isPlain ? [role.chart] : [],
     unusedComponents: role.kind === 'kustomize' && role.overlays.length === 0 ? [target] : [],
   };
 }

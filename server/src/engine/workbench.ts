@@ -79,7 +79,7 @@ export class Workbench {
     if (!mayTakePart(file, parsed)) return { source: failedSource([]) };
 
     const role = await this.roleOf(file);
-    if (role.kind === 'helm-other') return { source: failedSource([]), chart: role.chart };
+
     if (role.kind === 'helm-template') {
       return {
         source: failedSource([]),
@@ -87,7 +87,7 @@ export class Workbench {
         obstacle: 'This is a Helm template. Only the rendered chart can be checked.',
       };
     }
-    if (role.kind === 'plain')
+    if (role.kind !== 'kustomize')
       return { source: await this.withRules(file, file, parsed, (rules) => plainSource(file, parsed, rules)) };
 
     const { overlays } = role;

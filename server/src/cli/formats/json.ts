@@ -1,8 +1,8 @@
 import { formatPath } from '../../core/fields/path';
 import type { Entry, Report } from '../report';
 
-export function jsonReport({ entries, objects, passedOver, silenced, notes }: Report): object {
-  return { findings: entries.map(jsonFinding), summary: { objects, passedOver, silenced }, notes };
+export function jsonReport({ entries, objects, newObjects, passedOver, silenced, notes }: Report): object {
+  return { findings: entries.map(jsonFinding), summary: { objects, passedOver, silenced }, newObjects, notes };
 }
 
 export function jsonFinding(entry: Entry): object {

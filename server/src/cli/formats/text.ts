@@ -2,7 +2,7 @@ import type { Severity } from '../../core/findings/finding';
 import { plainText } from '../../core/text/escape';
 import { countOf, listOf, truncate } from '../../core/text/phrases';
 import { type Entry, type Report, subjectLabel } from '../report';
-import { colours, sourceText, widthOf } from '../terminal';
+import { colours, objectLabel, sourceText, widthOf } from '../terminal';
 
 const paint: Record<Severity, (text: string) => string> = {
   error: colours.red,
@@ -57,7 +57,7 @@ function quote({ excerpt, line, severity }: Entry): string[] {
   ];
 }
 
-export function summary({ entries, objects, passedOver, silenced, setting }: Report): string {
+export function summary({ entries, objects, newObjects, passedOver, silenced, setting }: Report): string {
   const count = (matches: (entry: Entry) => boolean): number => entries.filter(matches).length;
   const tally = (total: number, noun: string): string[] => (total > 0 ? [countOf(total, noun)] : []);
   const found = [
@@ -81,6 +81,7 @@ export function summary({ entries, objects, passedOver, silenced, setting }: Rep
       ? colours.bold('Nothing was checked.')
       : `${colours.bold(`${found.length > 0 ? listOf(found) : 'No findings'} in ${countOf(objects, 'object')}`)}${where}.`,
     unchecked > 0 && objects > 0 && colours.bold(`${unchecked} could not be checked.`),
+    newObjects.length > 0 && `Not in the cluster yet: ${listOf(newObjects.map(objectLabel), 3)}.`,
     silenced > 0 && `${silenced} silenced.`,
     passedOver > 0 && `${countOf(passedOver, 'file')} without manifests passed over.`,
   ];
