@@ -11,6 +11,8 @@ const style = `
   thead th { position: sticky; top: 0; background: var(--vscode-editor-background); }
   tfoot { border-top: 2px solid var(--vscode-panel-border); }
   thead th:first-child { width: 31%; }
+  summary { cursor: pointer; }
+  details ul { list-style: none; margin: 4px 0 0; padding-left: 1em; }
   code span { display: inline-block; }
   code { font: 0.88em var(--vscode-editor-font-family); color: inherit; background: none; padding: 0; }
   small, .faint { display: block; color: var(--vscode-descriptionForeground); }
@@ -30,9 +32,9 @@ export function deletionHtml(page: DeletionPage, commands: { copy: string; refre
     ({ cascade, summary }, index) =>
       `<th scope="col"><b>${cascade}</b>${index === 0 ? ' (default)' : ''}<small>${text(summary)}</small></th>`,
   );
-  const body = rows.map(({ label, cells }) =>
+  const body = rows.map(({ label, members, cells }) =>
     row(
-      text(label).replace('/', '/<wbr>'),
+      members ? fold(label, members) : breakable(label),
       cells.map(
         (cell) =>
           `<span class="${cell.fate}" title="${text(cell.reason)}">${text(cell.text)}</span>${cell.isPlain ? '' : `<small>${text(cell.reason)}</small>`}`,
@@ -77,6 +79,15 @@ export function deletionHtml(page: DeletionPage, commands: { copy: string; refre
   </table>
 </body>
 </html>`;
+}
+
+function fold(label: string, members: string[]): string {
+  const items = members.map((member) => `<li>${breakable(member)}</li>`);
+  return `<details><summary>${text(label)}</summary><ul>${items.join('')}</ul></details>`;
+}
+
+function breakable(label: string): string {
+  return text(label).replace('/', '/<wbr>');
 }
 
 /** A line breaks between words, and not after the dashes of a flag. */

@@ -97,3 +97,72 @@ describe('the deletion preview', () => {
     expect(preview(plans, 'foreground').summary).toBe('20000 terminating');
   });
 });
+
+describe('the warning of recreation', () => {
+  const warnings = (plans) => preview(plans, 'background').warnings;
+  const node = { kind: 'Node', namespace: undefined };
+  const mirror = { kind: 'Pod', owners: ['cp1*'] };
+  const manifest = "To be rid of it, remove the manifest of Pod/etcd from the kubelet's static Pod folder on node cp1";
+  const tracked = (id) => ({ annotations: { 'argocd.argoproj.io/tracking-id': id } });
+  const argo = [expect.stringMatching(/^Argo CD manages it/)];
+
+  it("points to a static Pod's manifest", () => {
+    expect(warnings({ etcd: mirror, cp1: node })).toEqual([expect.stringContaining(`recreate it. ${manifest}`)]);
+    expect(warnings({ a: { owners: ['etcd*'] }, etcd: mirror, cp1: node })).toEqual([
+      expect.stringContaining(manifest),
+    ]);
+  });
+
+  it('never advises deleting a Node, or what controls one', () => {
+    const above = { cp1: { ...node, owners: ['machine*'] }, machine: { namespace: undefined } };
+    expect(warnings({ a: { owners: ['cp1*'] }, ...above })).toEqual(['Node/cp1 controls it and will recreate it.']);
+    expect(warnings({ b: { owners: ['a*'] }, a: { owners: ['cp1*'] }, ...above })).toEqual([
+      expect.stringMatching(/change or delete ConfigMap\/a\.$/),
+    ]);
+  });
+
+  it('believes a tracking id only on the object that it names', () => {
+    expect(warnings({ 'a:b': tracked('app:/ConfigMap:shop/a:b') })).toEqual(argo);
+    expect(warnings({ a: { ...node, ...tracked('app:/Node:shop/a') } })).toEqual(argo);
+    for (const id of ['/ConfigMap:shop/b', '/ConfigMap:other/a', '/Secret:shop/a', 'apps/ConfigMap:shop/a', ''])
+      expect(warnings({ a: tracked(`app:${id}`) }), id).toEqual([]);
+  });
+
+  it.each([tracked('app:/ReplicaSet:shop/old'), { labels: { 'kustomize.toolkit.fluxcd.io/name': 'app' } }])(
+    "disregards a reconciler's marks on what a controller made: %j",
+    (marks) => {
+      const old = { kind: 'ReplicaSet', owners: ['web*'], status: { idle: true }, ...marks };
+      expect(warnings({ old, web: { kind: 'Deployment' } })).toEqual([]);
+    },
+  );
+});
+
+describe('a Namespace', () => {
+  const namespace = { kind: 'Namespace', namespace: undefined };
+
+  it.each(['default', 'kube-system', 'kube-public'])('is refused if it is %s, and loses nothing', (name) => {
+    const plans = { [name]: namespace, data: { kind: 'PersistentVolumeClaim', namespace: name } };
+    expect(preview(plans, 'background')).toMatchObject({
+      summary: '1 kept',
+      warnings: [`The API server refuses to delete Namespace/${name}.`],
+      guarantee: 'Fails with Forbidden, and nothing is deleted.',
+    });
+  });
+
+  it('is refused to the garbage collector too', () => {
+    const plans = { a: { namespace: undefined }, default: { ...namespace, owners: ['a!'] } };
+    expect(told(plans, 'foreground')).toEqual([
+      'a terminating: waits for Namespace/default (blockOwnerDeletion)',
+      'default kept: the API server refuses to delete this namespace',
+    ]);
+  });
+
+  it('is emptied, but stays, while an API group is unavailable', () => {
+    const graph = graphOf({ shop: namespace, a: {} });
+    graph.unavailableGroups = ['metrics.k8s.io/v1beta1'];
+    expect(previewDeletion(graph, graph.get('shop'), 'background', {}).objects).toMatchObject([
+      { fate: 'terminating', reason: expect.stringContaining('metrics.k8s.io/v1beta1') },
+      { fate: 'deleted' },
+    ]);
+  });
+});

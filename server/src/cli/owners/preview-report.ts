@@ -32,8 +32,8 @@ export function previewLines(preview: DeletionPreview, unfolded = false): string
 }
 
 /** The first policy at the top level; all that were previewed under `policies`. */
-export function previewJson({ target, policies, unsearched }: DeletionPreview): object {
-  return { target, ...policies[0], unsearched, ...(policies.length > 1 ? { policies } : {}) };
+export function previewJson({ target, policies, unsearched, fromSnapshot }: DeletionPreview): object {
+  return { target, ...policies[0], unsearched, fromSnapshot, ...(policies.length > 1 ? { policies } : {}) };
 }
 
 /** One policy has room for every reason. Side by side, those that a reader would not guess become footnotes. */

@@ -1,3 +1,4 @@
+import { allFinalizers } from '../../core/owners/finalizers';
 import { objectIdOf, type OwnerNode, titleOf } from '../../core/owners/node';
 import { type Mark, rootRows, type Row } from '../../core/owners/rows';
 import { type Hold, holdsOf } from '../../core/owners/terminating';
@@ -56,7 +57,7 @@ export function treeLines(tree: Tree, now: number, unfolded = false): string[] {
 
 /** Flat, as a chain can be deeper than a reader's JSON parser goes. */
 export function treeJson(tree: Tree): object {
-  const { target, family, unsearched } = tree;
+  const { target, family, unsearched, fromSnapshot } = tree;
   const identify = (node: OwnerNode) => ({ ...objectIdOf(node), uid: node.uid });
   return {
     target: identify(target),
@@ -66,12 +67,13 @@ export function treeJson(tree: Tree): object {
       creationTimestamp: node.created,
       deletionTimestamp: node.terminatingSince,
       readiness: node.status?.readiness,
-      finalizers: node.finalizers,
+      finalizers: allFinalizers(node),
       inCycle: family.isInCycle(node),
       owners: family.graph.linksUp(node).map(({ reference, state }) => ({ ...reference, state })),
     })),
     heldBy: holdsIn(tree).map(({ node, reason }) => ({ ...identify(node), reason })),
     unsearched,
+    fromSnapshot,
   };
 }
 

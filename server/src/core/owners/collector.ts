@@ -1,5 +1,6 @@
 import { foregroundFinalizer, foreignFinalizers, orphanFinalizer, waitsForDependents } from './finalizers';
 import { type Link, type OwnerGraph, stopsCollection } from './graph';
+import { groupsAwaitedBy, isUndeletable } from './namespaces';
 import { hasFinalizer, type OwnerNode } from './node';
 import type { Policy } from './policy';
 import { tieOf, type Ties } from './ties';
@@ -14,6 +15,10 @@ export interface Course {
   readonly blockers: Set<Course>;
   /** Its contents and users that are still there. */
   readonly awaited: Set<OwnerNode>;
+  /** API groups that have to answer before it can go. */
+  readonly awaitedGroups: readonly string[];
+  /** The API server turned down its deletion. */
+  wasRefused?: boolean;
   /** Set once it is Terminating. The policy lapses to `background` when the collector has done its part. */
   policy?: Policy;
   /** What it was deleted for: an owner, or an object that it is tied to. */
@@ -38,7 +43,7 @@ export class Collector {
   private round = 0;
   private finalizersHold = true;
 
-  /** `affected` must hold everything that hangs on any of its members. */
+  /** `affected` must hold everything that hangs on any member that can be deleted. */
   constructor(
     graph: OwnerGraph,
     private readonly ties: Ties,
@@ -46,7 +51,14 @@ export class Collector {
   ) {
     for (const node of affected) {
       const awaited = new Set([...ties.contentsOf(node), ...ties.usersOf(node)]);
-      this.courses.set(node, { node, links: graph.linksUp(node), dependents: new Set(), blockers: new Set(), awaited });
+      this.courses.set(node, {
+        node,
+        links: graph.linksUp(node),
+        dependents: new Set(),
+        blockers: new Set(),
+        awaited,
+        awaitedGroups: groupsAwaitedBy(graph, node),
+      });
     }
     for (const course of this.courses.values()) {
       for (const { owner, reference } of course.links) {
@@ -65,7 +77,7 @@ export class Collector {
     return this.settle(schedule);
   }
 
-  /** Goes on as if every controller now cleared its finalizers. */
+  /** Goes on as if every controller now cleared its finalizers, and every API group answered. */
   clearFinalizers(): this {
     this.finalizersHold = false;
     for (const course of this.courses.values()) if (course.policy) this.queue.add(course);
@@ -122,6 +134,8 @@ export class Collector {
 
   private terminate(course: Course, policy: Policy, cause?: Course['cause']): void {
     if (course.goneAt !== undefined) return;
+    course.wasRefused = isUndeletable(course.node);
+    if (course.wasRefused) return;
     course.policy = policy;
     course.cause ??= cause;
     if (policy === 'foreground') {
@@ -155,7 +169,7 @@ export class Collector {
 
   private removeIfFree(course: Course): boolean {
     const { node } = course;
-    const isHeld = this.finalizersHold && foreignFinalizers(node).length > 0;
+    const isHeld = this.finalizersHold && (foreignFinalizers(node).length > 0 || course.awaitedGroups.length > 0);
     if (isHeld || course.policy !== 'background' || course.awaited.size > 0) return false;
     course.goneAt = this.round;
     this.unlink(course, () => true);

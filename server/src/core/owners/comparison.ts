@@ -15,6 +15,8 @@ export interface Cell {
 /** One object, or many that fare alike, under each policy. */
 export interface ComparisonRow {
   label: string;
+  /** The objects that a row of many stands for. */
+  members?: string[];
   cells: Cell[];
 }
 
@@ -42,7 +44,7 @@ export function compare(previews: readonly PolicyPreview[], unfolded = false): C
       const differ = alike.some((row) => row.cells[column]?.reason !== cell.reason);
       return differ ? { ...cell, reason: `the first: ${cell.reason}` } : cell;
     });
-    return [{ label: `${alike[0].object.kind} × ${alike.length}`, cells }];
+    return [{ label: `${alike[0].object.kind} × ${alike.length}`, members: alike.map(({ label }) => label), cells }];
   });
 }
 

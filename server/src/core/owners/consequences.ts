@@ -1,14 +1,15 @@
-import { groupKindOf } from '../object';
 import { countOf, listOf } from '../text/phrases';
 import type { Policy } from './policy';
 import type { Destiny } from './fates';
 import type { OwnerGraph } from './graph';
-import { type OwnerNode, titleOf } from './node';
+import { isUndeletable } from './namespaces';
+import type { OwnerNode } from './node';
 import { tieOf } from './ties';
 import { reachable } from './walk';
 
 /** What it means when `kubectl delete` returns. */
 export function guaranteeOf(graph: OwnerGraph, target: OwnerNode, policy: Policy, destinies: Destiny[]): string {
+  if (isUndeletable(target)) return 'Fails with Forbidden, and nothing is deleted.';
   const [own, ...others] = destinies;
   if (own?.fate === 'terminating')
     return 'Does not return while the target is Terminating. Interrupting it does not undo the deletion.';
@@ -52,38 +53,4 @@ export function claimWarnings(graph: OwnerGraph, destinies: Destiny[]): string[]
     10,
   );
   return [`${countOf(lost.length, 'volume claim')} will be lost: ${claims}.`];
-}
-
-export function recreationWarning(graph: OwnerGraph, target: OwnerNode, destinies: Destiny[]): string[] {
-  const controllerOf = (node: OwnerNode) =>
-    graph
-      .linksUp(node)
-      .filter(({ reference, state }) => reference.controller && (state === 'valid' || state === 'unread'));
-  const [link] = controllerOf(target);
-  const controllerGoes = destinies.some(({ node, fate }) => node === link?.owner && fate !== 'kept');
-  if (link && !link.owner?.terminatingSince && !controllerGoes && isReplaced(target, link.reference.kind)) {
-    const chain = [...reachable([target], (node) => controllerOf(node).flatMap(({ owner }) => owner ?? []))];
-    const root = titleOf(chain.slice(1).at(-1) ?? link.reference);
-    const will = link.reference.apiVersion.includes('.') ? 'will probably' : 'will';
-    return [
-      `${titleOf(link.reference)} controls it and ${will} recreate it. To be rid of it, change or delete ${root}.`,
-    ];
-  }
-  if (isPartOfEveryNamespace(target)) return ['Kubernetes will recreate it: every namespace has one.'];
-  if (target.reconciler)
-    return [
-      `${target.reconciler} manages it and will recreate it at its next sync, unless it is removed from the source.`,
-    ];
-  return [];
-}
-
-/** A CronJob's Jobs, a Job's finished Pods and a Deployment's old ReplicaSets are history. */
-function isReplaced(node: OwnerNode, controllerKind: string): boolean {
-  return (
-    controllerKind !== 'CronJob' && !(node.status?.idle && ['Deployment', 'Job', 'ReplicaSet'].includes(controllerKind))
-  );
-}
-
-function isPartOfEveryNamespace(node: OwnerNode): boolean {
-  return ['ServiceAccount/default', 'ConfigMap/kube-root-ca.crt'].includes(`${groupKindOf(node)}/${node.name}`);
 }

@@ -1,6 +1,8 @@
+import { listOf } from '../text/phrases';
 import { Collector, type Course, type Schedule } from './collector';
 import { describeFinalizer, foreignFinalizers } from './finalizers';
 import { explainLink, type OwnerGraph, stopsCollection } from './graph';
+import { isNamespace, isUndeletable } from './namespaces';
 import { byKindAndName, type OwnerNode, titleOf, titlesOf } from './node';
 import type { Policy } from './policy';
 import { type Tie, tieOf, Ties } from './ties';
@@ -25,7 +27,9 @@ export interface Destiny {
 /** The target and everything that hangs on it. */
 export function affectedBy(graph: OwnerGraph, target: OwnerNode, ties = new Ties(graph)): Set<OwnerNode> {
   return reachable([target], (node) =>
-    graph.dependentsOf(node).concat(ties.contentsOf(node), ties.followersOf(node)).sort(byKindAndName),
+    isUndeletable(node)
+      ? []
+      : graph.dependentsOf(node).concat(ties.contentsOf(node), ties.followersOf(node)).sort(byKindAndName),
   );
 }
 
@@ -46,7 +50,10 @@ export function destiniesOf(graph: OwnerGraph, target: OwnerNode, policy: Policy
     step: steps.get(course.goneAt),
   }));
 
-  const canRace = [...affected].some((node) => node.finalizers.length > 0 || graph.linksUp(node).some(stopsCollection));
+  const isHeldNamespace = (node: OwnerNode) => isNamespace(node) && usual.courses.get(node)?.goneAt === undefined;
+  const canRace = [...affected].some(
+    (node) => node.finalizers.length > 0 || isHeldNamespace(node) || graph.linksUp(node).some(stopsCollection),
+  );
   const possible = canRace ? possibleFates(simulate, affected.size) : undefined;
   usual.clearFinalizers();
   return settled.map(({ course, fate, reason, step }) => {
@@ -106,6 +113,7 @@ function reasonFor(course: Course, { courses }: Collector): string {
       : `owned by ${titleOf(cause.node)}`;
   }
   if (course.policy) return reasonForWait(course);
+  if (course.wasRefused) return 'the API server refuses to delete this namespace';
 
   const stopper = links.find(stopsCollection);
   if (stopper) return explainLink(stopper);
@@ -117,7 +125,7 @@ function reasonFor(course: Course, { courses }: Collector): string {
   return isAnother ? `survives through ${owners}` : `${staysWith} ${owners}`;
 }
 
-function reasonForWait({ node, policy, blockers, awaited }: Course): string {
+function reasonForWait({ node, policy, blockers, awaited, awaitedGroups }: Course): string {
   const reasons = foreignFinalizers(node).map(
     (finalizer) => `held until finalizer ${describeFinalizer(finalizer)} is cleared`,
   );
@@ -125,6 +133,8 @@ function reasonForWait({ node, policy, blockers, awaited }: Course): string {
     reasons.push(`waits for ${titlesOf([...blockers].map((blocker) => blocker.node))} (blockOwnerDeletion)`);
   const isInUse = tieOf(node) === 'mount' || tieOf(node) === 'binding';
   if (awaited.size > 0) reasons.push(`${isInUse ? 'in use by' : 'waits for'} ${titlesOf([...awaited])}`);
+  if (awaitedGroups.length > 0)
+    reasons.push(`held while discovery of ${listOf(awaitedGroups)} fails (NamespaceDeletionDiscoveryFailure)`);
   return reasons.join('; ');
 }
 

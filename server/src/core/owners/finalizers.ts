@@ -19,17 +19,24 @@ const builtIn = new Map([
   ['service.kubernetes.io/load-balancer-cleanup', 'the cloud controller to delete its load balancer'],
 ]);
 
-/** Those that only some other controller will clear. */
-export function foreignFinalizers(node: OwnerNode): Finalizer[] {
-  return node.finalizers.filter(({ name }) => !builtIn.has(name));
+/** A Namespace has a second list, in its spec. */
+export function allFinalizers({ finalizers, status }: OwnerNode): readonly Finalizer[] {
+  const inSpec = status?.specFinalizers?.map((name) => ({ name, managers: [], inSpec: true }));
+  return inSpec ? [...finalizers, ...inSpec] : finalizers;
 }
 
-export function awaitedByFinalizer({ name }: Finalizer): string | undefined {
-  return builtIn.get(name);
+/** Those that only some other controller will clear. */
+export function foreignFinalizers(node: OwnerNode): Finalizer[] {
+  return allFinalizers(node).filter((finalizer) => !awaitedByFinalizer(finalizer));
+}
+
+export function awaitedByFinalizer({ name, inSpec }: Finalizer): string | undefined {
+  return inSpec ? undefined : builtIn.get(name);
 }
 
 /** "example.com/hold (set by operator)". */
-export function describeFinalizer({ name, managers }: Finalizer): string {
+export function describeFinalizer({ name, managers, inSpec }: Finalizer): string {
+  if (inSpec) return `${name} (in spec.finalizers)`;
   return managers.length > 0 ? `${name} (set by ${listOf(managers)})` : name;
 }
 

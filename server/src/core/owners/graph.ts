@@ -17,6 +17,8 @@ export interface Link {
 
 /** Objects, linked by uid. */
 export class OwnerGraph {
+  /** The API groups, each with its version, that did not say which kinds they have. */
+  unavailableGroups: readonly string[] = [];
   private readonly byUid = new Map<string, OwnerNode>();
   private readonly dependents = new Map<string, Set<OwnerNode>>();
   private readonly verdicts = new Map<string, LinkState>();

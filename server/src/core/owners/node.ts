@@ -1,7 +1,7 @@
 import { fieldPath, valueStep } from '../fields/path';
 import { ownersOf } from '../fields/managers';
 import { child, type Json, listAt, stringAt } from '../json';
-import { annotationOf, idOf, type KubeObject, labelOf, type ObjectId, type OwnerReference } from '../object';
+import { annotationOf, groupOf, idOf, type KubeObject, labelOf, type ObjectId, type OwnerReference } from '../object';
 import type { Resource } from '../resource';
 import { listOf } from '../text/phrases';
 import type { Status } from './status';
@@ -10,6 +10,8 @@ export interface Finalizer {
   name: string;
   /** Who set it, according to managedFields. */
   managers: string[];
+  /** It is in a Namespace's spec, where managedFields do not tell who added an item. */
+  inSpec?: boolean;
 }
 
 /** The little that the owner graph keeps of an object. */
@@ -105,5 +107,17 @@ function finalizersOf(object: KubeObject): Finalizer[] {
 
 function reconcilerOf(object: KubeObject): OwnerNode['reconciler'] {
   if (labelOf(object, 'kustomize.toolkit.fluxcd.io/name')) return 'Flux';
-  return annotationOf(object, 'argocd.argoproj.io/tracking-id') ? 'Argo CD' : undefined;
+  return isTrackedByArgo(object) ? 'Argo CD' : undefined;
+}
+
+/**
+ * A tracking id, `app:group/Kind:namespace/name`, counts only on the object that it names, and not on a copy.
+ * For a cluster-scoped object, the namespace is the Application's destination.
+ */
+function isTrackedByArgo(object: KubeObject): boolean {
+  const trackingId = annotationOf(object, 'argocd.argoproj.io/tracking-id');
+  if (!trackingId) return false;
+  const [, type, place, tracked] = /^[^:]*:([^:]*):([^/]*)\/(.*)$/.exec(trackingId) ?? [];
+  const { apiVersion, kind, namespace, name } = idOf(object);
+  return type === `${groupOf(apiVersion)}/${kind}` && tracked === name && (!namespace || place === namespace);
 }

@@ -3,10 +3,12 @@ import { groupOf, type ObjectId } from '../object';
 import { shellCommand } from '../text/escape';
 import { countOf } from '../text/phrases';
 import type { Policy } from './policy';
-import { claimWarnings, guaranteeOf, recreationWarning } from './consequences';
+import { claimWarnings, guaranteeOf } from './consequences';
 import { type Destiny, destiniesOf, type Fate } from './fates';
 import type { OwnerGraph } from './graph';
-import { objectIdOf, type OwnerNode } from './node';
+import { isUndeletable } from './namespaces';
+import { objectIdOf, type OwnerNode, titleOf } from './node';
+import { recreationWarning } from './recreation';
 import { groupBy } from './walk';
 
 export interface PreviewedObject extends ObjectId, Omit<Destiny, 'node'> {
@@ -45,7 +47,9 @@ export function previewDeletion(
     guarantee: guaranteeOf(graph, target, cascade, destinies),
     warnings: [
       ...claimWarnings(graph, destinies),
-      ...recreationWarning(graph, target, destinies),
+      ...(isUndeletable(target)
+        ? [`The API server refuses to delete ${titleOf(target)}.`]
+        : recreationWarning(graph, target, destinies)),
       ...(racing > 0 ? [raceWarning] : []),
     ],
     command: deleteCommand(target, cascade, destination),

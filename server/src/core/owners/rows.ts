@@ -1,6 +1,7 @@
 import { groupKindOf } from '../object';
 import { ageOf, countOf, listOf } from '../text/phrases';
 import type { Family } from './family';
+import { allFinalizers } from './finalizers';
 import { explainLink } from './graph';
 import { byKindAndName, type OwnerNode, titleOf } from './node';
 import { groupBy } from './walk';
@@ -128,7 +129,7 @@ function marksOf(node: OwnerNode, family: Family, now: number): Mark[] {
   if (age) marks.push(mark(age));
 
   if (node.references.length > 1) marks.push(mark(`${node.references.length} owners`));
-  const finalizers = node.finalizers.map(({ name }) => name);
+  const finalizers = allFinalizers(node).map(({ name }) => name);
   const noun = finalizers.length > 1 ? 'finalizers' : 'finalizer';
   if (finalizers.length > 0) marks.push(mark(`${noun} ${listOf(finalizers, 3)}`, 'guarded'));
   return marks;

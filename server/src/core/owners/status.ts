@@ -1,4 +1,4 @@
-import { dig, type Json, listAt, type Pointer, stringAt } from '../json';
+import { dig, type Json, listAt, mapAt, type Pointer, stringAt } from '../json';
 import { groupKindOf, groupOf, type KubeObject } from '../object';
 import type { Resource } from '../resource';
 
@@ -22,6 +22,10 @@ export interface Status {
   reclaimPolicy?: string;
   /** For a Namespace, the messages of the conditions that are true. */
   conditions?: string[];
+  /** For a Namespace, its spec.finalizers other than the namespace controller's own. */
+  specFinalizers?: string[];
+  /** For a Service: Kubernetes keeps its Endpoints. */
+  selectsPods?: boolean;
 }
 
 const readers = new Map<string, (object: KubeObject) => Status>([
@@ -43,12 +47,13 @@ export function isBuiltIn({ apiVersion }: Pick<Resource, 'apiVersion'>): boolean
   return !group.includes('.') || group.endsWith('.k8s.io');
 }
 
-/** Whether reading such an object in full can tell us anything. Never true of a Secret. */
+/** Whether reading such an object in full adds anything to a tree. Never true of a Secret. */
 export function hasStatus(resource: Resource): boolean {
   return readers.has(groupKindOf(resource)) || !isBuiltIn(resource);
 }
 
 export function statusOf(object: KubeObject): Status {
+  if (groupKindOf(object) === 'Service') return readService(object);
   return (readers.get(groupKindOf(object)) ?? readReadyCondition)(object);
 }
 
@@ -91,7 +96,15 @@ function readVolume(volume: KubeObject): Status {
 
 function readNamespace(namespace: KubeObject): Status {
   const active = listAt(namespace, 'status', 'conditions').filter((item) => stringAt(item, 'status') === 'True');
-  return { conditions: active.map((item) => `${stringAt(item, 'type') ?? ''}: ${stringAt(item, 'message') ?? ''}`) };
+  return {
+    conditions: active.map((item) => `${stringAt(item, 'type') ?? ''}: ${stringAt(item, 'message') ?? ''}`),
+    specFinalizers: stringsIn(listAt(namespace, 'spec', 'finalizers')).filter((name) => name !== 'kubernetes'),
+  };
+}
+
+function readService(service: KubeObject): Status {
+  const hasSelector = Object.keys(mapAt(service, 'spec', 'selector')).length > 0;
+  return { selectsPods: hasSelector && stringAt(service, 'spec', 'type') !== 'ExternalName' };
 }
 
 function readReadyCondition(object: KubeObject): Status {

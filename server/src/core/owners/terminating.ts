@@ -1,7 +1,8 @@
-import { awaitedByFinalizer, describeFinalizer, waitsForDependents } from './finalizers';
+import { allFinalizers, awaitedByFinalizer, describeFinalizer, waitsForDependents } from './finalizers';
 import { explainLink, type OwnerGraph, stopsCollection } from './graph';
+import { isNamespace } from './namespaces';
 import { type OwnerNode, titleOf } from './node';
-import { tieOf, Ties } from './ties';
+import { Ties } from './ties';
 
 /** Something at the bottom of a wait. */
 export interface Hold {
@@ -42,7 +43,7 @@ function contentsInTurn(ties: Ties, node: OwnerNode): OwnerNode[] {
 }
 
 function ownReasons(node: OwnerNode, waitsForOthers: boolean): string[] {
-  const reasons = node.finalizers.flatMap((finalizer) => {
+  const reasons = allFinalizers(node).flatMap((finalizer) => {
     const awaited = awaitedByFinalizer(finalizer);
     if (!awaited)
       return `finalizer ${describeFinalizer(finalizer)} has not been cleared; check that its controller is running, and read its logs`;
@@ -50,7 +51,7 @@ function ownReasons(node: OwnerNode, waitsForOthers: boolean): string[] {
   });
   reasons.push(...(node.status?.conditions ?? []));
   if (reasons.length > 0 || waitsForOthers) return reasons;
-  if (tieOf(node) === 'content') return ['waits for the namespace controller; nothing was found in it'];
+  if (isNamespace(node)) return ['waits for the namespace controller; nothing was found in it'];
   const host = node.status?.nodeName;
   return [
     host

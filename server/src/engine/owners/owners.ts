@@ -6,6 +6,7 @@ import type { KubeObject, ObjectId, OwnerReference } from '../../core/object';
 import { policies, type Policy } from '../../core/owners/policy';
 import type { Family } from '../../core/owners/family';
 import { affectedBy } from '../../core/owners/fates';
+import { isNamespace } from '../../core/owners/namespaces';
 import { objectIdOf, type OwnerNode } from '../../core/owners/node';
 import { type PolicyPreview, previewDeletion } from '../../core/owners/preview';
 import type { Standing } from '../../core/owners/standing';
@@ -102,7 +103,8 @@ export class Owners {
     await survey.searchClusterScope();
     const affected = [...affectedBy(survey.graph, target)];
     await survey.resolveOwners(affected);
-    await survey.statuses.read([target]);
+    await survey.statuses.read(new Set([target, ...affected.filter(isNamespace)]));
+    await survey.statuses.readServiceOf(target);
     await survey.statuses.readUsers(affected);
 
     const { cascade } = options;

@@ -3,6 +3,7 @@ import { asFailure } from '../../core/failure';
 import { groupKindOf } from '../../core/object';
 import type { OwnerGraph } from '../../core/owners/graph';
 import type { OwnerNode } from '../../core/owners/node';
+import { serviceOf } from '../../core/owners/recreation';
 import { hasStatus, isBuiltIn, statusOf } from '../../core/owners/status';
 import { groupBy } from '../../core/owners/walk';
 import { boundedBy } from './bounded';
@@ -31,6 +32,12 @@ export class Statuses {
     await this.read([...storage, ...this.graph.nodes().filter(isUser)]);
     const volumes = new Set(storage.map(({ status }) => status?.volumeName));
     await this.read(this.graph.nodes().filter(({ kind, name }) => kind === 'PersistentVolume' && volumes.has(name)));
+  }
+
+  /** For Endpoints, reads whether their Service would bring them back. */
+  async readServiceOf(node: OwnerNode): Promise<void> {
+    const service = serviceOf(this.graph, node);
+    if (service) await this.readBatch([service]).catch(asFailure);
   }
 
   /** Reads in full those objects that have a status, one by one if they are few. A failure only leaves it unknown. */

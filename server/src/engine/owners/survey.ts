@@ -48,6 +48,7 @@ export class Survey {
   async search(onProgress?: Work['onProgress']): Promise<void> {
     const catalog = await this.cluster.catalog();
     for (const group of catalog.unavailable) this.gaps.set(group.apiVersion, { ...group, reason: 'unavailable' });
+    this.graph.unavailableGroups = catalog.unavailable.map(({ apiVersion }) => apiVersion);
     const collections = collectionsIn(catalog, this.scope);
     let done = 0;
     await this.each(collections, async (collection) => {

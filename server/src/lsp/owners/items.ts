@@ -1,5 +1,5 @@
 import { compare, sharedWarnings } from '../../core/owners/comparison';
-import { describeFinalizer } from '../../core/owners/finalizers';
+import { allFinalizers, describeFinalizer } from '../../core/owners/finalizers';
 import { objectIdOf, type OwnerNode, titleOf } from '../../core/owners/node';
 import type { Outline, OutlineRow } from '../../core/owners/outline';
 import type { Tone } from '../../core/owners/rows';
@@ -42,8 +42,9 @@ export function deletionPage(preview: DeletionPreview, source: string): Deletion
       ...policy,
       warnings: warnings.filter((warning) => !shared.includes(warning)).map(plainText),
     })),
-    rows: compare(policies).map(({ label, cells }) => ({
+    rows: compare(policies).map(({ label, members, cells }) => ({
       label: plainText(label),
+      members: members?.map(plainText),
       cells: cells.map((cell) => ({ ...cell, reason: plainText(cell.reason) })),
     })),
     warnings: [...shared, ...describeCoverage(preview)].map(plainText),
@@ -55,10 +56,8 @@ function tooltipOf({ label, marks, node, role, detail }: OutlineRow, now: number
   return [label, summary, ...(node && !role ? factsOf(node, now) : [])].filter(Boolean);
 }
 
-function factsOf(
-  { apiVersion, namespace, uid, terminatingSince, references, finalizers }: OwnerNode,
-  now: number,
-): string[] {
+function factsOf(node: OwnerNode, now: number): string[] {
+  const { apiVersion, namespace, uid, terminatingSince, references } = node;
   const stuckFor = ageOf(terminatingSince, now);
   return [
     `${apiVersion}, ${namespace ? `namespace ${namespace}` : 'cluster-scoped'}, uid ${uid}`,
@@ -68,6 +67,6 @@ function factsOf(
         `${reference.controller ? 'Controlled' : 'Owned'} by ${titleOf(reference)}` +
         (reference.blockOwnerDeletion ? ', whose foreground deletion waits for it (blockOwnerDeletion)' : ''),
     ),
-    ...finalizers.map((finalizer) => `Finalizer ${describeFinalizer(finalizer)}`),
+    ...allFinalizers(node).map((finalizer) => `Finalizer ${describeFinalizer(finalizer)}`),
   ];
 }

@@ -1,0 +1,19 @@
+import type { OwnerGraph } from './graph';
+import type { OwnerNode } from './node';
+import { tieOf } from './ties';
+
+const permanent = ['default', 'kube-system', 'kube-public'];
+
+export function isNamespace(node: OwnerNode): boolean {
+  return tieOf(node) === 'content';
+}
+
+/** The NamespaceLifecycle admission plugin refuses these, whoever asks. */
+export function isUndeletable(node: OwnerNode): boolean {
+  return permanent.includes(node.name) && isNamespace(node) && !node.terminatingSince;
+}
+
+/** A Namespace is emptied as far as possible, but stays until every API group has said which kinds it has. */
+export function groupsAwaitedBy(graph: OwnerGraph, node: OwnerNode): readonly string[] {
+  return graph.unavailableGroups.length > 0 && isNamespace(node) ? graph.unavailableGroups : [];
+}

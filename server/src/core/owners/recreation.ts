@@ -1,0 +1,81 @@
+import { groupKindOf, type ObjectId } from '../object';
+import type { Destiny } from './fates';
+import type { Link, OwnerGraph } from './graph';
+import { type OwnerNode, titleOf } from './node';
+import { Ties } from './ties';
+import { reachable } from './walk';
+
+/** Who will bring the target back, if anyone. */
+export function recreationWarning(graph: OwnerGraph, target: OwnerNode, destinies: Destiny[]): string[] {
+  const stays = (maker: OwnerNode | undefined) =>
+    !maker?.terminatingSince && !destinies.some(({ node, fate }) => node === maker && fate !== 'kept');
+
+  const link = controllerOf(graph, target);
+  if (link && stays(link.owner) && isReplaced(target, link.reference.kind)) return [controllerWarning(graph, link)];
+  const service = serviceOf(graph, target);
+  if (service?.status?.selectsPods && stays(service))
+    return [`Kubernetes will recreate it: ${titleOf(service)} has a selector. To be rid of it, change or delete that.`];
+  if (isPartOfEveryNamespace(target)) return ['Kubernetes will recreate it: every namespace has one.'];
+  // Controllers copy labels and annotations to what they make, a reconciler's marks among them.
+  if (target.reconciler && !target.references.some(({ controller }) => controller))
+    return [
+      `${target.reconciler} manages it and will recreate it at its next sync, unless it is removed from the source.`,
+    ];
+  return [];
+}
+
+/** For Endpoints, the Service of the same name. */
+export function serviceOf(graph: OwnerGraph, endpoints: OwnerNode): OwnerNode | undefined {
+  if (groupKindOf(endpoints) !== 'Endpoints') return undefined;
+  const ties = new Ties(graph);
+  return graph.nodes().find((node) => ties.followersOf(node).includes(endpoints));
+}
+
+function controllerOf(graph: OwnerGraph, node: OwnerNode): Link | undefined {
+  return graph
+    .linksUp(node)
+    .find(({ reference, state }) => reference.controller && ['valid', 'unread'].includes(state));
+}
+
+function controllerWarning(graph: OwnerGraph, link: Link): string {
+  const { reference } = link;
+  const will = reference.apiVersion.includes('.') ? 'will probably' : 'will';
+  const fact = isMirror(link)
+    ? 'It mirrors a static Pod: its containers keep running, and the kubelet will recreate it.'
+    : `${titleOf(reference)} controls it and ${will} recreate it.`;
+  const remedy = remedyFor(graph, link);
+  return remedy ? `${fact} To be rid of it, ${remedy}.` : fact;
+}
+
+/** Points at the topmost controller, but stops below a Node: losing one is never the way to be rid of an object. */
+function remedyFor(graph: OwnerGraph, { dependent }: Link): string | undefined {
+  const above = (node: OwnerNode) => {
+    const link = controllerOf(graph, node);
+    return link?.owner && !isNode(link.reference) ? [link.owner] : [];
+  };
+  const root = [...reachable([dependent], above)].at(-1) ?? dependent;
+  const last = controllerOf(graph, root);
+  if (last && isMirror(last))
+    return `remove the manifest of ${titleOf(root)} from the kubelet's static Pod folder on node ${last.reference.name}, usually /etc/kubernetes/manifests`;
+  if (root !== dependent) return `change or delete ${titleOf(root)}`;
+  return last && !isNode(last.reference) ? `change or delete ${titleOf(last.reference)}` : undefined;
+}
+
+function isMirror({ dependent, reference }: Link): boolean {
+  return groupKindOf(dependent) === 'Pod' && isNode(reference);
+}
+
+function isNode(type: Pick<ObjectId, 'apiVersion' | 'kind'>): boolean {
+  return groupKindOf(type) === 'Node';
+}
+
+/** A CronJob's Jobs, a Job's finished Pods and a Deployment's old ReplicaSets are history. */
+function isReplaced(node: OwnerNode, controllerKind: string): boolean {
+  return (
+    controllerKind !== 'CronJob' && !(node.status?.idle && ['Deployment', 'Job', 'ReplicaSet'].includes(controllerKind))
+  );
+}
+
+function isPartOfEveryNamespace(node: OwnerNode): boolean {
+  return ['ServiceAccount/default', 'ConfigMap/kube-root-ca.crt'].includes(`${groupKindOf(node)}/${node.name}`);
+}
