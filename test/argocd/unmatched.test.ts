@@ -10,12 +10,15 @@ const evidence = {
     { group: 'apps', kind: 'Deployment', namespace: 'shop', name: 'web' },
     { group: 'example.com', kind: 'Gadget', namespace: 'shop', name: 'one' },
   ],
+  coming: [],
   shape: builtinShape('apps/v1', 'Deployment'),
   compileErrors: new Map(),
 };
 
-const said = (holder) =>
-  rulesIn(holder).flatMap((rule) => unmatchedFindings(rule, evidence).map(({ message }) => message));
+const said = (holder, more = {}) =>
+  rulesIn(holder).flatMap((rule) =>
+    unmatchedFindings(rule, { ...evidence, deployed: rulesIn(holder), ...more }).map(({ message }) => message),
+  );
 const expected = (words) => (words ? [expect.stringContaining(words)] : []);
 
 describe('ignore-rule-unmatched', () => {
@@ -52,6 +55,20 @@ describe('ignore-rule-unmatched', () => {
       spec: { ignoreDifferences: [rule] },
     };
     expect(said(holder)).toEqual(expected(words));
+  });
+
+  it('leaves a name alone whose object may be on its way', () => {
+    const rule = { group: 'apps', kind: 'Deployment', namespace: 'shop', name: 'next', jsonPointers: ['/spec'] };
+    const holder = {
+      apiVersion: 'argoproj.io/v1alpha1',
+      kind: 'Application',
+      metadata: {},
+      spec: { ignoreDifferences: [rule] },
+    };
+    const next = { group: 'apps', kind: 'Deployment', name: 'next' };
+    expect(said(holder, { deployed: [] })).toEqual([]);
+    expect(said(holder, { coming: [next] })).toEqual([]);
+    expect(said(holder, { coming: [{ ...next, namespace: 'other' }] })).toEqual(expected('manages only'));
   });
 
   it.for([

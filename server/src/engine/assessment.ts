@@ -1,5 +1,6 @@
 import type { Address } from '../cluster/cluster';
 import type { ApplierChoice, Plan } from '../core/appliers/plan';
+import type { ReleaseId } from '../core/appliers/tool';
 import type { Outcome } from '../core/apply/outcome';
 import type { Autoscaler } from '../core/autoscalers';
 import type { Failure } from '../core/failure';
@@ -25,6 +26,8 @@ export interface AssessOptions {
   confirming: Confirming;
   /** kubectl's arguments for where the object comes from, such as `-f web.yaml`. */
   source?: readonly string[];
+  /** The release that the object is rendered for. */
+  release?: ReleaseId;
 }
 
 /** All that we know about applying one object. Hovers, hints and fixes are read off it without further requests. */

@@ -125,7 +125,7 @@ export class Assessor {
     options: AssessOptions,
     address?: Address,
   ): Promise<Assessment> {
-    const { choice, source } = options;
+    const { choice, source, release } = options;
     const { object } = live;
     const shape = schema ?? this.inferredShapes.get(manifest, [object], () => inferShape(object ?? manifest));
     const [records, autoscaler] = await Promise.all([
@@ -134,14 +134,24 @@ export class Assessor {
       ),
       this.autoscalerOf(manifest, object, options),
     ]);
+    const input = { manifest, live: object, shape, choice, records, release };
     const draft = this.plans.get(
       manifest,
-      [object, shape, records, choice.applier, choice.fieldManager, choice.forceConflicts],
-      () => planApply({ manifest, live: object, shape, choice, records }),
+      [
+        object,
+        shape,
+        records,
+        choice.applier,
+        choice.fieldManager,
+        choice.forceConflicts,
+        release?.name,
+        release?.namespace,
+      ],
+      () => planApply(input),
     );
     const sync =
       object && draft.applier.startsWith('argocd')
-        ? await (await this.argo()).sync({ manifest, live: object, shape, choice, records }, draft, options.declared)
+        ? await (await this.argo()).sync({ ...input, live: object }, draft, options.declared)
         : undefined;
     const plan = sync?.plan ?? draft;
 

@@ -7,7 +7,7 @@ import { holdsSecrets, redact } from '../core/secrets';
 import { plainText } from '../core/text/escape';
 
 import { type Subject, subjectsOf } from '../workspace/subject';
-import { failedSource, type FileRules, problem, renderRelease, type Source } from './source';
+import { failedSource, type FileRules, problem, releaseIn, renderRelease, type Source } from './source';
 
 /** A rendered chart as the editor shows it. The text hides Secrets' values, while the real ones are checked. */
 export interface ChartView {
@@ -58,6 +58,7 @@ export async function viewChart(
     subjects,
     problems: unread.map(({ message, span }) => problem(message, name, text, span)),
     rules,
+    release: releaseIn(rules),
     at: (_file, offset) =>
       subjects.flatMap((subject, i) => {
         const place = shown.manifests[i]?.pointerAt(offset);

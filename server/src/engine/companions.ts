@@ -18,8 +18,11 @@ export class Companions {
   private readonly autoscalers: KubeObject[] = [];
   private readonly prerequisites: KubeObject[] = [];
 
+  readonly objects: readonly KubeObject[];
+
   constructor(objects: Iterable<KubeObject>) {
-    for (const object of objects) {
+    this.objects = [...objects];
+    for (const object of this.objects) {
       const kind = groupKindOf(object);
       if (kind === 'Namespace') this.namespaces.add(object.metadata.name);
       else if (isAutoscaler(object)) this.autoscalers.push(object);

@@ -53,7 +53,7 @@ export class Engine {
   async assess(object: KubeObject, options: AssessOptions): Promise<Assessment> {
     const assessment = await this.withOwnerFindings(await this.assessor.assess(object, options));
     if (!isHolder(object)) return assessment;
-    const advice = await (await this.argo()).checker.findings(object, assessment.live?.object, options.isTyping);
+    const advice = await (await this.argo()).checker.findings(object, assessment.live?.object, options);
     return { ...assessment, findings: [...assessment.findings, ...advice] };
   }
 

@@ -8,14 +8,15 @@ import { readText } from '../workspace/files';
 import type { RenderedChart } from '../workspace/helm';
 import type { Location } from '../workspace/subject';
 import { traceLines } from '../workspace/template-lines';
-import { type FileRules, plainSource, renderRelease, type Source } from './source';
+import { type FileRules, plainSource, releaseIn, renderRelease, type Source } from './source';
 
 const wholeFile: Span = { start: 0, end: 0 };
 
 /** A chart as one release of it renders, with findings placed in the templates. */
 export async function releaseSource(chart: string, rules: FileRules, env: NodeJS.ProcessEnv): Promise<Source> {
+  const release = releaseIn(rules);
   // Guessing a release's name and values would check the wrong objects.
-  if (!rules.helm?.release) {
+  if (!release) {
     throw new Failure(
       'render',
       'This chart has no release to be checked against. Name one in .kube-ownership.yaml, or pipe `helm template` into `kube-ownership check -`.',
@@ -26,6 +27,7 @@ export async function releaseSource(chart: string, rules: FileRules, env: NodeJS
   const inTemplate = await tracer(rendered, path.join(chart, 'Chart.yaml'));
   return {
     rules,
+    release,
     problems: problems.map((each) => ({ ...each, ...inTemplate(each.anchor) })),
     subjects: subjects.map((subject) => ({
       ...subject,

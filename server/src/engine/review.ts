@@ -20,7 +20,7 @@ const outages = new Set<FailureReason | undefined>([
   'snapshot',
 ]);
 
-export type ReviewOptions = Omit<AssessOptions, 'source'>;
+export type ReviewOptions = Omit<AssessOptions, 'source' | 'release'>;
 
 /** One source, checked. */
 export interface Review {
@@ -73,7 +73,7 @@ export async function assessSubject(
   if (engine instanceof Failure) return { manifest: object, failure: engine, findings: [unchecked(engine.message)] };
   return source.isLive
     ? engine.observe(object)
-    : engine.assess(object, { ...options, source: source.kubectlArguments });
+    : engine.assess(object, { ...options, source: source.kubectlArguments, release: source.release });
 }
 
 export async function preload(

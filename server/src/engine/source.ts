@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { ReleaseId } from '../core/appliers/tool';
 import { asFailure } from '../core/failure';
 import { type Finding, finding } from '../core/findings/finding';
 import type { Pointer } from '../core/json';
@@ -32,6 +33,8 @@ export interface Source {
   kubectlArguments?: readonly string[];
   /** The folder of the kustomization that it was rendered from. */
   overlay?: string;
+  /** The release that it was rendered for. */
+  release?: ReleaseId;
   /** Set where the text shows live objects, which nobody is going to apply. */
   isLive?: boolean;
   /** The fields that a place in a file stands for. */
@@ -93,6 +96,10 @@ export async function kustomizeSource(
     kubectlArguments: ['-k', folder],
     at: (file, offset) => rendering.at(file, offset),
   };
+}
+
+export function releaseIn({ helm, namespace }: FileRules): ReleaseId | undefined {
+  return helm?.release ? { name: helm.release, namespace } : undefined;
 }
 
 export function renderRelease(

@@ -1,13 +1,14 @@
 import { LRUCache } from 'lru-cache';
-import type { Cluster, Selection } from '../cluster/cluster';
+import type { Cluster } from '../cluster/cluster';
 import { applicationOf, argoEntries, syncOptionsOf } from '../core/appliers/argocd';
 import { entriesNamed } from '../core/appliers/entries';
 import { fluxManager, kustomizationOf } from '../core/appliers/flux';
 import { helmEntries, releaseOf } from '../core/appliers/helm';
 import type { ApplierChoice } from '../core/appliers/plan';
 import { noRecords, type ToolRecords, type Unread } from '../core/appliers/records';
-import { asFailure, Failure } from '../core/failure';
+import { Failure } from '../core/failure';
 import type { KubeObject } from '../core/object';
+import { applicationListing, findApplication, listApplications } from './argocd/applications';
 import { objectIn, readRelease } from './helm-release';
 
 /** For this long, one reading of a release, Application or Kustomization serves all the objects that belong to it. */
@@ -64,24 +65,27 @@ export class ToolRecordReader {
   }
 
   private async argocd(manifest: KubeObject, live: KubeObject): Promise<ToolRecords['argocd']> {
+    const named = await this.namedApplication(live);
+    // Argo CD does not mark a CRD, so an instance label on one may be a chart's.
+    const isUnmarked = !named || ('unread' in named && live.kind === 'CustomResourceDefinition');
+    const found = isUnmarked && argoEntries(live).length > 0 ? await this.listingApplication(live) : named;
+    if (!found || 'unread' in found) return found;
+    return { ...found, syncOptions: syncOptionsOf(found.application, manifest, live) };
+  }
+
+  private async namedApplication(live: KubeObject): Promise<{ application: KubeObject } | Unread | undefined> {
     const owner = applicationOf(live);
     if (!owner) return undefined;
     const what = `the Application ${owner.namespace ? `${owner.namespace}/` : ''}${owner.name}`;
-    const found = await this.shared(live, what, async () => {
-      const resource = await this.cluster.resource('argoproj.io/v1alpha1', 'Application');
-      const application = await this.findApplication({ resource, ...owner });
+    return this.shared(live, what, async () => {
+      const application = await findApplication(this.cluster, owner);
       return application && { application };
     });
-    return 'unread' in found ? found : { ...found, syncOptions: syncOptionsOf(found.application, manifest, live) };
   }
 
-  /** Argo CD's own namespace is not on the object. It is usually `argocd`, which needs no right to list everywhere. */
-  private async findApplication(selection: Selection & { name: string }): Promise<KubeObject | undefined> {
-    if (selection.namespace) return this.cluster.get(selection);
-    const usual = await this.cluster.get({ ...selection, namespace: 'argocd' }).catch(asFailure);
-    if (usual && !(usual instanceof Failure)) return usual;
-    for await (const [application] of this.cluster.list(selection)) if (application) return application;
-    return undefined;
+  private async listingApplication(live: KubeObject): Promise<{ application: KubeObject } | Unread> {
+    const all = await this.shared(live, 'the list of Applications', () => listApplications(this.cluster));
+    return 'unread' in all ? all : applicationListing(live, all);
   }
 
   private async flux(live: KubeObject): Promise<ToolRecords['flux']> {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { applicationOf } from '../../../server/src/core/appliers/argocd';
 import { noRecords, planApply } from '../../../server/src/core/appliers/choose';
 import { applierNames } from '../../../server/src/core/appliers/plan';
 import { predict } from '../../../server/src/core/appliers/predict';
@@ -178,6 +179,34 @@ describe('auto', () => {
     expect(plan(settings(five), settings(five, metadata)).applier).toBe(applier);
   });
 
+  test.for(['OpenAPI-Generator', 'before-first-apply', 'shop-operator'])(
+    'a hotfix of what %s created is no applier',
+    (creator) => {
+      const live = liveAfter(edit(five, creator), hotfix({ a: '2' }));
+      expect(outcome(settings(five), live).conflicts).toMatchObject([{ owner: { name: 'hotfix' } }]);
+      expect(plan(settings({ a: '3' }), live).manager).toBe('hotfix');
+    },
+  );
+
+  test.for(['shop-operator', 'kube-controller-manager', 'kubectl-patch'])('%s does not outvote the applier', (name) => {
+    const live = liveAfter(hotfix(five, 'gitops'), edit({ a: '2', b: '2', c: '2', d: '2' }, name));
+    expect(picked(plan(settings(five), live))).toEqual(['kubectl-server-side as gitops']);
+  });
+
+  test.for([
+    ['argocd-application-controller', 'Update'],
+    ['helm', 'Update'],
+    ['reporter', 'Apply'],
+  ])('%s is no applier for writing status and finalizers', ([manager, operation]) => {
+    const fieldsV1 = { 'f:status': { 'f:health': {} }, 'f:metadata': { 'f:finalizers': { '.': {}, 'v:"a/b"': {} } } };
+    const entry = { manager, operation, apiVersion: 'v1', fieldsType: 'FieldsV1', fieldsV1 };
+    for (const before of [hotfix(five, 'kubectl'), edit(five)]) {
+      const { managedFields } = liveAfter(before).metadata;
+      const live = settings(five, { managedFields: [...managedFields, entry] });
+      expect(picked(plan(settings(five), live))).toEqual(['kubectl-server-side as kubectl']);
+    }
+  });
+
   test('a given manager or force still counts', () => {
     const live = liveAfter(by('helm-server-side'), hotfix({ a: '2' }));
     const choose = (choice, object = live) => plan(settings(five), object, choice);
@@ -255,6 +284,24 @@ describe('Helm', () => {
     expect(plan(settings(five), liveAfter(by('helm-server-side', five, 'helm-controller'))).force).toBe(true);
   });
 
+  test.for([
+    ['a new object', [], 'web', 'shop', 'helm-server-side', ''],
+    ['its own object', [by('helm-client-side')], 'shop', 'shop', 'helm-client-side', ''],
+    ["another release's", [by('helm-server-side')], 'web', 'shop', 'helm-server-side', 'the release shop'],
+    ["a namesake's", [by('helm-client-side')], 'shop', 'test', 'helm-client-side', 'in namespace shop'],
+    ["kubectl's", [by('kubectl-client-side')], 'web', 'shop', 'helm-server-side', 'no release'],
+    ["Argo CD's", [by('argocd-client-side')], 'web', 'shop', 'argocd-client-side', ''],
+    ["Flux's", [by('helm-server-side', five, 'helm-controller')], 'web', 'shop', 'helm-server-side', ''],
+  ])('a chart that renders %s', ([, steps, name, namespace, applier, owner]) => {
+    const live = liveAfter(...steps);
+    const input = { manifest: settings(five), live, shape, records: noRecords, release: { name, namespace } };
+    const planned = planApply({ ...input, choice: { applier: 'auto' } });
+    expect(planned.applier).toBe(applier);
+    expect(predict(planned, live, shape).rejections).toEqual(
+      owner ? [{ message: expect.stringMatching(`${owner}.*--take-ownership`) }] : [],
+    );
+  });
+
   test('does not update a hook', () => {
     expect(
       plan(annotated(settings({}), { 'helm.sh/hook': 'pre-upgrade' }), liveAfter(by('helm-server-side'))).mechanism,
@@ -304,8 +351,22 @@ describe('Argo CD', () => {
     expect(migrated(['ClientSideApplyMigration=false'])).toBeUndefined();
   });
 
-  test('keeps a tracking label', () => {
-    const labels = { 'app.kubernetes.io/instance': 'shop' };
+  test("says that it leaves out the Application's Kustomize options", () => {
+    const notes = (spec) =>
+      plan(settings(five), live, {}, { argocd: { application: { spec }, syncOptions: [] } }).notes;
+    const source = { kustomize: { images: ['web:2'] } };
+    for (const spec of [{ source }, { sources: [{}, source] }])
+      expect(notes(spec)).toEqual([expect.stringContaining('source.kustomize')]);
+    expect(notes({ source: { kustomize: { version: 'v5' } } })).toEqual([]);
+  });
+
+  test("its own instance label outranks a chart's", () => {
+    const labels = { 'app.kubernetes.io/instance': 'chart', 'argocd.argoproj.io/instance': 'shop' };
+    expect(applicationOf(settings(five, { labels }))).toEqual({ name: 'shop' });
+  });
+
+  test.for(['app.kubernetes.io/instance', 'argocd.argoproj.io/instance'])('keeps the tracking label %s', (label) => {
+    const labels = { [label]: 'shop' };
     const tracked = outcome(settings(five, { labels }), undefined, { applier: 'argocd-client-side' }).result;
     expect(outcome(settings(five), tracked).result.metadata.labels).toEqual(labels);
   });
@@ -339,6 +400,11 @@ describe('Flux', () => {
       const manifest = settings(file.data, { [section]: { [`kustomize.toolkit.fluxcd.io/${name}`]: value } });
       expect(outcome(manifest, live).result.data).toEqual(data);
     }
+  });
+
+  test('says which rewriting settings it leaves out', () => {
+    const spec = { patches: [{ patch: '[]' }], images: [], postBuild: { substitute: { a: '1' } } };
+    expect(plan(file, live, {}, kustomization(spec)).notes).toEqual([expect.stringContaining('patches and postBuild')]);
   });
 
   test('adds commonMetadata, and drops unknown fields with a note', () => {

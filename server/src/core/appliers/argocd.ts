@@ -4,19 +4,21 @@ import { compare } from '../fields/compare';
 import { FieldSet } from '../fields/field-set';
 import { fieldsOf } from '../fields/fields-of';
 import { type Manager, managersOf } from '../fields/managers';
-import { dig, listAt, mapAt } from '../json';
+import { dig, listAt, mapAt, omit } from '../json';
 import { annotationOf, type KubeObject, labelOf, lastAppliedAnnotation } from '../object';
-import { clientSideEntries, distinct, entriesNamed, fieldsOfAll, mainEntries } from './entries';
+import { clientSideEntries, distinct, entriesNamed, fieldsOfAll, isHousekeeping, mainEntries } from './entries';
 import { clientSide, clientSideManager } from './kubectl';
 import { withoutUnknownFields } from './lenient';
 import { markFields, type MarkNames, marksOn, withMarks } from './marks';
-import { fallbackNotes, ifRead } from './records';
+import { fallbackNotes, ifRead, rewritingNotes } from './records';
 import { serverSide, skipped, takeoverOf } from './server-side';
 import type { Mechanics, NamedChoice, Situation, ToolPlan, Trace } from './tool';
 
 const managerNames = ['argocd-controller', 'argocd-application-controller'];
 const trackingId = 'argocd.argoproj.io/tracking-id';
 const instanceLabel = 'app.kubernetes.io/instance';
+/** The usual choice for `application.instanceLabelKey`, which leaves the other label to charts. */
+const argoInstanceLabel = 'argocd.argoproj.io/instance';
 const syncOptionsAnnotation = 'argocd.argoproj.io/sync-options';
 
 export function planArgo(situation: Situation, choice: NamedChoice): ToolPlan {
@@ -58,8 +60,18 @@ export function planArgo(situation: Situation, choice: NamedChoice): ToolPlan {
     recreates: options.includes('Force=true') && (isReplaced || !isServerSide),
     notes: isHook
       ? ['Argo CD does not sync a hook as an ordinary object: it creates it afresh or leaves it out.']
-      : [...notes, ...fallbackNotes(records.argocd, 'Default sync options are assumed, without self-healing')],
+      : [
+          ...notes,
+          ...kustomizeNotes(application),
+          ...fallbackNotes(records.argocd, 'Default sync options are assumed, without self-healing'),
+        ],
   };
+}
+
+function kustomizeNotes(application: KubeObject | undefined): string[] {
+  const sources = [mapAt(application, 'spec', 'source'), ...listAt(application, 'spec', 'sources')];
+  const options = sources.flatMap((source) => Object.keys(omit(mapAt(source, 'kustomize'), 'version')));
+  return rewritingNotes('the Application', { 'source.kustomize': options });
 }
 
 /** The whole object is put in place of the live one, so every manager's fields are at stake. */
@@ -80,9 +92,11 @@ function restoredByControllers(live: KubeObject | undefined): FieldSet {
 /** Tracking is by annotation, by label or by both. A label that is not the Application's name is the user's own. */
 function trackingMarks(manifest: KubeObject, live: KubeObject | undefined): MarkNames {
   const tracked = annotationOf(live, trackingId)?.split(':')[0];
+  const annotations = [trackingId, 'argocd.argoproj.io/installation-id'];
+  if (labelOf(live, argoInstanceLabel) !== undefined) return { labels: [argoInstanceLabel], annotations };
   const label = labelOf(live, instanceLabel);
   const isTracking = tracked === undefined || (label === tracked && labelOf(manifest, instanceLabel) === undefined);
-  return { labels: isTracking ? [instanceLabel] : [], annotations: [trackingId, 'argocd.argoproj.io/installation-id'] };
+  return { labels: isTracking ? [instanceLabel] : [], annotations };
 }
 
 /** The Application's sync options, overridden by the object's. A live object's Replace and Force count too. */
@@ -105,12 +119,15 @@ function serverSideOption(options: readonly string[]): boolean | undefined {
 }
 
 export function argoEntries(live: KubeObject | undefined): Manager[] {
-  return mainEntries(live).filter(({ name }) => managerNames.includes(name));
+  return mainEntries(live).filter((entry) => managerNames.includes(entry.name) && !isHousekeeping(entry));
 }
 
 /** An Application outside Argo CD's own namespace is tracked as `namespace_name`. */
 export function applicationOf(object: KubeObject | undefined): { name: string; namespace?: string } | undefined {
-  const tracked = annotationOf(object, trackingId)?.split(':')[0] ?? labelOf(object, instanceLabel);
+  const tracked =
+    annotationOf(object, trackingId)?.split(':')[0] ??
+    labelOf(object, argoInstanceLabel) ??
+    labelOf(object, instanceLabel);
   const [first, second] = tracked?.split('_') ?? [];
   if (!first) return undefined;
   return second ? { namespace: first, name: second } : { name: first };
@@ -140,5 +157,8 @@ export function argoTraces({ manifest, live, shape, records }: Situation): Trace
 
 export function looksLikeArgo(manifest: KubeObject): boolean {
   const names = [trackingId, syncOptionsAnnotation, 'argocd.argoproj.io/sync-wave', 'argocd.argoproj.io/hook'];
-  return names.some((name) => annotationOf(manifest, name) !== undefined);
+  return (
+    labelOf(manifest, argoInstanceLabel) !== undefined ||
+    names.some((name) => annotationOf(manifest, name) !== undefined)
+  );
 }

@@ -1,11 +1,11 @@
 import { compare } from '../fields/compare';
 import { FieldSet } from '../fields/field-set';
 import { fieldsOf } from '../fields/fields-of';
-import { managersOf } from '../fields/managers';
+import { type Manager, managersOf } from '../fields/managers';
 import { fieldName, itemKeys, type Path } from '../fields/path';
-import { annotationOf, lastAppliedAnnotation } from '../object';
+import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
 import { argoTraces, looksLikeArgo } from './argocd';
-import { fieldsOfAll, mainEntries } from './entries';
+import { fieldsOfAll, isHousekeeping, mainEntries } from './entries';
 import { fluxManager, fluxTraces, kustomizationOf, looksLikeFlux } from './flux';
 import { helmTraces, looksLikeHelm, releaseOf } from './helm';
 import { clientSideManager, kubectlTraces } from './kubectl';
@@ -29,6 +29,9 @@ const applierOfManager = new Map<string, ApplierName>([
   [fluxManager, 'flux'],
 ]);
 
+const kubectlEdit = /^kubectl-(?!(create|run|expose|autoscale|replace)$)/;
+const controllerName = /controller|operator|injector|manager|scheduler|autoscaler|kubelet/i;
+
 /** Works out from an object's history how this manifest gets applied. */
 export function detectApplier(situation: Situation, { fieldManager, forceConflicts }: ApplierChoice): Detection {
   const traces = tracesOf(situation).filter(({ choice }) => !fieldManager || choice.fieldManager === fieldManager);
@@ -48,15 +51,25 @@ export function detectApplier(situation: Situation, { fieldManager, forceConflic
 function tracesOf(situation: Situation): Trace[] {
   const marked = [...fluxTraces(situation), ...argoTraces(situation), ...helmTraces(situation)];
   const names = new Set(marked.map(({ entry }) => entry.name));
-  return [...marked, ...kubectlTraces(situation).filter(({ entry }) => !names.has(entry.name))];
+  const plain = kubectlTraces(situation).filter(({ entry }) => !names.has(entry.name));
+  return [...marked, ...plain].filter(({ entry }) => !isHousekeeping(entry));
+}
+
+/** Whoever may have created the object without applying it. A controller that came after an applier did not. */
+function creatorsOf(live: KubeObject | undefined, traces: Trace[]): Manager[] {
+  return mainEntries(live).filter(({ name, operation, time = '' }) => {
+    if (operation !== 'Update' || kubectlEdit.test(name)) return false;
+    if (traces.some(({ entry }) => entry.name === name)) return false;
+    return !controllerName.test(name) || traces.every((trace) => time < timeOf(trace));
+  });
 }
 
 /** The traces that could be this manifest's applier, likeliest first. Edits and scales leave none. */
-function contenders(traces: Trace[], { manifest, live, shape }: Situation): Trace[] {
-  // Next to whoever created the object by hand, the owner of a field or two is no more than a hotfix.
-  const creators = mainEntries(live).filter(({ name }) => /^kubectl-(create|run|expose|replace)$/.test(name));
+function contenders(traces: Trace[], { manifest, live, shape, release }: Situation): Trace[] {
+  // Next to whoever created the object, the owner of a field or two is no more than a hotfix.
+  const creators = creatorsOf(live, traces);
   const hasNoRival = creators.length === 0 && traces.length < 2 && !traces[0]?.marks;
-  if (hasNoRival) return traces;
+  if (hasNoRival && !release) return traces;
 
   const written = settings(fieldsOf(manifest, shape));
   const coveredBy = (fields: FieldSet): number => written.filter((path) => fields.touches(path)).length;
@@ -65,11 +78,12 @@ function contenders(traces: Trace[], { manifest, live, shape }: Situation): Trac
     return { ...trace, covered: coveredBy(fields), size: settings(fields).length };
   });
 
-  const most = Math.max(coveredBy(fieldsOfAll(creators)), ...all.map(({ covered }) => covered));
+  const most = Math.max(0, ...creators.map(({ fields }) => coveredBy(fields)), ...all.map(({ covered }) => covered));
   // A tool that marked the object is ruled out only by a small file with nothing of its own: the hotfix itself.
   const isPlausible = ({ marks, covered, size }: Candidate): boolean =>
     most === 0 || (marks ? covered > 0 || size <= 3 * written.length : covered * 2 > most);
-  const [best, ...rest] = all.filter(isPlausible).sort(byLikelihood);
+  // A chart is no hotfix, and is for Helm or for a tool that renders charts.
+  const [best, ...rest] = all.filter(release ? ({ marks }) => marks : isPlausible).sort(byLikelihood);
   return best ? [best, ...rest.filter((rival) => isRival(rival, best))] : [];
 }
 
@@ -102,7 +116,7 @@ function settings(fields: FieldSet): Path[] {
   });
 }
 
-function withoutHistory({ manifest, live, shape }: Situation, fieldManager: string | undefined): Detection {
+function withoutHistory({ manifest, live, shape, release }: Situation, fieldManager: string | undefined): Detection {
   const picked = (applier: ApplierName, reason: string, alternatives: ApplierChoice[] = []): Detection => ({
     choice: { applier, fieldManager },
     reason,
@@ -113,6 +127,7 @@ function withoutHistory({ manifest, live, shape }: Situation, fieldManager: stri
   if (kustomizationOf(live)) return picked('flux', "it has Flux's labels");
   if (live && looksLikeArgo(live)) return picked('argocd-client-side', 'it has annotations for Argo CD');
   if (releaseOf(live)) return picked('helm-client-side', "it has a Helm release's annotations");
+  if (release) return picked('helm-server-side', `it is rendered for the release ${release.name}`);
   if (annotationOf(live, lastAppliedAnnotation))
     return picked('kubectl-client-side', 'it has a last-applied annotation');
 

@@ -11,6 +11,17 @@ export function mainEntries(object: KubeObject | undefined): Manager[] {
   return managersOf(object).filter(({ subresource }) => subresource === undefined);
 }
 
+/** A controller's entry for a kind without a status subresource. An Argo CD Application's `operation` is of a piece. */
+export function isHousekeeping({ fields }: Manager): boolean {
+  const paths = fields.leaves();
+  return (
+    paths.length > 0 &&
+    paths.every(
+      ([top, next]) => top === 'f:status' || top === 'f:operation' || (top === 'f:metadata' && next === 'f:finalizers'),
+    )
+  );
+}
+
 export function entriesNamed(
   object: KubeObject | undefined,
   name: string,

@@ -7,7 +7,7 @@ import { entriesNamed, fieldsOfAll, mainEntries } from './entries';
 import { withIgnoredFields } from './flux-ignore';
 import { withoutUnknownFields } from './lenient';
 import { markFields, marksOn, namesOf, withMarks } from './marks';
-import { fallbackNotes, ifRead } from './records';
+import { fallbackNotes, ifRead, rewritingNotes } from './records';
 import { serverSide, skipped } from './server-side';
 import type { NamedChoice, Situation, ToolPlan, Trace } from './tool';
 
@@ -24,6 +24,7 @@ export function planFlux(situation: Situation, choice: NamedChoice): ToolPlan {
   const { manifest, notes } = normalised(situation);
   const manager = choice.fieldManager ?? fluxManager;
   const spec = mapAt(ifRead(records.flux)?.kustomization, 'spec');
+  const { patches, images, components, postBuild } = spec;
   const common = {
     labels: mapAt(spec, 'commonMetadata', 'labels'),
     annotations: mapAt(spec, 'commonMetadata', 'annotations'),
@@ -56,6 +57,7 @@ export function planFlux(situation: Situation, choice: NamedChoice): ToolPlan {
     notes: [
       ...notes,
       ...(spec.suspend === true ? ['Its Kustomization is suspended, so this happens once it is resumed.'] : []),
+      ...rewritingNotes('the Kustomization', { patches, images, components, postBuild }),
       ...fallbackNotes(records.flux, 'No commonMetadata and no ignore rules are assumed'),
     ],
   };

@@ -12,7 +12,7 @@ import { markFields, marksOn, withMarks } from './marks';
 import type { Procedure } from './plan';
 import { fallbackNotes, ifRead } from './records';
 import { serverSide, skipped, takeoverOf } from './server-side';
-import type { Mechanics, NamedChoice, Situation, ToolPlan, Trace } from './tool';
+import type { Mechanics, NamedChoice, ReleaseId, Situation, ToolPlan, Trace } from './tool';
 
 const managedBy = 'app.kubernetes.io/managed-by';
 const releaseName = 'meta.helm.sh/release-name';
@@ -23,7 +23,7 @@ const fluxLabels = ['helm.toolkit.fluxcd.io/name', fluxNamespace];
 const annotations = [releaseName, releaseNamespace];
 
 export function planHelm(situation: Situation, choice: NamedChoice): ToolPlan {
-  const { live, records } = situation;
+  const { live, records, release } = situation;
   const isServerSide = choice.applier === 'helm-server-side';
   const { manifest, notes } = isServerSide ? { ...situation, notes: [] as string[] } : withoutUnknownFields(situation);
   const manager = choice.fieldManager ?? helmEntries(live)[0]?.name ?? 'helm';
@@ -43,6 +43,13 @@ export function planHelm(situation: Situation, choice: NamedChoice): ToolPlan {
     notes.push('Helm creates a hook afresh each time and never updates the live one.');
     return { ...description, ...skipped(manager, sent), notes };
   }
+  // Flux's controller takes ownership unless it is told not to.
+  const message = live && release && !isFlux ? ownershipRefusal(live, release) : undefined;
+  if (message) {
+    const mechanism = isServerSide ? 'server-side' : 'client-side';
+    const procedure: Procedure = { type: 'none', rejections: [{ message }] };
+    return { ...description, ...skipped(manager, sent), mechanism, procedure, notes };
+  }
   if (live && !releaseOf(live)) notes.push('It belongs to no release, so Helm needs --take-ownership.');
   if (isServerSide) {
     const takeover = takeoverOf(entriesNamed(live, manager, 'Update'));
@@ -58,6 +65,15 @@ export function planHelm(situation: Situation, choice: NamedChoice): ToolPlan {
     );
   }
   return { ...description, ...clientSide(situation, sent, manager), isPreviousGuessed, notes };
+}
+
+/** Helm looks at the marks only of an object that is new to the release, so one that has merely lost them may pass. */
+function ownershipRefusal(live: KubeObject, release: ReleaseId): string | undefined {
+  const [name, namespace] = annotations.map((each) => annotationOf(live, each));
+  const isOurs = name === release.name && (!release.namespace || !namespace || namespace === release.namespace);
+  if (isOurs || (!name && helmEntries(live).length > 0)) return undefined;
+  const owner = name ? `the release ${name}${namespace ? ` in namespace ${namespace}` : ''}` : 'no release';
+  return `It exists and belongs to ${owner}, so Helm stops the release ${release.name} with "invalid ownership metadata". --take-ownership gets past that.`;
 }
 
 /** A patch against the previous release's manifest. For custom resources it ignores the live object. */

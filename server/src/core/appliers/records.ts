@@ -1,4 +1,6 @@
+import { isMap, type JsonObject, listAt } from '../json';
 import type { KubeObject } from '../object';
+import { listOf } from '../text/phrases';
 
 /** What tools keep about an object elsewhere in the cluster. A record is absent where it was not called for. */
 export interface ToolRecords {
@@ -33,6 +35,16 @@ export interface Unread {
 
 export function ifRead<T extends object>(record: T | Unread | undefined): T | undefined {
   return record && 'unread' in record ? undefined : record;
+}
+
+/** The note for those of a tool's settings that are in use, and rewrite manifests on their way to the cluster. */
+export function rewritingNotes(holder: string, settings: Partial<JsonObject>): string[] {
+  const used = Object.entries(settings).flatMap(([name, value]) =>
+    (isMap(value) ? Object.keys(value) : listAt(value)).length > 0 ? name : [],
+  );
+  return used.length > 0
+    ? [`The prediction leaves out ${holder}'s ${listOf(used)}, which can change what is applied.`]
+    : [];
 }
 
 /** The note for a record that could not be read: why, and what was assumed in its place. */

@@ -11,6 +11,13 @@ export interface Situation {
   live: KubeObject | undefined;
   shape: Shape;
   records: ToolRecords;
+  /** Set where the manifest is rendered from a chart. */
+  release?: ReleaseId;
+}
+
+export interface ReleaseId {
+  name: string;
+  namespace?: string;
 }
 
 export type NamedChoice = ApplierChoice & { applier: ApplierName };

@@ -24,16 +24,22 @@ export interface Evidence {
   resources: readonly Resource[];
   /** What the Application manages. Empty where that is unknown. */
   inventory: readonly Target[];
+  /** The objects in the same files, which it may be about to manage. */
+  coming: readonly Target[];
+  /** The rules that the cluster has already. */
+  deployed: readonly Rule[];
   /** The schema of the one kind that the rule selects. */
   shape?: Shape;
   /** jq's complaint about each expression that does not compile. */
   compileErrors: ReadonlyMap<string, string>;
 }
 
+const selectorKeys = ['group', 'kind', 'name', 'namespace'] as const;
+
 interface Flaw {
   why: string;
   /** The rule's key that is at fault, and the value that would mend it. */
-  key?: 'group' | 'kind' | 'name' | 'namespace';
+  key?: (typeof selectorKeys)[number];
   mend?: string;
 }
 
@@ -62,7 +68,7 @@ function unmatched(pointer: Pointer, message: string): Finding {
   return finding('ignore-rule-unmatched', { message: truncate(message, 600), pointer });
 }
 
-function kindFlaw(rule: Rule, { resources, inventory }: Evidence): Flaw | undefined {
+function kindFlaw(rule: Rule, { resources, inventory, coming }: Evidence): Flaw | undefined {
   const { group, kind } = rule;
   const served = resources.map((resource) => ({ ...resource, group: groupOf(resource.apiVersion) }));
   if (!kind) return { why: "it names no kind. Write '*' for every kind." };
@@ -71,7 +77,7 @@ function kindFlaw(rule: Rule, { resources, inventory }: Evidence): Flaw | undefi
     const why = mend ? `a group has no version. Write ${mend}.` : 'the core group has no name. Leave it out.';
     return { why, key: 'group', mend };
   }
-  if (isGlob(kind) || [...inventory, ...served].some((each) => selectsKind(rule, each))) return undefined;
+  if (isGlob(kind) || [...inventory, ...coming, ...served].some((each) => selectsKind(rule, each))) return undefined;
 
   const word = kind.toLowerCase();
   const alike = served.filter((each) => each.kind.toLowerCase() === word || each.plural === word);
@@ -101,11 +107,15 @@ function spelling({ override, kind, pointer }: Rule, group: string): string {
   return pointer[1] === 'resource.customizations' ? `${group}/${kind}` : `${group}_${kind} at the end of the key`;
 }
 
-function objectFlaw(rule: Rule, { inventory }: Evidence): Flaw | undefined {
+function objectFlaw(rule: Rule, { inventory, coming, deployed }: Evidence): Flaw | undefined {
   const key = (['name', 'namespace'] as const).find((each) => isGlob(rule[each] ?? ''));
   if (key) return { why: `${key} is compared exactly, not as a pattern. Leave it out to select any.`, key };
   const ofKind = inventory.filter((each) => selectsKind(rule, each));
   if (ofKind.length === 0 || ofKind.some((each) => selects(rule, each))) return undefined;
+  // A new rule may come with its object, in a file that is not being checked.
+  const isNew = !deployed.some((old) => selectorKeys.every((each) => old[each] === rule[each]));
+  if (isNew || coming.some((each) => selects(rule, { ...each, namespace: each.namespace ?? rule.namespace })))
+    return undefined;
   const names = ofKind.map(({ namespace, name }) => (namespace ? `${namespace}/${name}` : name));
   return {
     why: `of this kind, the Application now manages only ${listOf(names, 4)}.`,

@@ -1,4 +1,5 @@
 import type { Cluster } from '../../cluster/cluster';
+import { targetOf } from '../../core/argocd/covers';
 import { inventoryOf, isGlob, type Rule, rulesIn, selectsKind } from '../../core/argocd/rules';
 import { asFailure, Failure } from '../../core/failure';
 import type { Shape } from '../../core/fields/shape';
@@ -7,6 +8,7 @@ import { unmatchedFindings } from '../../core/findings/ignore-rule-unmatched';
 import { dig, equal } from '../../core/json';
 import { groupOf, type KubeObject } from '../../core/object';
 import type { Resource } from '../../core/resource';
+import type { AssessOptions } from '../assessment';
 import type { Jq } from './jq';
 
 /** Finds the rules of an Application or of argocd-cm that can match nothing. It is advice: what cannot be read is passed over. */
@@ -20,7 +22,11 @@ export class RuleChecker {
   ) {}
 
   /** While the user types, only what has been read before is used. */
-  async findings(holder: KubeObject, inCluster: KubeObject | undefined, isTyping = false): Promise<Finding[]> {
+  async findings(
+    holder: KubeObject,
+    inCluster: KubeObject | undefined,
+    { companions, isTyping = false }: AssessOptions,
+  ): Promise<Finding[]> {
     if (!isTyping) {
       const catalog = await this.cluster.catalog().catch(asFailure);
       if (!(catalog instanceof Failure)) this.resources = catalog.resources;
@@ -28,9 +34,11 @@ export class RuleChecker {
     // With other sources, the Application is about to manage other objects.
     const isSame = (key: string): boolean => equal(dig(holder, 'spec', key), dig(inCluster, 'spec', key));
     const inventory = ['source', 'sources', 'destination'].every(isSame) ? inventoryOf(inCluster) : [];
+    const coming = inventory.length > 0 ? companions.objects.map(targetOf) : [];
+    const deployed = rulesIn(inCluster);
     const found = rulesIn(holder).map(async (rule) => {
       const [shape, compileErrors] = await Promise.all([this.shapeFor(rule, isTyping), this.compileErrors(rule)]);
-      return unmatchedFindings(rule, { resources: this.resources, inventory, shape, compileErrors });
+      return unmatchedFindings(rule, { resources: this.resources, inventory, coming, deployed, shape, compileErrors });
     });
     return (await Promise.all(found)).flat();
   }

@@ -82,11 +82,13 @@ function declaredApplication(
   inCluster: KubeObject | undefined,
   files: readonly Subject[],
 ): Subject | undefined {
-  const owner = applicationOf(live);
-  const namespace = owner?.namespace ?? inCluster?.metadata.namespace;
+  const owner = inCluster?.metadata ?? applicationOf(live);
   const candidates = files.filter(
     ({ object }) =>
-      owner && object.metadata.name === owner.name && mayBeIn(namespace, object) && dig(object, 'spec', 'destination'),
+      owner &&
+      object.metadata.name === owner.name &&
+      mayBeIn(owner.namespace, object) &&
+      dig(object, 'spec', 'destination'),
   );
   const agreesOn =
     (...pointer: Pointer) =>
