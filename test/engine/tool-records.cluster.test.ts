@@ -11,9 +11,9 @@ const helmClient = { applier: 'helm-client-side' };
 const settings = (data, name = 'settings') => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data });
 const anything = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 
-async function create(box, apiVersion, kind, spec, name = 'shop') {
+async function create(box, apiVersion, kind, spec, name = 'shop', status = undefined) {
   await box.define(apiVersion, kind, anything);
-  const object = { apiVersion, kind, metadata: { name }, spec };
+  const object = { apiVersion, kind, metadata: { name }, spec, status };
   await box.driver.must(
     'PATCH',
     `${await box.urlOf(object)}?fieldManager=test`,
@@ -139,6 +139,19 @@ describeWith('helm')('ToolRecordReader', () => {
     const { plan, records } = await box.foresee(file, auto);
     expect(records.argocd.syncOptions).toEqual(['ServerSideApply=true', 'Prune=false']);
     expect(plan).toMatchObject({ applier: 'argocd-server-side', reconciles: true, notes: [] });
+  });
+
+  test('finds the Application of an unmarked object in its list of resources', async () => {
+    const box = await bench();
+    await applyForReal(box, [settings({})], { applier: 'kubectl-server-side', fieldManager: 'argocd-controller' });
+    expect((await box.foresee(settings({}), auto)).plan.notes).toEqual([expect.stringContaining('Application')]);
+
+    const resources = [{ kind: 'ConfigMap', namespace: box.namespace, name: 'settings' }];
+    await create(box, 'argoproj.io/v1alpha1', 'Application', {}, box.namespace, { resources });
+    await eventually(async () => {
+      const { records } = await box.foresee(settings({}), auto);
+      expect(records.argocd).toMatchObject({ application: { metadata: { name: box.namespace } } });
+    });
   });
 
   test('Replace=true is what kubectl replace does', async () => {
