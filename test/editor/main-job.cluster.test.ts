@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { productRequests } from '../support/audit';
@@ -10,7 +10,7 @@ const status = '[id$="kubeOwnership.status"]';
 const lines = '.editor-group-container.active .view-lines';
 const problems = '.markers-panel .monaco-list-row';
 
-describeWith('code-server', 'chromium')('the examples in VS Code, on a real cluster', { timeout: 240_000 }, () => {
+describeWith('code-server', 'chromium', 'helm')('the examples in VS Code, on a real cluster', { timeout: 240_000 }, () => {
   let box, editor, page;
   const quickFix = async (token: string, title: string) => {
     await editor.token(token).click();
@@ -141,6 +141,36 @@ describeWith('code-server', 'chromium')('the examples in VS Code, on a real clus
     await editor.pick('Force conflicts');
     await editor.textOf(status).toContain('gitops (forced)');
     await editor.textOf(problems).toContain('image will change from checkout:2.4.1-hotfix to checkout:2.4.0');
+  });
+
+  it("asks for a base's overlay, and renders a chart beside its template", async () => {
+    const web = readFileSync(path.join(box.dir, 'web.yaml'), 'utf8');
+    box.write('base/app.yaml', web);
+    box.write('base/kustomization.yaml', 'resources: [app.yaml]\n');
+    box.write('prod/kustomization.yaml', 'resources: [../base]\n');
+    box.write('staging/kustomization.yaml', 'namePrefix: staging-\nresources: [../base]\n');
+    box.write('chart/Chart.yaml', 'apiVersion: v2\nname: chart\nversion: 1.0.0\n');
+    box.write('chart/templates/server.yaml', web.replace('replicas: 2', 'replicas: {{ add 1 2 }}'));
+    await editor.run('View: Close All Editors');
+
+    await editor.open('app.yaml');
+    await editor.lens('Pick an overlay').click();
+    await editor.pick('prod');
+    await editor.lens('Overlay: prod').waitFor();
+    await editor.hover('replicas', 'Someone ran kubectl scale');
+    await editor.screenshot('overlay');
+
+    await editor.open('server.yaml');
+    await editor.textOf(status).toContain('Helm template');
+    await editor.lens('Check this chart').click();
+    for (const question of ['The name of the release', 'Its namespace']) {
+      await editor.textOf('.quick-input-widget').toContain(question);
+      await page.keyboard.press('Enter');
+    }
+    await editor.textOf(lines).toContain('replicas: 3');
+    await editor.hover('replicas', 'Someone ran kubectl scale');
+    await editor.screenshot('chart');
+    await editor.open('checkout.yaml');
   });
 
   it('remembers the connection for the workspace', async () => {

@@ -35,6 +35,9 @@ export async function startEditor(box: Sandbox, file: string, { settings = {}, a
   mkdirSync(path.join(home, 'data/User'), { recursive: true });
   writeFileSync(path.join(home, 'data/User/settings.json'), JSON.stringify({ ...quietSettings, ...settings }));
 
+  // VS Code takes its environment from a login shell, which starts PATH afresh.
+  writeFileSync(path.join(home, '.profile'), `export PATH='${box.env.PATH}'\n`);
+
   const vsix = path.join(home, 'extension.vsix');
   await createVSIX({
     cwd: projectRoot,
