@@ -10,176 +10,184 @@ const status = '[id$="kubeOwnership.status"]';
 const lines = '.editor-group-container.active .view-lines';
 const problems = '.markers-panel .monaco-list-row';
 
-describeWith('code-server', 'chromium', 'helm')('the examples in VS Code, on a real cluster', { timeout: 240_000 }, () => {
-  let box, editor, page;
-  const quickFix = async (token: string, title: string) => {
-    await editor.token(token).click();
-    await page.keyboard.press('Control+.');
-    await page.locator('.action-widget .monaco-list-row', { hasText: title }).waitFor();
-    await editor.screenshot(`fix-${token}`);
-    while (!(await page.locator('.action-widget .monaco-list-row.focused').innerText()).includes(title))
-      await page.keyboard.press('ArrowDown');
-    await page.keyboard.press('Enter');
-  };
-
-  beforeAll(async () => {
-    box = await sandbox('shop');
-    await box.bash(`THROWAWAY_KUBECONFIG=$KUBECONFIG bash "${projectRoot}/examples/history.sh"`);
-    cpSync(path.join(projectRoot, 'examples/shop'), box.dir, { recursive: true });
-    // A repository's settings may suggest a context, but neither connect to it nor choose the kubeconfig.
-    box.write(
-      '.vscode/settings.json',
-      JSON.stringify({ 'kubeOwnership.context': 'lab', 'kubeOwnership.kubeconfig': '/nowhere' }),
-    );
-    editor = await startEditor(box, 'checkout.yaml');
-    ({ page } = editor);
-  }, 240_000);
-  afterEach(({ task }) => task.result.state === 'fail' && editor.screenshot('failure'));
-  afterAll(() => editor?.stop());
-
-  it('offers to connect without a pop-up, and sends nothing until then', async () => {
-    await editor.textOf(status).toContain('Connect to lab');
-    await editor.lens('Connect to lab').waitFor();
-    await editor.screenshot('offer');
-    expect(await page.locator('.notification-toast, .squiggly-info').count()).toBe(0);
-    expect(productRequests(box.plane).filter(({ objectRef }) => objectRef?.namespace === 'shop')).toEqual([]);
-
-    await editor.lens('Connect to lab').click();
-    await editor.textOf(status).toContain('lab · shop · gitops');
-  });
-
-  it('shows the conflict, its owner as a hint and on hover, and the tree', async () => {
-    await editor.active.locator('.squiggly-error').waitFor();
-    await editor.textOf(lines).toMatch(/checkout:2.4.0\s*owned by hotfix/);
-    await editor.lens('3 managers, 1 conflict').waitFor();
-    await page.locator('.activitybar').getByRole('tab', { name: 'Kube Ownership' }).click();
-    await editor
-      .textOf('.part.sidebar [role=treeitem]')
-      .toMatch(/Deployment\/checkout[^]*ReplicaSet\/checkout-[^]*Pod\/checkout-/);
-
-    await editor.hover('image', 'Live value');
-    await editor
-      .textOf('.monaco-hover:not(.hidden)')
-      .toMatch(/The apply will be refused: hotfix owns image[^]*hotfix · Apply · last wrote[^]*checkout:2.4.1-hotfix/);
-    await editor.screenshot('hover');
-  });
-
-  it("links a finding's code to its explanation", async () => {
-    await page.locator('.monaco-hover:not(.hidden) a.code-link').click();
-    await editor.textOf('.tabs-container .tab').toContain('Preview findings.md');
-    await page.frameLocator('iframe.webview').frameLocator('#active-frame').locator('h2#conflict').waitFor();
-    await editor.screenshot('explanation');
-    await editor.run('View: Close All Editors');
-  });
-
-  it('warns of a dropped field, previews the apply, and puts the field back', async () => {
-    await editor.open('search.yaml');
-    await editor.active.locator('.squiggly-warning').waitFor();
-    expect(await editor.hover('spec', 'replicas will drop')).toContain('from 5 to 1');
-    await editor.lens('1 revert').click();
-    await editor
-      .textOf('.monaco-diff-editor .view-lines')
-      .toMatch(/replicas: 5 {2}# owner: gitops[^]*replicas: 1 {2}# no owner/);
-    await editor.screenshot('preview');
-    await editor.run('View: Close Editor');
-
-    await quickFix('spec', 'Put replicas back');
-    await editor.textOf(lines).toContain('replicas: 5');
-    await editor.active.locator('.squiggly-warning').waitFor({ state: 'detached' });
-  });
-
-  it('shows a conflict as soon as someone scales, and copies the force command without running it', async () => {
-    await box.bash('kubectl scale deployment search --replicas=3');
-    await editor.active.locator('.squiggly-error').waitFor();
-    await editor.textOf(lines).toMatch(/replicas: 5\s*owned by kubectl \(scale\)/);
-    expect(await editor.hover('replicas', 'Recent changes')).toContain('5 to 3 by kubectl (scale)');
-    await editor.screenshot('history');
-
-    await quickFix('replicas', 'by force');
-    await editor.textOf('.notification-toast').toContain('Nothing has been run');
-    expect(await page.evaluate('navigator.clipboard.readText()')).toMatch(
-      /^kubectl --context=lab apply .*--force-conflicts -f .*search.yaml$/,
-    );
-    await editor.run('Notifications: Clear All');
-    await editor.run('File: Revert File');
-  });
-
-  it('shows a file and the live object as blame, in a light theme too', async () => {
-    await editor.run('Toggle between Light/Dark Themes');
-    await page.locator('.monaco-workbench.vs').waitFor();
-    await editor.open('checkout.yaml');
-    const column = () =>
-      expect.poll(
-        () =>
-          editor.active
-            .locator('.view-line span[class*=ced-]')
-            .evaluateAll((spans) => spans.map((span) => globalThis.getComputedStyle(span, '::before').content).join()),
-        { timeout: 60_000 },
-      );
-    await editor.lens('managers').waitFor();
-    await editor.run('Kube Ownership: Toggle Blame');
-    await column().toMatch(/gitops[^]*hotfix/);
-    await editor.screenshot('blame');
-
-    await editor.run('Kube Ownership: Open the Live Object');
-    await editor.textOf(lines).toContain('progressDeadlineSeconds');
-    await column().toContain('kube-controller-manager');
-    await editor.hover('progressDeadlineSeconds', 'has no owner');
-    await editor.screenshot('live');
-  });
-
-  it('changes the manager from the status item, and checks the workspace', async () => {
-    await editor.open('checkout.yaml');
-    await editor.run('Kube Ownership: Check Workspace');
-    await editor.textOf(problems).toMatch(/kubectl \(scale\) owns replicas[^]*free-shipping-from/);
-    await editor.screenshot('workspace');
-    await editor.run('Notifications: Clear All');
-
-    await page.locator(status).click();
-    await page.locator('.quick-input-list .monaco-list-row').first().waitFor();
-    await editor.screenshot('menu');
-    await editor.pick('Force conflicts');
-    await editor.textOf(status).toContain('gitops (forced)');
-    await editor.textOf(problems).toContain('image will change from checkout:2.4.1-hotfix to checkout:2.4.0');
-  });
-
-  it("asks for a base's overlay, and renders a chart beside its template", async () => {
-    const web = readFileSync(path.join(box.dir, 'web.yaml'), 'utf8');
-    box.write('base/app.yaml', web);
-    box.write('base/kustomization.yaml', 'resources: [app.yaml]\n');
-    box.write('prod/kustomization.yaml', 'resources: [../base]\n');
-    box.write('staging/kustomization.yaml', 'namePrefix: staging-\nresources: [../base]\n');
-    box.write('chart/Chart.yaml', 'apiVersion: v2\nname: chart\nversion: 1.0.0\n');
-    box.write('chart/templates/server.yaml', web.replace('replicas: 2', 'replicas: {{ add 1 2 }}'));
-    await editor.run('View: Close All Editors');
-
-    await editor.open('app.yaml');
-    await editor.lens('Pick an overlay').click();
-    await editor.pick('prod');
-    await editor.lens('Overlay: prod').waitFor();
-    await editor.hover('replicas', 'Someone ran kubectl scale');
-    await editor.screenshot('overlay');
-
-    await editor.open('server.yaml');
-    await editor.textOf(status).toContain('Helm template');
-    await editor.lens('Check this chart').click();
-    for (const question of ['The name of the release', 'Its namespace']) {
-      await editor.textOf('.quick-input-widget').toContain(question);
+describeWith('code-server', 'chromium', 'helm')(
+  'the examples in VS Code, on a real cluster',
+  { timeout: 240_000 },
+  () => {
+    let box, editor, page;
+    const quickFix = async (token: string, title: string) => {
+      await editor.token(token).click();
+      await page.keyboard.press('Control+.');
+      await page.locator('.action-widget .monaco-list-row', { hasText: title }).waitFor();
+      await editor.screenshot(`fix-${token}`);
+      while (!(await page.locator('.action-widget .monaco-list-row.focused').innerText()).includes(title))
+        await page.keyboard.press('ArrowDown');
       await page.keyboard.press('Enter');
-    }
-    await editor.textOf(lines).toContain('replicas: 3');
-    await editor.hover('replicas', 'Someone ran kubectl scale');
-    await editor.screenshot('chart');
-    await editor.open('checkout.yaml');
-  });
+    };
 
-  it('remembers the connection for the workspace', async () => {
-    // The browser stores workspace state a few seconds after it changes.
-    await page.waitForTimeout(6000);
-    await page.reload();
-    await editor.textOf(status).toContain('lab · shop · gitops (forced)');
-  });
-});
+    beforeAll(async () => {
+      box = await sandbox('shop');
+      await box.bash(`THROWAWAY_KUBECONFIG=$KUBECONFIG bash "${projectRoot}/examples/history.sh"`);
+      cpSync(path.join(projectRoot, 'examples/shop'), box.dir, { recursive: true });
+      // A repository's settings may suggest a context, but neither connect to it nor choose the kubeconfig.
+      box.write(
+        '.vscode/settings.json',
+        JSON.stringify({ 'kubeOwnership.context': 'lab', 'kubeOwnership.kubeconfig': '/nowhere' }),
+      );
+      editor = await startEditor(box, 'checkout.yaml');
+      ({ page } = editor);
+    }, 240_000);
+    afterEach(({ task }) => task.result.state === 'fail' && editor.screenshot('failure'));
+    afterAll(() => editor?.stop());
+
+    it('offers to connect without a pop-up, and sends nothing until then', async () => {
+      await editor.textOf(status).toContain('Connect to lab');
+      await editor.lens('Connect to lab').waitFor();
+      await editor.screenshot('offer');
+      expect(await page.locator('.notification-toast, .squiggly-info').count()).toBe(0);
+      expect(productRequests(box.plane).filter(({ objectRef }) => objectRef?.namespace === 'shop')).toEqual([]);
+
+      await editor.lens('Connect to lab').click();
+      await editor.textOf(status).toContain('lab · shop · gitops');
+    });
+
+    it('shows the conflict, its owner as a hint and on hover, and the tree', async () => {
+      await editor.active.locator('.squiggly-error').waitFor();
+      await editor.textOf(lines).toMatch(/checkout:2.4.0\s*owned by hotfix/);
+      await editor.lens('3 managers, 1 conflict').waitFor();
+      await page.locator('.activitybar').getByRole('tab', { name: 'Kube Ownership' }).click();
+      await editor
+        .textOf('.part.sidebar [role=treeitem]')
+        .toMatch(/Deployment\/checkout[^]*ReplicaSet\/checkout-[^]*Pod\/checkout-/);
+
+      await editor.hover('image', 'Live value');
+      await editor
+        .textOf('.monaco-hover:not(.hidden)')
+        .toMatch(
+          /The apply will be refused: hotfix owns image[^]*hotfix · Apply · last wrote[^]*checkout:2.4.1-hotfix/,
+        );
+      await editor.screenshot('hover');
+    });
+
+    it("links a finding's code to its explanation", async () => {
+      await page.locator('.monaco-hover:not(.hidden) a.code-link').click();
+      await editor.textOf('.tabs-container .tab').toContain('Preview findings.md');
+      await page.frameLocator('iframe.webview').frameLocator('#active-frame').locator('h2#conflict').waitFor();
+      await editor.screenshot('explanation');
+      await editor.run('View: Close All Editors');
+    });
+
+    it('warns of a dropped field, previews the apply, and puts the field back', async () => {
+      await editor.open('search.yaml');
+      await editor.active.locator('.squiggly-warning').waitFor();
+      expect(await editor.hover('spec', 'replicas will drop')).toContain('from 5 to 1');
+      await editor.lens('1 revert').click();
+      await editor
+        .textOf('.monaco-diff-editor .view-lines')
+        .toMatch(/replicas: 5 {2}# owner: gitops[^]*replicas: 1 {2}# no owner/);
+      await editor.screenshot('preview');
+      await editor.run('View: Close Editor');
+
+      await quickFix('spec', 'Put replicas back');
+      await editor.textOf(lines).toContain('replicas: 5');
+      await editor.active.locator('.squiggly-warning').waitFor({ state: 'detached' });
+    });
+
+    it('shows a conflict as soon as someone scales, and copies the force command without running it', async () => {
+      await box.bash('kubectl scale deployment search --replicas=3');
+      await editor.active.locator('.squiggly-error').waitFor();
+      await editor.textOf(lines).toMatch(/replicas: 5\s*owned by kubectl \(scale\)/);
+      expect(await editor.hover('replicas', 'Recent changes')).toContain('5 to 3 by kubectl (scale)');
+      await editor.screenshot('history');
+
+      await quickFix('replicas', 'by force');
+      await editor.textOf('.notification-toast').toContain('Nothing has been run');
+      expect(await page.evaluate('navigator.clipboard.readText()')).toMatch(
+        /^kubectl --context=lab apply .*--force-conflicts -f .*search.yaml$/,
+      );
+      await editor.run('Notifications: Clear All');
+      await editor.run('File: Revert File');
+    });
+
+    it('shows a file and the live object as blame, in a light theme too', async () => {
+      await editor.run('Toggle between Light/Dark Themes');
+      await page.locator('.monaco-workbench.vs').waitFor();
+      await editor.open('checkout.yaml');
+      const column = () =>
+        expect.poll(
+          () =>
+            editor.active
+              .locator('.view-line span[class*=ced-]')
+              .evaluateAll((spans) =>
+                spans.map((span) => globalThis.getComputedStyle(span, '::before').content).join(),
+              ),
+          { timeout: 60_000 },
+        );
+      await editor.lens('managers').waitFor();
+      await editor.run('Kube Ownership: Toggle Blame');
+      await column().toMatch(/gitops[^]*hotfix/);
+      await editor.screenshot('blame');
+
+      await editor.run('Kube Ownership: Open the Live Object');
+      await editor.textOf(lines).toContain('progressDeadlineSeconds');
+      await column().toContain('kube-controller-manager');
+      await editor.hover('progressDeadlineSeconds', 'has no owner');
+      await editor.screenshot('live');
+    });
+
+    it('changes the manager from the status item, and checks the workspace', async () => {
+      await editor.open('checkout.yaml');
+      await editor.run('Kube Ownership: Check Workspace');
+      await editor.textOf(problems).toMatch(/kubectl \(scale\) owns replicas[^]*free-shipping-from/);
+      await editor.screenshot('workspace');
+      await editor.run('Notifications: Clear All');
+
+      await page.locator(status).click();
+      await page.locator('.quick-input-list .monaco-list-row').first().waitFor();
+      await editor.screenshot('menu');
+      await editor.pick('Force conflicts');
+      await editor.textOf(status).toContain('gitops (forced)');
+      await editor.textOf(problems).toContain('image will change from checkout:2.4.1-hotfix to checkout:2.4.0');
+    });
+
+    it("asks for a base's overlay, and renders a chart beside its template", async () => {
+      const web = readFileSync(path.join(box.dir, 'web.yaml'), 'utf8');
+      box.write('base/app.yaml', web);
+      box.write('base/kustomization.yaml', 'resources: [app.yaml]\n');
+      box.write('prod/kustomization.yaml', 'resources: [../base]\n');
+      box.write('staging/kustomization.yaml', 'namePrefix: staging-\nresources: [../base]\n');
+      box.write('chart/Chart.yaml', 'apiVersion: v2\nname: chart\nversion: 1.0.0\n');
+      box.write('chart/templates/server.yaml', web.replace('replicas: 2', 'replicas: {{ add 1 2 }}'));
+      await editor.run('View: Close All Editors');
+
+      await editor.open('app.yaml');
+      await editor.lens('Pick an overlay').click();
+      await editor.pick('prod');
+      await editor.lens('Overlay: prod').waitFor();
+      await editor.hover('replicas', 'Someone ran kubectl scale');
+      await editor.screenshot('overlay');
+
+      await editor.open('server.yaml');
+      await editor.textOf(status).toContain('Helm template');
+      await editor.lens('Check this chart').click();
+      for (const question of ['The name of the release', 'Its namespace']) {
+        await editor.textOf('.quick-input-widget').toContain(question);
+        await page.keyboard.press('Enter');
+      }
+      await editor.textOf(lines).toContain('replicas: 3');
+      await editor.hover('replicas', 'Someone ran kubectl scale');
+      await editor.screenshot('chart');
+      await editor.open('checkout.yaml');
+    });
+
+    it('remembers the connection for the workspace', async () => {
+      // The browser stores workspace state a few seconds after it changes.
+      await page.waitForTimeout(6000);
+      await page.reload();
+      await editor.textOf(status).toContain('lab · shop · gitops (forced)');
+    });
+  },
+);
 
 describeWith('code-server', 'chromium')('a first run, in an untrusted workspace', { timeout: 240_000 }, () => {
   let box, editor;

@@ -181,6 +181,23 @@ export const hardCases = {
     expect(JSON.parse(result.metadata.annotations[lastAppliedAnnotation]).data).toEqual({ a: '<3>' });
   },
 
+  async 'an update takes an empty secret value by setting it to null'({ apply, update }, name) {
+    const secret = (a) => ({ apiVersion: 'v1', kind: 'Secret', metadata: { name }, data: { a } });
+    await apply('a', secret(''));
+    expect(managerNames(await update('b', secret(null)))).toEqual(['b']);
+  },
+
+  async "an ExternalName Service's traffic policy is owned but hidden, which is cause for doubt"({ apply }, name) {
+    const spec = { type: 'ExternalName', externalName: 'db.example.com', internalTrafficPolicy: 'Local' };
+    const service = { apiVersion: 'v1', kind: 'Service', metadata: { name }, spec };
+    await apply('a', service);
+    expect((await apply('a', service)).doubts).toEqual([]);
+    expect(await apply('b', service)).toMatchObject({
+      conflicts: [],
+      doubts: [{ path: ['f:spec', 'f:internalTrafficPolicy'] }],
+    });
+  },
+
   async 'a new object may carry a resourceVersion, but not a uid'({ apply }, name) {
     expect((await apply('a', configMap(name, {}, { uid: 'pasted' }))).ending).toBe('rejection');
     expect((await apply('a', configMap(name, {}, { resourceVersion: '5' }))).ending).toBe('success');

@@ -1,3 +1,4 @@
+import { dig } from '../json';
 import type { Comparison } from '../fields/compare';
 import { FieldSet } from '../fields/field-set';
 import type { Manager } from '../fields/managers';
@@ -76,4 +77,15 @@ function fits(set: FieldSet, shape: Shape): boolean {
 function outermost(set: FieldSet, prefix: Path = []): Path[] {
   if (set.isMember) return [prefix];
   return [...set.children].flatMap(([step, beneath]) => outermost(beneath, [...prefix, step]));
+}
+
+const trafficPolicy: Path = ['f:spec', 'f:internalTrafficPolicy'];
+
+/** An ExternalName Service keeps an internalTrafficPolicy that it was given, and has it owned, but never shows it. */
+export function hiddenValues(live: KubeObject | undefined, others: readonly Manager[], { added }: Comparison): Doubt[] {
+  const hidesIt = live?.apiVersion === 'v1' && live.kind === 'Service' && dig(live, 'spec', 'type') === 'ExternalName';
+  if (!hidesIt || !added.has(trafficPolicy) || !others.some(({ fields }) => fields.has(trafficPolicy))) return [];
+  const message =
+    'An ExternalName Service hides its internalTrafficPolicy, so only a dry run can tell whether this value differs.';
+  return [{ path: trafficPolicy, message }];
 }

@@ -10,6 +10,8 @@ import { isStruct } from './zero-values';
  * lists there by their form in memory, which tells `1024Mi` from `1Gi` and an empty list from none.
  */
 export function respelled(next: Json, decoded: Json | undefined, shape: Shape): FieldSet {
+  // No bytes at all, and the empty string that they are read back as.
+  if (next === null && decoded === '' && shape.kind === 'scalar' && shape.format === 'byte') return FieldSet.leaf;
   if (next === decoded || decoded === undefined || isEmpty(next)) return FieldSet.empty;
   if (isAtomic(shape, next)) return hasOtherForm(next, shape, false) ? FieldSet.leaf : FieldSet.empty;
   const decodedParts = partsOf(decoded, shape);

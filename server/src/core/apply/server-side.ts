@@ -1,9 +1,10 @@
 import { fieldsOf } from '../fields/fields-of';
 import { type Manager, sameWriter, type Writer } from '../fields/managers';
+import { pathKey } from '../fields/path';
 import { type Shape, traitsOf } from '../fields/shape';
 import type { KubeObject } from '../object';
 import { withSchemaDefaults } from './decode-custom';
-import { unknownConversions, unknownDefaults } from './doubts';
+import { hiddenValues, unknownConversions, unknownDefaults } from './doubts';
 import { exemptFromConflicts, withLastApplied } from './kubectl-manager';
 import { localOutcome, withinDepth } from './local-outcome';
 import { defeatsConversion, findFaults } from './malformed';
@@ -66,6 +67,9 @@ function apply({ live: stored, sent, shape, manager, force }: ApplyRequest): Out
     conflicts = conflicts.filter(({ path }) => !exempt.has(path));
   }
 
+  const hidden = hiddenValues(live, others, changes);
+  conflicts = conflicts.filter((conflict) => !hidden.some(({ path = [] }) => pathKey(path) === pathKey(conflict.path)));
+
   const settled = settle(manager === 'kubectl' ? withLastApplied(merged, sent) : merged, shape, live);
   // A custom resource is validated with its nulls still in it.
   const validated = traitsOf(shape).custom ? (withSchemaDefaults(merged, shape) as KubeObject) : settled;
@@ -79,6 +83,7 @@ function apply({ live: stored, sent, shape, manager, force }: ApplyRequest): Out
     ]),
     doubts: live && [
       ...unknownDefaults(live, shape, changes),
+      ...hidden,
       ...unknownConversions(live, shape, others, previous, changes),
     ],
   });

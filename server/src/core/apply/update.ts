@@ -3,7 +3,7 @@ import { canonicalJson } from '../fields/path';
 import { type Shape, traitsOf } from '../fields/shape';
 import { dig, equal, listAt, mapAt } from '../json';
 import type { KubeObject } from '../object';
-import { unknownDefaults } from './doubts';
+import { hiddenValues, unknownDefaults } from './doubts';
 import { localOutcome, withinDepth } from './local-outcome';
 import { defeatsConversion, findFaults } from './malformed';
 import type { Outcome } from './outcome';
@@ -48,7 +48,7 @@ function write(request: UpdateRequest): Outcome {
   return localOutcome({
     rejections: [...(live ? failedPreconditions(next, live) : []), ...findMissing(settled, shape, live)],
     result: withManagers(settled, isTracked ? recordUpdate(managers, writer, changes) : []),
-    doubts: unknownDefaults(live, shape, changes),
+    doubts: [...unknownDefaults(live, shape, changes), ...hiddenValues(live, managers, changes)],
   });
 }
 
