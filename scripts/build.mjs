@@ -22,12 +22,9 @@ const results = await Promise.all([
     ...shared,
     entryPoints: { cli: 'server/src/cli/main.ts', 'jq-worker': 'server/src/engine/argocd/jq-worker.js' },
     outdir: 'dist',
-    // Each lazy import() becomes a file that is not even read until it is needed.
-    format: 'esm',
-    splitting: true,
-    banner: {
-      js: "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url);",
-    },
+    // One CommonJS file starts sooner than many modules do, and a lazy import() in it still runs only when needed.
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
   }),
 ]);
 
@@ -42,7 +39,10 @@ writeFileSync(
     .join(`\n${'-'.repeat(80)}\n`),
 );
 
-const current = new Set([notices, ...results.flatMap(({ metafile }) => Object.keys(metafile.outputs))]);
+const format = 'dist/package.json';
+writeFileSync(format, JSON.stringify({ type: 'commonjs' }));
+
+const current = new Set([notices, format, ...results.flatMap(({ metafile }) => Object.keys(metafile.outputs))]);
 for (const name of readdirSync('dist')) if (!current.has(`dist/${name}`)) rmSync(`dist/${name}`, { recursive: true });
 
 function licenceOf(folder) {

@@ -1,10 +1,10 @@
 import { serverBookkeeping } from '../fields/bookkeeping';
 import type { FieldSet } from '../fields/field-set';
 import { partsOf } from '../fields/navigate';
-import type { Path } from '../fields/path';
-import { isAtomic, type Shape } from '../fields/shape';
+import { fieldName, type Path } from '../fields/path';
+import { childShape, isAtomic, type Shape } from '../fields/shape';
 import { storedFields, storedForm } from '../fields/string-data';
-import { equal, isEmpty, type Json } from '../json';
+import { child, equal, isEmpty, type Json } from '../json';
 import { othersWithin, type Situation } from './situation';
 
 /** What the apply does to one live field or subtree. */
@@ -66,27 +66,32 @@ export function effectsOf(situation: Situation): Effect[] {
   });
 }
 
+/** The parts of the live value, less those that neither change nor were ever the applier's. */
 function partsAt({ path, shape, before, after, sent, previous, ignored }: Position): Position[] {
-  const afterParts = partsOf(after, shape);
-  const sentParts = partsOf(sent, shape);
-  return [...partsOf(before, shape)].map(([step, part]) => ({
-    path: [...path, step],
-    shape: part.shape,
-    before: part.value,
-    after: afterParts.get(step)?.value,
-    sent: sentParts.get(step)?.value,
-    previous: previous.child(step),
-    ignored: ignored.child(step),
-  }));
+  const [afterParts, sentParts] = [partsOf(after, shape), partsOf(sent, shape)];
+  const positions: Position[] = [];
+  partsOf(before, shape).forEach((part, step) => {
+    const next = afterParts.get(step)?.value;
+    if (!previous.children.has(step) && equal(part.value, next)) return;
+    positions.push({
+      path: [...path, step],
+      shape: part.shape,
+      before: part.value,
+      after: next,
+      sent: sentParts.get(step)?.value,
+      previous: previous.child(step),
+      ignored: ignored.child(step),
+    });
+  });
+  return positions;
 }
 
 function isStillSent(previous: FieldSet, sent: Json | undefined, shape: Shape): boolean {
   if (sent === undefined || sent === null) return previous.isEmpty;
   if (previous.children.size === 0) return true;
-  const parts = partsOf(sent, shape);
   for (const [step, beneath] of previous.children) {
-    const part = parts.get(step);
-    if (!part || !isStillSent(beneath, part.value, part.shape)) return false;
+    const key = fieldName(step) ?? partsOf(sent, shape).get(step)?.key;
+    if (key === undefined || !isStillSent(beneath, child(sent, key), childShape(shape, key))) return false;
   }
   return true;
 }

@@ -2,8 +2,9 @@
 import { parentPort } from 'node:worker_threads';
 import { loadJq } from 'jq-wasm/inline';
 
-const jq = await loadJq();
-// The first run is slow, and should not count against anybody's time limit.
-jq.raw({ list: [1] }, '[path(.list[] | select(. == 1))]');
-parentPort.on('message', ({ input, program }) => parentPort.postMessage(jq.raw(input, program, ['-c'])));
-parentPort.postMessage('ready');
+loadJq().then((jq) => {
+  // The first run is slow, and should not count against anybody's time limit.
+  jq.raw({ list: [1] }, '[path(.list[] | select(. == 1))]');
+  parentPort.on('message', ({ input, program }) => parentPort.postMessage(jq.raw(input, program, ['-c'])));
+  parentPort.postMessage('ready');
+});
