@@ -41,18 +41,18 @@ export class FieldSet {
 
   /** Reads a managedFields entry's `fieldsV1`, passing over whatever is malformed. */
   static fromFieldsV1(fields: Json | undefined): FieldSet {
-    const read = (node: Json | undefined, isRoot: boolean): FieldSet => {
-      if (!isMap(node)) return FieldSet.empty;
+    const read = (node: Json | undefined, depth: number): FieldSet => {
+      if (!isMap(node) || depth > deepestPath) return FieldSet.empty;
       const keys = Object.keys(node);
-      if (keys.length === 0) return isRoot ? FieldSet.empty : FieldSet.leaf;
+      if (keys.length === 0) return depth === 0 ? FieldSet.empty : FieldSet.leaf;
       const children: [Step, FieldSet][] = [];
       for (const key of keys) {
         const step = key === '.' ? undefined : parseStep(key);
-        if (step) children.push([step, read(node[key], false)]);
+        if (step) children.push([step, read(node[key], depth + 1)]);
       }
-      return FieldSet.node(!isRoot && '.' in node, children);
+      return FieldSet.node(depth > 0 && '.' in node, children);
     };
-    return read(fields, true);
+    return read(fields, 0);
   }
 
   toFieldsV1(): JsonObject {
