@@ -47,10 +47,20 @@ export function sameWriter(a: Writer, b: Writer): boolean {
 const knownSets = new LRUCache<string, FieldSet>({ maxSize: 200_000, sizeCalculation: (_set, text) => text.length });
 
 function readFields(fieldsV1: Json = null): FieldSet {
-  const text = JSON.stringify(fieldsV1);
+  const text = textOf(fieldsV1);
+  if (text === undefined) return FieldSet.fromFieldsV1(fieldsV1);
   const fields = knownSets.get(text) ?? FieldSet.fromFieldsV1(fieldsV1);
   knownSets.set(text, fields);
   return fields;
+}
+
+/** Undefined for a value that is nested too deeply to be written out. */
+function textOf(value: Json): string | undefined {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return undefined;
+  }
 }
 
 function readManagers(object: KubeObject): Manager[] {
