@@ -5,6 +5,16 @@ import { build } from 'esbuild';
 
 const isDebug = process.argv.includes('--debug');
 
+/** V8 skips over a string much sooner than over a large object literal. */
+const generatedJsonAsText = {
+  name: 'generated-json-as-text',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.generated\.json$/ }, ({ path: file }) => {
+      const compact = JSON.stringify(JSON.parse(readFileSync(file, 'utf8')));
+      return { contents: `export default JSON.parse(${JSON.stringify(compact)});` };
+    }),
+};
+
 const shared = {
   bundle: true,
   platform: 'node',
@@ -22,6 +32,7 @@ const results = await Promise.all([
     ...shared,
     entryPoints: { cli: 'server/src/cli/main.ts', 'jq-worker': 'server/src/engine/argocd/jq-worker.js' },
     outdir: 'dist',
+    plugins: [generatedJsonAsText],
     // One CommonJS file starts sooner than many modules do, and a lazy import() in it still runs only when needed.
     define: { 'import.meta.url': 'bundleUrl' },
     banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },

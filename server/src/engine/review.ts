@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { Failure, type FailureReason } from '../core/failure';
 import type { Finding } from '../core/findings/finding';
 import { unchecked } from '../core/findings/remarks';
@@ -8,7 +9,7 @@ import type { Engine } from './engine';
 import type { PlacedFinding, Source, Subject } from './source';
 
 /** Objects are assessed this many at a time, so that a large file leaves room for other requests. */
-const sliceSize = 50;
+const mostAtOnce = 50;
 
 /** A rule that accepts some unchecked file must not make a run without a cluster look clean. */
 const outages = new Set<FailureReason | undefined>([
@@ -37,20 +38,8 @@ export async function review(
   engine: Engine | Failure | undefined,
   options: ReviewOptions,
 ): Promise<Review> {
-  const { subjects, rules } = source;
-  const assessments = new Map<Subject, Assessment>();
-  if (engine) {
-    if (subjects.length > sliceSize) await preload(source, engine, options);
-    for (let start = 0; start < subjects.length; start += sliceSize) {
-      if (start > 0) await nextTurn();
-      const slice = subjects.slice(start, start + sliceSize);
-      const assessed = await Promise.all(
-        slice.map(async (subject) => [subject, await assessSubject(source, subject, engine, options)] as const),
-      );
-      for (const [subject, assessment] of assessed) assessments.set(subject, assessment);
-    }
-  }
-
+  const { rules } = source;
+  const assessments = new Map(engine ? await assessAll(source, engine, options) : []);
   const all = [
     ...source.problems,
     ...[...assessments].flatMap(([subject, { findings }]) => findings.map((each) => place(each, subject))),
@@ -62,6 +51,23 @@ export async function review(
       (!rules.disable.includes(code) && !(commented.has(text) && isSilenced(text, anchor, code))),
   );
   return { source, assessments, findings, silenced: all.length - findings.length };
+}
+
+async function assessAll(
+  source: Source,
+  engine: Engine | Failure,
+  options: ReviewOptions,
+): Promise<(readonly [Subject, Assessment])[]> {
+  if (source.subjects.length > mostAtOnce) await preload(source, engine, options);
+  const limit = pLimit(mostAtOnce);
+  return Promise.all(
+    source.subjects.map((subject, index) =>
+      limit(async () => {
+        if (index >= mostAtOnce) await nextTurn();
+        return [subject, await assessSubject(source, subject, engine, options)] as const;
+      }),
+    ),
+  );
 }
 
 export async function assessSubject(

@@ -34,7 +34,7 @@ export function effectsOf(situation: Situation): Effect[] {
 
   const visit = (here: Position): Effect[] => {
     const { path, before, after, sent } = here;
-    if (here.ignored.isMember || before === null) return [];
+    if (before === null) return [];
     const effect = (type: Effect['type']): Effect[] => [{ type, path, before, after }];
     const descend = (): Effect[] => partsAt(here).flatMap(visit);
     const atomic = isAtomic(here.shape, before);
@@ -66,11 +66,12 @@ export function effectsOf(situation: Situation): Effect[] {
   });
 }
 
-/** The parts of the live value, less those that neither change nor were ever the applier's. */
+/** The parts of the live value, less those that are ignored, or that neither change nor were ever the applier's. */
 function partsAt({ path, shape, before, after, sent, previous, ignored }: Position): Position[] {
   const [afterParts, sentParts] = [partsOf(after, shape), partsOf(sent, shape)];
   const positions: Position[] = [];
   partsOf(before, shape).forEach((part, step) => {
+    if (ignored.child(step).isMember) return;
     const next = afterParts.get(step)?.value;
     if (!previous.children.has(step) && equal(part.value, next)) return;
     positions.push({
