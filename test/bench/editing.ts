@@ -6,7 +6,7 @@ import { cli } from '../support/cli';
 import { startFaultProxy } from '../support/fault-proxy';
 import { deployment } from '../support/manifests';
 import type { Sandbox } from '../support/sandbox';
-import { faster, medianTime, type Result, spawnServer } from './measure';
+import { faster, medianTime, medianTimes, type Result, spawnServer } from './measure';
 
 const container =
   'ports:\n  - containerPort: 80\nenv:\n  - name: MODE\n    value: fast\nresources:\n  limits:\n    memory: 256Mi';
@@ -61,7 +61,11 @@ export async function benchEditing(box: Sandbox): Promise<Result[]> {
       if (!stdout.startsWith('No findings in 200 objects')) throw new Error(stdout);
     };
   const diffOne = await medianTime(9, kubectlDiff('one.yaml'));
-  const diffMany = await medianTime(5, kubectlDiff('many.yaml'));
+  const [diffMany, confirmed, local] = await medianTimes(15, [
+    kubectlDiff('many.yaml'),
+    check(),
+    check('--no-dry-run'),
+  ]);
   const get = await medianTime(9, () =>
     box.run('kubectl', ['get', 'deployment', 'web-0', '-o', 'yaml', '--show-managed-fields']),
   );
@@ -87,8 +91,8 @@ export async function benchEditing(box: Sandbox): Promise<Result[]> {
     faster('Edit to diagnostics, one object', one.time, diffOne, 10),
     faster('Edit to diagnostics, file of 200 objects', many.time, diffMany, 50),
     { ...faster(`Hover (${hoverRequests} requests)`, hover, get, 20), ...(hoverRequests > 0 && { met: false }) },
-    faster('`check` of 200 objects, with dry runs', await medianTime(7, check()), diffMany, 1.5),
-    faster('The same without dry runs', await medianTime(7, check('--no-dry-run')), diffMany, 3),
+    faster('`check` of 200 objects, with dry runs', confirmed, diffMany, 1.5),
+    faster('The same without dry runs', local, diffMany, 3),
     faster(
       'With dry runs, through 50 ms of latency',
       await medianTime(3, check(far)),

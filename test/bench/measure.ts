@@ -29,6 +29,14 @@ export async function medianTime(runs: number, work: (run: number) => Promise<un
   return median(times.slice(1));
 }
 
+/** The median time of each piece of work. They take turns, so that a slow spell of the machine falls on all alike. */
+export async function medianTimes(rounds: number, works: (() => Promise<unknown>)[]): Promise<number[]> {
+  const times = works.map(() => []);
+  for (let round = 0; round <= rounds; round++)
+    for (const [i, work] of works.entries()) times[i].push(await time(work));
+  return times.map((each) => median(each.slice(1)));
+}
+
 export function faster(work: string, ours: number, reference: number, factor: number): Result {
   return {
     work,
