@@ -115,13 +115,13 @@ async function memory(box: Sandbox): Promise<Result> {
   const samples = [];
   for (let edit = 1; edit <= 10_000; edit++) {
     await typists[edit % 20](String(edit % 7));
-    if (edit % 2500 === 0) samples.push(Math.round(server.megabytes()));
+    if (edit % 2500 === 0) samples.push(await server.heapMegabytes());
   }
   const peak = Math.round(server.peakMegabytes());
   server.stop();
   return {
-    work: 'Resident memory with 20 files open, after each 2,500 edits',
-    ours: `${samples.join(', ')} MB; peak ${peak} MB`,
+    work: 'Memory with 20 files open: peak resident, and live heap after each 2,500 edits',
+    ours: `${peak} MB; ${samples.map((each) => each.toFixed(1)).join(', ')} MB`,
     reference: '',
     goal: 'under 150 MB, flat',
     met: peak < 150 && samples[3] < samples[0] * 1.1,

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
 import { cliPath } from '../support/cli';
@@ -47,9 +48,15 @@ export function faster(work: string, ours: number, reference: number, factor: nu
   };
 }
 
+const reportHeapOnSignal = `process.on('SIGUSR2', () => { gc(); process.send(process.memoryUsage().heapUsed); })`;
+
 /** The built language server in a process of its own, as an editor runs it. */
 export async function spawnServer(box: Sandbox, settings: object = {}) {
-  const child = spawn(process.execPath, [cliPath, 'lsp'], { env: box.env, stdio: ['pipe', 'pipe', 'inherit'] });
+  const probe = ['--expose-gc', `--import=data:text/javascript,${reportHeapOnSignal}`];
+  const child = spawn(process.execPath, [...probe, cliPath, 'lsp'], {
+    env: box.env,
+    stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
+  });
   const connection = createMessageConnection(
     new StreamMessageReader(child.stdout),
     new StreamMessageWriter(child.stdin),
@@ -88,6 +95,21 @@ export async function spawnServer(box: Sandbox, settings: object = {}) {
     };
   }
 
+  /** Resident size swings by a tenth with the collector, so growth is judged by what a collection leaves. */
+  async function heapMegabytes() {
+    child.kill('SIGUSR2');
+    const [bytes] = await once(child, 'message');
+    return bytes / 2 ** 20;
+  }
+
   const stop = () => (connection.dispose(), child.kill());
-  return { ...client, published, typist, stop, megabytes: () => status('VmRSS'), peakMegabytes: () => status('VmHWM') };
+  return {
+    ...client,
+    published,
+    typist,
+    stop,
+    heapMegabytes,
+    megabytes: () => status('VmRSS'),
+    peakMegabytes: () => status('VmHWM'),
+  };
 }
