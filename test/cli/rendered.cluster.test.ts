@@ -98,4 +98,22 @@ describeWith('helm')('check of a Helm chart', () => {
     );
     expect([status, stdout]).toEqual([1, expect.stringMatching(/5 live and 3 here[^]*helm-server-side as helm/)]);
   });
+
+  it.for([
+    ['no release', 'kubectl create configmap settings --from-literal=a=b'],
+    ['the release other', 'helm install other chart'],
+  ])('is refused, as Helm is, an object that belongs to %s', async ([owner, create]) => {
+    const box = await lab();
+    box.write('chart/Chart.yaml', 'apiVersion: v2\nname: web\nversion: 1.0.0');
+    box.write('chart/templates/settings.yaml', configMap({ a: 'b' }, 'settings'));
+    box.write('.kube-ownership.yaml', 'rules:\n- files: chart\n  helm: {release: web}');
+    await box.bash(create);
+    expect((await cli(box, ['check', 'chart', json])).json().findings).toMatchObject([
+      { code: 'rejected', message: expect.stringContaining(`belongs to ${owner}`) },
+    ]);
+    expect((await box.run('helm', ['install', 'web', 'chart'])).stderr).toContain('invalid ownership metadata');
+
+    await box.bash('helm install web chart --take-ownership');
+    expect((await cli(box, ['check', 'chart', json])).json().findings).toEqual([]);
+  });
 });

@@ -73,7 +73,7 @@ function ownershipRefusal(live: KubeObject, release: ReleaseId): string | undefi
   const isOurs = name === release.name && (!release.namespace || !namespace || namespace === release.namespace);
   if (isOurs || (!name && helmEntries(live).length > 0)) return undefined;
   const owner = name ? `the release ${name}${namespace ? ` in namespace ${namespace}` : ''}` : 'no release';
-  return `It exists and belongs to ${owner}, so Helm stops the release ${release.name} with "invalid ownership metadata". --take-ownership gets past that.`;
+  return `the object exists and belongs to ${owner}, so Helm stops the release ${release.name} with "invalid ownership metadata". --take-ownership gets past that.`;
 }
 
 /** A patch against the previous release's manifest. For custom resources it ignores the live object. */
