@@ -50,6 +50,17 @@ describeWith('kubectl')('reading, beside the real kubectl', { timeout: 120_000 *
     expect(differing(all)).toEqual([]);
   });
 
+  test('anchors and tags spread over two lines', async () => {
+    const properties = ['&a', '!local', '&b !other'];
+    const values = ['x', '{a: 1}', '[1]', '|\n    x', '\n  x', 'key: 1'];
+    const specs = properties.flatMap((first) =>
+      properties.flatMap((second) => values.map((value) => `spec: ${first}\n  ${second} ${value}\n`)),
+    );
+    const all = await readings(specs);
+    expect(differing(all)).toEqual([]);
+    expect(new Set(all.map(({ theirs }) => Boolean(theirs))).size).toBe(2);
+  });
+
   test('any value in any style', async () => {
     const all = await readings(fc.sample(validSpec, { numRuns: 1500 * scale, seed }));
     expect(differing(all)).toEqual([]);

@@ -71,17 +71,13 @@ class Parser {
       return composer.anchor(outer?.anchor, isItem ? this.blockList(column) : this.blockMap(column));
     }
     const own = this.properties();
-    if (own && this.atLineEnd()) {
-      if (outer && Object.keys(own).some((name) => name in outer))
-        throw scanner.error('a value has two anchors or tags');
-      return this.blockNode(indent, isMapValue, { ...outer, ...own });
-    }
+    if (own && this.atLineEnd()) return this.blockNode(indent, isMapValue, this.combined(outer, own));
     if (own) scanner.skipToToken();
     if (scanner.peek() === '|' || scanner.peek() === '>')
-      return this.scalar(blockScalar(scanner, indent), { ...outer, ...own });
+      return this.scalar(blockScalar(scanner, indent), this.combined(outer, own));
 
     const content = this.content(indent, own);
-    if (!this.atColon(offset, lineStart)) return this.finish(content, outer ? { ...outer, ...own } : own);
+    if (!this.atColon(offset, lineStart)) return this.finish(content, this.combined(outer, own));
     if (!mayOpenBlock) throw scanner.error('a value that holds ": " needs quotes');
     return composer.anchor(outer?.anchor, this.blockMap(column, this.finish(content, own)));
   }
@@ -225,6 +221,13 @@ class Parser {
     } while (scanner.take(properties.tag ? /[ \t]+(?=&)/y : /[ \t]+(?=!)/y) && !(properties.tag && properties.anchor));
     scanner.mayOpenBlock = false;
     return properties;
+  }
+
+  /** A value's anchor and tag may stand on different lines. */
+  private combined(outer: Properties | undefined, own: Properties | undefined): Properties | undefined {
+    if (!outer || !own) return outer ?? own;
+    if (Object.keys(own).some((name) => name in outer)) throw this.scanner.error('a value has two anchors or tags');
+    return { ...outer, ...own };
   }
 
   /** The name of an anchor or alias. */
