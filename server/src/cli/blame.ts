@@ -9,6 +9,7 @@ import { type Manager, managersOf } from '../core/fields/managers';
 import { formatPath } from '../core/fields/path';
 import type { Manifest } from '../core/manifest/manifest';
 import { type LineIndex, lineIndex } from '../core/manifest/positions';
+import { entryOf } from '../core/maps';
 import { idOf, type KubeObject } from '../core/object';
 import { holdsSecrets } from '../core/secrets';
 import { plainText } from '../core/text/escape';
@@ -73,8 +74,7 @@ async function fromFiles(target: string, flags: ClusterFlags): Promise<{ sheets:
     if (!comparison && assessment.failure) continue;
     const { file, text, manifest } = subject.locate([]);
     const isQuotable = manifest?.object === subject.object && !holdsSecrets(subject.object);
-    const index = indexes.get(text) ?? lineIndex(text);
-    indexes.set(text, index);
+    const index = entryOf(indexes, text, () => lineIndex(text));
     sheets.push({
       object: assessment.manifest,
       comparison,

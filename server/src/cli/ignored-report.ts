@@ -1,6 +1,7 @@
 import { type Cover, fieldText, matcherText, targetOf } from '../core/argocd/covers';
 import { configName } from '../core/argocd/holders';
-import { respectOption, respectsRules, type Rule, selects } from '../core/argocd/rules';
+import { respectOption, respectsRules, selects } from '../core/argocd/rules';
+import { groupBy } from '../core/maps';
 import { groupOf, idOf, type KubeObject } from '../core/object';
 import { plainText } from '../core/text/escape';
 import { valueLabel } from '../core/text/wording';
@@ -46,8 +47,7 @@ function jsonReport(live: KubeObject, ignoring: Ignoring | undefined): object {
 function textReport(live: KubeObject, { setup, covers }: Ignoring): string[] {
   const gaps = gapsIn(setup);
   const application = setup.application.object;
-  const byRule = new Map<Rule, Cover[]>();
-  for (const cover of covers) if (!byRule.get(cover.rule)?.push(cover)) byRule.set(cover.rule, [cover]);
+  const byRule = groupBy(covers, ({ rule }) => rule);
   const verdict = respectsRules(application)
     ? `A sync keeps these live values: the Application has ${respectOption}.`
     : `A sync still overwrites those that Git sets: the Application lacks ${respectOption}.`;

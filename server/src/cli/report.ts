@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Finding, Severity } from '../core/findings/finding';
 import { type LineIndex, lineIndex } from '../core/manifest/positions';
+import { entryOf } from '../core/maps';
 import { idOf, type ObjectId } from '../core/object';
 import { plainText } from '../core/text/escape';
 import { listOf } from '../core/text/phrases';
@@ -82,8 +83,7 @@ function entriesOf({ findings, assessments, source: { overlay } }: Review): Entr
   const indexes = new Map<string, LineIndex>();
   const entries = findings.map((placed): Entry => {
     const { file, text, anchor, subject, ...finding } = placed;
-    const index = indexes.get(text) ?? lineIndex(text);
-    indexes.set(text, index);
+    const index = entryOf(indexes, text, () => lineIndex(text));
     const { line, character } = index.positionAt(anchor.start);
     const manifest = subject && assessments.get(subject)?.manifest;
     return {

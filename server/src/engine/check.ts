@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { Failure } from '../core/failure';
-import { type Declared, declaredBy } from './argocd/files';
+import { entryOf } from '../core/maps';
+import { declaredBy } from './argocd/files';
 import { Companions } from './companions';
 import type { Confirming } from './confirmations';
 import type { Engine } from './engine';
@@ -20,25 +21,21 @@ export interface CheckOptions {
 
 /** Checks sources as one set of files. Once `signal` aborts, it gives the reviews made so far. */
 export async function check(sources: readonly Source[], options: CheckOptions): Promise<Review[]> {
-  const companionsByContext = new Map<string | undefined, Companions>();
-  const declaredByContext = new Map<string | undefined, Declared>();
-  for (const context of new Set(sources.map(({ rules }) => rules.context))) {
-    const together = sources.filter(({ rules }) => rules.context === undefined || rules.context === context);
-    declaredByContext.set(
-      context,
-      declaredBy(() => together.flatMap(({ subjects }) => subjects)),
-    );
-    companionsByContext.set(
-      context,
-      new Companions(together.flatMap(({ subjects }) => subjects.map(({ object }) => object))),
-    );
-  }
+  const byContext = new Map<string | undefined, Pick<ReviewOptions, 'companions' | 'declared'>>();
+  const neighboursIn = (context: string | undefined) =>
+    entryOf(byContext, context, () => {
+      const together = sources.filter(({ rules }) => rules.context === undefined || rules.context === context);
+      const subjects = together.flatMap((source) => source.subjects);
+      return { companions: new Companions(subjects.map(({ object }) => object)), declared: declaredBy(() => subjects) };
+    });
 
   const jobs = await Promise.all(
     sources.map(async (source) => {
-      const companions = companionsByContext.get(source.rules.context) ?? new Companions([]);
-      const declared = declaredByContext.get(source.rules.context) ?? declaredBy(() => []);
-      const settings = { ...options.settle(source.rules), companions, declared, confirming: options.confirming };
+      const settings = {
+        ...options.settle(source.rules),
+        ...neighboursIn(source.rules.context),
+        confirming: options.confirming,
+      };
       return { source, settings, engine: source.subjects.length > 0 ? await options.engineFor(source) : undefined };
     }),
   );

@@ -1,8 +1,8 @@
 import type { Cluster } from '../cluster/cluster';
 import { asFailure, Failure } from '../core/failure';
 import { equal, type Json } from '../core/json';
+import { entryOf } from '../core/maps';
 import type { KubeObject } from '../core/object';
-import { once } from '../workspace/once';
 
 /** What else in a namespace bears on an apply. It is advice, so what cannot be read is passed over. */
 export class Surroundings {
@@ -51,7 +51,7 @@ export class Surroundings {
       const value = await read().catch(asFailure);
       return value instanceof Failure ? otherwise : value;
     };
-    const answer = once(this.answers, key, () => ({ value: readOr(fallback), isOutdated: false }));
+    const answer = entryOf(this.answers, key, () => ({ value: readOr(fallback), isOutdated: false }));
     if (answer.isOutdated) {
       answer.isOutdated = false;
       void answer.value.then(async (before) => {

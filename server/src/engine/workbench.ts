@@ -4,11 +4,11 @@ import { asFailure } from '../core/failure';
 import type { ManifestFile } from '../core/manifest/manifest';
 import { lineIndex } from '../core/manifest/positions';
 import { readManifests } from '../core/manifest/read';
+import { entryOf } from '../core/maps';
 import type { KubeObject } from '../core/object';
 import { listOf } from '../core/text/phrases';
 import { findManifestFiles, isManifestName, readText } from '../workspace/files';
 import { isKustomizationName } from '../workspace/kustomize/kustomization';
-import { once } from '../workspace/once';
 import { projectFileName } from '../workspace/project';
 import { FolderIndex, type Role } from '../workspace/roles';
 import { type Declared, declaredBy, RuleFiles } from './argocd/files';
@@ -106,20 +106,20 @@ export class Workbench {
   }
 
   roleOf(file: string): Promise<Role> {
-    return once(this.roles, file, () => {
+    return entryOf(this.roles, file, () => {
       const root = this.options.roots.find((folder) => file.startsWith(folder + path.sep)) ?? path.dirname(file);
-      return once(this.indexes, root, () => new FolderIndex(root, this.options.unsaved())).roleOf(file);
+      return entryOf(this.indexes, root, () => new FolderIndex(root, this.options.unsaved())).roleOf(file);
     });
   }
 
   rulesOf(file: string): ReturnType<typeof rulesFor> {
-    return once(this.rules, file, () => rulesFor(file, this.options.unsaved()));
+    return entryOf(this.rules, file, () => rulesFor(file, this.options.unsaved()));
   }
 
   /** The companions in the other files of a file's folder, which are usually applied with it. */
   async companionsOf(file: string): Promise<KubeObject[]> {
     const folder = path.dirname(file);
-    const found = await once(this.siblings, folder, async () => {
+    const found = await entryOf(this.siblings, folder, async () => {
       const names = (await readdir(folder).catch(() => [])).filter(isManifestName);
       return this.companionsIn(names.map((name) => path.join(folder, name)));
     });
@@ -188,7 +188,7 @@ export class Workbench {
     text: string,
   ): Promise<Source> {
     if (this.renders.get(folder)?.unsaved.get(file) !== text) this.renders.delete(folder);
-    return once(this.renders, folder, () => {
+    return entryOf(this.renders, folder, () => {
       const unsaved = new Map(this.options.unsaved()).set(file, text);
       return { unsaved, source: kustomizeSource(folder, rules, { unsaved, allowRemote, env: this.options.env }) };
     }).source;

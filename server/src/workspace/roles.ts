@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { entryOf } from '../core/maps';
 import { findFiles, foldersAbove, isFile, isManifestName, type Unsaved } from './files';
 import { readChart } from './helm';
 import { filesOf, isKustomizationName, type Kustomization, KustomizationReader } from './kustomize/kustomization';
-import { once } from './once';
 
 export type Role =
   | { kind: 'plain' }
@@ -45,7 +45,7 @@ export class FolderIndex {
     return this.roleWith(file, async () => {
       const folder = path.dirname(file);
       const around = foldersAbove(folder).includes(this.root) ? path.dirname(folder) : folder;
-      const users = await once(this.usersNear, around, () => this.usersUnder(around, neighbourhoodDepth));
+      const users = await entryOf(this.usersNear, around, () => this.usersUnder(around, neighbourhoodDepth));
       const near = users.get(file) ?? (await this.usersAbove(file));
       return near && ((await this.allUsers()).get(file) ?? near);
     });
@@ -129,11 +129,11 @@ export class FolderIndex {
   }
 
   private reachOf(top: Kustomization): Promise<ReadonlySet<string>> {
-    return once(this.reaches, top.folder, async () => new Set((await this.reader.reach(top)).flatMap(filesOf)));
+    return entryOf(this.reaches, top.folder, async () => new Set((await this.reader.reach(top)).flatMap(filesOf)));
   }
 
   private chartAround(folder: string): Promise<string | undefined> {
-    return once(this.charts, folder, () => this.findChart(folder));
+    return entryOf(this.charts, folder, () => this.findChart(folder));
   }
 
   /** A subchart is rendered with its parent. */

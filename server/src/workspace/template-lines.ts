@@ -1,5 +1,6 @@
 import type { Span } from '../core/manifest/manifest';
 import { lastAtOrBefore } from '../core/manifest/positions';
+import { groupBy } from '../core/maps';
 
 /** A line of block YAML that starts with a key. */
 interface KeyLine {
@@ -20,9 +21,9 @@ const keyLine = /^( *(?:- +)*)([\w./-]+|"[^"{\n]*"):(?:[ \t]+(.*))?$/gm;
  */
 export function traceLines(template: string, output: string): (offset: number) => Span | undefined {
   const rendered = keyLinesOf(output);
-  const written = byChain(keyLinesOf(template));
+  const written = groupBy(keyLinesOf(template), ({ chain }) => chain);
   const origins = new Map<KeyLine, Span | undefined>();
-  for (const [chain, lines] of byChain(rendered)) {
+  for (const [chain, lines] of groupBy(rendered, ({ chain }) => chain)) {
     const candidates = written.get(chain) ?? [];
     if (candidates.length === lines.length && candidates.every(({ value }, i) => fits(value, lines[i]?.value ?? '')))
       lines.forEach((line, i) => origins.set(line, candidates[i]?.key));
@@ -47,12 +48,6 @@ function keyLinesOf(text: string): KeyLine[] {
     lines.push({ key: { start, end: start + name.length }, lineStart: index, value: value.trim(), chain, parent });
   }
   return lines;
-}
-
-function byChain(lines: readonly KeyLine[]): Map<string, KeyLine[]> {
-  const groups = new Map<string, KeyLine[]>();
-  for (const line of lines) if (!groups.get(line.chain)?.push(line)) groups.set(line.chain, [line]);
-  return groups;
 }
 
 /** Whether a template's value can have rendered as this one. */

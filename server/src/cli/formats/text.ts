@@ -1,4 +1,5 @@
 import type { Severity } from '../../core/findings/finding';
+import { groupBy } from '../../core/maps';
 import { plainText } from '../../core/text/escape';
 import { countOf, listOf, truncate } from '../../core/text/phrases';
 import { type Entry, type Report, subjectLabel } from '../report';
@@ -18,12 +19,10 @@ export function textReport(report: Report): string[] {
 
 /** Objects that went unchecked for one reason share one entry. */
 export function entryLines(entries: readonly Entry[]): string[] {
-  const groups = new Map<Entry | string, Entry[]>();
-  for (const entry of entries) {
-    const key = entry.code === 'unchecked' && entry.object && !entry.path ? entry.message : entry;
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
-  }
-  return [...groups.values()].flatMap(([first, ...rest]) => (first ? [...describe(first, rest.length), ''] : []));
+  const groups = groupBy(entries, (entry) =>
+    entry.code === 'unchecked' && entry.object && !entry.path ? entry.message : entry,
+  );
+  return [...groups.values()].flatMap(([first, ...rest]) => [...describe(first, rest.length), '']);
 }
 
 function describe(entry: Entry, repeats: number): string[] {

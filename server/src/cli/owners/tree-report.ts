@@ -1,8 +1,8 @@
+import { groupBy } from '../../core/maps';
 import { allFinalizers } from '../../core/owners/finalizers';
 import { objectIdOf, type OwnerNode, titleOf } from '../../core/owners/node';
 import { type Mark, rootRows, type Row } from '../../core/owners/rows';
 import { type Hold, holdsOf } from '../../core/owners/terminating';
-import { groupBy } from '../../core/owners/walk';
 import { plainText } from '../../core/text/escape';
 import type { Tree } from '../../engine/owners/owners';
 import { colours } from '../terminal';

@@ -1,7 +1,7 @@
 import { dig } from '../../core/json';
+import { entryOf } from '../../core/maps';
 import { groupKindOf } from '../../core/object';
 import type { Address, Collection } from '../cluster';
-import { entryOf } from '../entry-of';
 import { bodyOf } from './answer';
 import { Shared } from './shared';
 import type { Timing } from './timing';

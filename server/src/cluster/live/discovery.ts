@@ -1,8 +1,8 @@
 import { asFailure, Failure } from '../../core/failure';
 import { child, type Json, type JsonObject, listAt, stringAt } from '../../core/json';
+import { entryOf } from '../../core/maps';
 import type { Resource } from '../../core/resource';
 import type { Catalog } from '../cluster';
-import { entryOf } from '../entry-of';
 import { oncePerKind, unknownKind } from '../kinds';
 import { bodyOf } from './answer';
 import { isPathSegment, versionPath } from './requests';

@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import pLimit from 'p-limit';
 import { Failure } from '../../core/failure';
 import { stringAt } from '../../core/json';
-import { entryOf } from '../entry-of';
+import { entryOf } from '../../core/maps';
 import type { Target } from '../kubeconfig';
 import { type Answer, failureOf, statusOf } from './answer';
 import { Breaker } from './breaker';

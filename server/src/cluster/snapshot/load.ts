@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { Failure, messageOf } from '../../core/failure';
 import { listAt } from '../../core/json';
+import { entryOf } from '../../core/maps';
 import type { ObjectId } from '../../core/object';
 import { shellCommand } from '../../core/text/escape';
-import { entryOf } from '../entry-of';
 import { mentionsObjects, readDump } from './dump';
 import { Shelf } from './shelf';
 

@@ -1,6 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { entryOf } from '../../core/maps';
 import { idOf, type KubeObject } from '../../core/object';
-import { entryOf } from '../entry-of';
 
 /** Where a stored object came from. */
 export interface Origin {

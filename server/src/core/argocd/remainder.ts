@@ -1,4 +1,5 @@
 import { child, isMap, type Json, type JsonObject, type Pointer, put } from '../json';
+import { entryOf } from '../maps';
 
 /** The removals at and beneath one position, by the keys and indexes of the original. */
 interface Cuts {
@@ -50,9 +51,7 @@ export class Remainder {
 }
 
 function cutsAt({ beneath }: Cuts, step: string | number): Cuts {
-  const cuts = beneath.get(step) ?? { isGone: false, beneath: new Map() };
-  beneath.set(step, cuts);
-  return cuts;
+  return entryOf(beneath, step, () => ({ isGone: false, beneath: new Map() }));
 }
 
 function keptIndexes(list: readonly Json[], { beneath }: Cuts): number[] {

@@ -3,6 +3,7 @@ import { type Json, listAt, mapAt, type Pointer, stringAt } from '../json';
 import { parseYaml } from '../manifest/parse';
 import { YamlError } from '../manifest/scanner';
 import { pointerAt } from '../manifest/tree';
+import { entryOf } from '../maps';
 import type { KubeObject } from '../object';
 import { truncate } from '../text/phrases';
 import { configName, isApplication } from './holders';
@@ -54,9 +55,7 @@ const cache = new WeakMap<KubeObject, readonly Rule[]>();
 /** The rules of an Application or of argocd-cm. */
 export function rulesIn(holder: KubeObject | undefined): readonly Rule[] {
   if (!holder) return [];
-  const rules = cache.get(holder) ?? (isApplication(holder) ? applicationRules(holder) : configRules(holder));
-  cache.set(holder, rules);
-  return rules;
+  return entryOf(cache, holder, () => (isApplication(holder) ? applicationRules(holder) : configRules(holder)));
 }
 
 /** The rules at a place in their holder. `line` counts from the first line of a key's text in argocd-cm. */

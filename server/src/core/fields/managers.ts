@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { isMap, type Json, listAt, stringAt } from '../json';
+import { entryOf } from '../maps';
 import type { KubeObject } from '../object';
 import { FieldSet } from './field-set';
 import type { Path } from './path';
@@ -48,10 +49,8 @@ const knownSets = new LRUCache<string, FieldSet>({ maxSize: 200_000, sizeCalcula
 
 function readFields(fieldsV1: Json = null): FieldSet {
   const text = textOf(fieldsV1);
-  if (text === undefined) return FieldSet.fromFieldsV1(fieldsV1);
-  const fields = knownSets.get(text) ?? FieldSet.fromFieldsV1(fieldsV1);
-  knownSets.set(text, fields);
-  return fields;
+  const read = (): FieldSet => FieldSet.fromFieldsV1(fieldsV1);
+  return text === undefined ? read() : entryOf<string, FieldSet>(knownSets, text, read);
 }
 
 /** Undefined for a value that is nested too deeply to be written out. */

@@ -2,6 +2,7 @@ import { type Cover, coversOver, type Field } from '../argocd/covers';
 import { respectOption, respectsRules } from '../argocd/rules';
 import { type Path, pathKey } from '../fields/path';
 import { dig, equal } from '../json';
+import { groupBy } from '../maps';
 import type { KubeObject } from '../object';
 import { fieldLabel, namesOf, valueLabel } from '../text/wording';
 import { isReplicas } from './autoscaled-replicas';
@@ -36,11 +37,8 @@ export function withIgnoreFindings(
 }
 
 function syncedFindings(situation: Situation, covers: readonly Cover[], isRespected: boolean): Finding[] {
-  const byPath = new Map<string, { cover: Cover; field: Field }[]>();
-  for (const cover of covers) {
-    for (const field of cover.fields)
-      if (!byPath.get(pathKey(field.path))?.push({ cover, field })) byPath.set(pathKey(field.path), [{ cover, field }]);
-  }
+  const covered = covers.flatMap((cover) => cover.fields.map((field) => ({ cover, field })));
+  const byPath = groupBy(covered, ({ field }) => pathKey(field.path));
 
   return effectsOf(situation).flatMap((effect) => {
     const { type, path, before, after } = effect;

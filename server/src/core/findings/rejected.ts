@@ -3,6 +3,7 @@ import { ownersWithin, sameWriter } from '../fields/managers';
 import { followPointer } from '../fields/navigate';
 import { fieldPath, formatPath, pathKey } from '../fields/path';
 import { dig } from '../json';
+import { groupBy } from '../maps';
 import { groupKindOf } from '../object';
 import { truncate } from '../text/phrases';
 import { sentence } from '../text/wording';
@@ -13,11 +14,9 @@ import { fieldFinding, type Situation } from './situation';
 const rollingUpdate = ['spec', 'strategy', 'rollingUpdate'];
 
 export function rejectedFindings(situation: Situation): Finding[] {
-  const byField = new Map<string, Rejection[]>();
-  for (const rejection of situation.outcome.rejections) {
-    const key = rejection.path ? pathKey(rejection.path) : JSON.stringify(rejection.pointer ?? []);
-    byField.set(key, [...(byField.get(key) ?? []), rejection]);
-  }
+  const byField = groupBy(situation.outcome.rejections, ({ path, pointer }) =>
+    path ? pathKey(path) : JSON.stringify(pointer ?? []),
+  );
   return [...byField.values()].map((rejections) => rejectedFinding(situation, rejections));
 }
 

@@ -1,7 +1,7 @@
+import { groupBy } from '../maps';
 import { type Fate, staysWith } from './fates';
 import { titleOf } from './node';
 import type { PolicyPreview, PreviewedObject } from './preview';
-import { groupBy } from './walk';
 
 export interface Cell {
   fate: Fate;

@@ -1,4 +1,5 @@
 import { type Destination, destinationFlags } from '../destination';
+import { groupBy } from '../maps';
 import { groupOf, type ObjectId } from '../object';
 import { shellCommand } from '../text/escape';
 import { countOf } from '../text/phrases';
@@ -9,7 +10,6 @@ import type { OwnerGraph } from './graph';
 import { isUndeletable } from './namespaces';
 import { objectIdOf, type OwnerNode, titleOf } from './node';
 import { recreationWarning } from './recreation';
-import { groupBy } from './walk';
 
 export interface PreviewedObject extends ObjectId, Omit<Destiny, 'node'> {
   uid: string;

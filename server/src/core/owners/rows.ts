@@ -1,10 +1,10 @@
+import { groupBy } from '../maps';
 import { groupKindOf } from '../object';
 import { ageOf, countOf, listOf } from '../text/phrases';
 import type { Family } from './family';
 import { allFinalizers } from './finalizers';
 import { explainLink } from './graph';
 import { byKindAndName, type OwnerNode, titleOf } from './node';
-import { groupBy } from './walk';
 
 export type Tone = 'plain' | 'guarded' | 'ready' | 'not-ready' | 'terminating' | 'broken';
 

@@ -1,7 +1,7 @@
+import { groupBy } from '../maps';
 import { groupKindOf, groupOf } from '../object';
 import type { OwnerGraph } from './graph';
 import { hasFinalizer, type OwnerNode } from './node';
-import { groupBy } from './walk';
 
 /** How objects can hang on another without an ownerReference, by the kind of that other. */
 const tieKinds = new Map<string, Tie>([

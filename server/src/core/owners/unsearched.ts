@@ -1,5 +1,5 @@
+import { groupBy } from '../maps';
 import { countOf, listOf } from '../text/phrases';
-import { groupBy } from './walk';
 
 /** A kind that could not be read, or, without `kind`, an API group that did not say which kinds it has. */
 export interface Unsearched {

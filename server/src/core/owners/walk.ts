@@ -20,15 +20,6 @@ export function components<T>(items: Iterable<T>, next: Neighbours<T>, previous:
   return leaders;
 }
 
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
-  const groups = new Map<K, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
-
 function finishOrder<T>(items: Iterable<T>, next: Neighbours<T>): T[] {
   const order: T[] = [];
   const seen = new Set<T>();

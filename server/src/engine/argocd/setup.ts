@@ -4,8 +4,8 @@ import { ifRead, type ToolRecords, type Unread } from '../../core/appliers/recor
 import { configName, isApplication, isConfig } from '../../core/argocd/holders';
 import { type Rule, rulesIn } from '../../core/argocd/rules';
 import { dig, equal, type Pointer, stringAt } from '../../core/json';
+import { entryOf } from '../../core/maps';
 import type { KubeObject } from '../../core/object';
-import { once } from '../../workspace/once';
 import type { Subject } from '../source';
 import { orUnread } from '../tool-records';
 
@@ -67,7 +67,7 @@ export class SetupReader {
       const resource = await this.cluster.resource('v1', 'ConfigMap');
       return { object: await this.cluster.get({ resource, namespace, name: configName }) };
     };
-    return once(this.configs, namespace, () => orUnread(`${configName} in namespace ${namespace}`, read()));
+    return entryOf(this.configs, namespace, () => orUnread(`${configName} in namespace ${namespace}`, read()));
   }
 }
 

@@ -1,11 +1,11 @@
 import type { Cluster } from '../../cluster/cluster';
 import { asFailure } from '../../core/failure';
+import { groupBy } from '../../core/maps';
 import { groupKindOf } from '../../core/object';
 import type { OwnerGraph } from '../../core/owners/graph';
 import type { OwnerNode } from '../../core/owners/node';
 import { serviceOf } from '../../core/owners/recreation';
 import { hasStatus, isBuiltIn, statusOf } from '../../core/owners/status';
-import { groupBy } from '../../core/owners/walk';
 import { boundedBy } from './bounded';
 
 const mostSingleReads = 20;

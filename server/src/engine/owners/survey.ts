@@ -1,5 +1,6 @@
 import type { Address, Cluster, Collection } from '../../cluster/cluster';
 import { asFailure, Failure } from '../../core/failure';
+import { groupBy } from '../../core/maps';
 import type { KubeObject } from '../../core/object';
 import { Family, relativesOf } from '../../core/owners/family';
 import { waitsForDependents } from '../../core/owners/finalizers';
@@ -7,7 +8,6 @@ import { type Link, linkKey, nameKey, OwnerGraph } from '../../core/owners/graph
 import { nodeOf, type OwnerNode } from '../../core/owners/node';
 import { Ties } from '../../core/owners/ties';
 import type { Unsearched } from '../../core/owners/unsearched';
-import { groupBy } from '../../core/owners/walk';
 import { boundedBy, type Each } from './bounded';
 import { Lookups } from './lookups';
 import { readNode } from './read-node';

@@ -1,8 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { entryOf } from '../../core/maps';
 import { type Cursor, documentsOf } from '../cursor';
 import { isFile, readText, statOf, type Unsaved } from '../files';
-import { once } from '../once';
 import { type Named, namesIn, namesInBroken, namesInPlugin, pluginFields } from './names';
 
 const fileNames = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
@@ -43,7 +43,7 @@ export class KustomizationReader {
   constructor(private readonly unsaved?: Unsaved) {}
 
   read(folder: string): Promise<Kustomization | undefined> {
-    return once(this.kustomizations, folder, () => this.load(folder));
+    return entryOf(this.kustomizations, folder, () => this.load(folder));
   }
 
   /** A kustomization and all that it includes, at any depth. */
@@ -59,13 +59,13 @@ export class KustomizationReader {
 
   /** Empty for a file that cannot be read: rendering reports that. */
   text(file: string): Promise<string> {
-    return once(this.texts, file, async () =>
+    return entryOf(this.texts, file, async () =>
       (await isFile(file, this.unsaved)) ? readText(file, this.unsaved).catch(() => '') : '',
     );
   }
 
   documents(file: string): Promise<Cursor[]> {
-    return once(this.parsed, file, async () => documentsOf({ file, text: await this.text(file) }));
+    return entryOf(this.parsed, file, async () => documentsOf({ file, text: await this.text(file) }));
   }
 
   private async load(folder: string): Promise<Kustomization | undefined> {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/maps';
 import { idOf, type KubeObject } from '../../core/object';
 import { wordAt } from '../cursor';
 import { Accumulation, type Resource } from './accumulate';
@@ -13,11 +14,7 @@ export async function traceOrigins(
   objects: readonly KubeObject[],
 ): Promise<{ object: KubeObject; origin: Origin }[]> {
   const resources = await new Accumulation(top, reader).run();
-  const byName = new Map<string, Resource[]>();
-  for (const resource of resources) {
-    const key = `${resource.kind}/${resource.names.at(-1) ?? ''}`;
-    byName.set(key, [...(byName.get(key) ?? []), resource]);
-  }
+  const byName = groupBy(resources, ({ kind, names }) => `${kind}/${names.at(-1) ?? ''}`);
   const named = objects.map((object) => {
     const { apiVersion, kind, name, namespace = '' } = idOf(object);
     const all = byName.get(`${kind}/${name}`) ?? byName.get(`${kind}/${name.replace(hashSuffix, '')}`) ?? [];
