@@ -92,8 +92,10 @@ export class Engine {
   async revalidate(depth: Depth): Promise<void> {
     this.assessor.revalidate();
     if (depth === 'afresh') this.cluster.forget();
-    if (depth !== 'routine') this.assessor.forgetToolRecords();
-    if (depth !== 'routine') (await this.loadedArgo)?.forget();
+    if (depth !== 'routine') {
+      this.assessor.forgetToolRecords();
+      (await this.loadedArgo)?.forget();
+    }
     await this.objects.poll();
   }
 

@@ -79,7 +79,6 @@ export class Workbench {
     if (!mayTakePart(file, parsed)) return { source: failedSource([]) };
 
     const role = await this.roleOf(file);
-
     if (role.kind === 'helm-template') {
       return {
         source: failedSource([]),

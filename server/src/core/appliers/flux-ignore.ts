@@ -1,6 +1,7 @@
 import { followPointer } from '../fields/navigate';
 import type { Shape } from '../fields/shape';
 import { child, dig, equal, isMap, type Json, listAt, mapAt, omit, type Pointer, stringAt } from '../json';
+import { stepsOf } from '../json-pointer';
 import { groupOf, idOf, type KubeObject } from '../object';
 import { mainEntries } from './entries';
 
@@ -32,8 +33,7 @@ export function withIgnoredFields(
 
 function parsePointer(text: string, root: Json): Pointer {
   const pointer: (string | number)[] = [];
-  for (const token of text.split('/').slice(1)) {
-    const key = token.replaceAll('~1', '/').replaceAll('~0', '~');
+  for (const key of stepsOf(text)) {
     pointer.push(Array.isArray(dig(root, ...pointer)) && /^\d+$/.test(key) ? Number(key) : key);
   }
   return pointer;

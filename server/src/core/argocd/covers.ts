@@ -7,7 +7,6 @@ import { isAtomic, type Shape } from '../fields/shape';
 import { dig, type Json, type Pointer } from '../json';
 import { groupOf, idOf, type KubeObject } from '../object';
 import { isShowable } from '../secrets';
-import { isWithin } from './positions';
 import type { Matcher, Rule, Target } from './rules';
 
 /** A part of a live object. */
@@ -62,7 +61,7 @@ export function valuesOwnedBy(name: string, live: KubeObject, shape: Shape): Pat
 export function coversOver(covers: readonly Cover[], path: Path, pointer: Pointer): Cover[] {
   return covers.filter(
     ({ fields, written }) =>
-      written.some((outer) => isWithin(pointer, outer)) ||
+      written.some((outer) => startsWith(pointer, outer)) ||
       fields.some((field) => field.inner.length === 0 && startsWith(path, field.path)),
   );
 }

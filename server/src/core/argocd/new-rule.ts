@@ -2,6 +2,7 @@ import { followPath } from '../fields/navigate';
 import { fieldName, itemKeys, type Path } from '../fields/path';
 import type { Shape } from '../fields/shape';
 import { child, type Json, type JsonObject, listAt, mapAt } from '../json';
+import { jsonPointerTo } from '../json-pointer';
 import type { KubeObject } from '../object';
 import { targetOf } from './covers';
 import { type Matcher, respectOption, rulesIn } from './rules';
@@ -15,10 +16,7 @@ export interface Addition {
 /** A JSON pointer, or where a list is on the way, a jq expression, which does not depend on the items' order. */
 export function ignoringPath(manifest: KubeObject, shape: Shape, path: Path): Addition {
   const names = path.flatMap((step) => fieldName(step) ?? []);
-  if (names.length === path.length) {
-    const tokens = names.map((name) => `/${name.replaceAll('~', '~0').replaceAll('/', '~1')}`);
-    return { type: 'jsonPointers', texts: [tokens.join('')] };
-  }
+  if (names.length === path.length) return { type: 'jsonPointers', texts: [jsonPointerTo(names)] };
   const parts = path.map((step, depth) => {
     const name = fieldName(step);
     if (name !== undefined) return jqField(name);

@@ -1,13 +1,5 @@
 import { child, isMap, type Json, type Pointer } from '../json';
 
-/** The steps of a JSON pointer. Argo CD's library drops whatever comes before the first slash. */
-export function stepsOf(jsonPointer: string): string[] {
-  return jsonPointer
-    .split('/')
-    .slice(1)
-    .map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
-}
-
 export function isIndex(step: Json): boolean {
   return typeof step !== 'object' && /^-?\d+$/.test(String(step));
 }
@@ -38,8 +30,4 @@ function indexIn(list: readonly Json[], slice: readonly number[] | undefined, st
   if (!isIndex(step)) return undefined;
   const index = Number(step);
   return slice ? slice.at(index) : index < 0 ? list.length + index : index;
-}
-
-export function isWithin(pointer: Pointer, outer: Pointer): boolean {
-  return outer.every((step, i) => step === pointer[i]);
 }

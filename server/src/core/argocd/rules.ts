@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { startsWith } from '../fields/path';
 import { type Json, listAt, mapAt, type Pointer, stringAt } from '../json';
 import { parseYaml } from '../manifest/parse';
 import { YamlError } from '../manifest/scanner';
@@ -7,7 +8,6 @@ import { entryOf } from '../maps';
 import type { KubeObject } from '../object';
 import { truncate } from '../text/phrases';
 import { configName, isApplication } from './holders';
-import { isWithin } from './positions';
 
 /** In the order in which Argo CD applies them. */
 export const matcherTypes = ['managedFieldsManagers', 'jsonPointers', 'jqPathExpressions'] as const;
@@ -60,7 +60,7 @@ export function rulesIn(holder: KubeObject | undefined): readonly Rule[] {
 
 /** The rules at a place in their holder. `line` counts from the first line of a key's text in argocd-cm. */
 export function rulesAt(holder: KubeObject, pointer: Pointer, line?: number): Rule[] {
-  const rules = rulesIn(holder).filter((rule) => isWithin(pointer, rule.pointer));
+  const rules = rulesIn(holder).filter((rule) => startsWith(pointer, rule.pointer));
   if (pointer[1] !== blockKey || line === undefined) return rules;
   const text = stringAt(holder, 'data', blockKey) ?? '';
   const root = parseYaml(text);

@@ -1,4 +1,4 @@
-import { isMap, type Json, type JsonObject } from '../json';
+import { isMap, type Json, type JsonObject, type Pointer } from '../json';
 
 /** One step of a path, spelled as in managedFields: a field, a list item by keys, a set member, or an index. */
 export type Step = `f:${string}` | `k:${string}` | `v:${string}` | `i:${string}`;
@@ -71,7 +71,7 @@ export function formatStep(step: Step): string {
   return `[${pairs.join(',')}]`;
 }
 
-export function startsWith(path: Path, prefix: Path): boolean {
+export function startsWith<T extends Path | Pointer>(path: T, prefix: T): boolean {
   return prefix.length <= path.length && prefix.every((step, i) => step === path[i]);
 }
 

@@ -1,7 +1,8 @@
 import { followPath, valueAt } from '../fields/navigate';
 import { fieldName, itemKeys, type Path } from '../fields/path';
 import { storedFields } from '../fields/string-data';
-import type { Json, Pointer } from '../json';
+import type { Json } from '../json';
+import { jsonPointerTo } from '../json-pointer';
 import { isSecret } from '../secrets';
 import { agreeing, fieldLabel, namesOf, valueLabel, writersLabel } from '../text/wording';
 import { kubectl, targetOf } from './commands';
@@ -82,16 +83,12 @@ function removal({ outcome, shape }: Situation, path: Path): Json[] {
   const { pointer, value } = followPath(outcome.result ?? null, shape, path);
   const guards = path.flatMap((step, depth) => {
     const item = pointer.slice(0, depth + 1);
-    if (step.startsWith('v:')) return [{ op: 'test', path: jsonPointer(item), value }];
+    if (step.startsWith('v:')) return [{ op: 'test', path: jsonPointerTo(item), value }];
     return Object.entries(itemKeys(step) ?? {}).map(([key, value]) => ({
       op: 'test',
-      path: jsonPointer([...item, key]),
+      path: jsonPointerTo([...item, key]),
       value,
     }));
   });
-  return [...guards, { op: 'remove', path: jsonPointer(pointer) }];
-}
-
-function jsonPointer(pointer: Pointer): string {
-  return pointer.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+  return [...guards, { op: 'remove', path: jsonPointerTo(pointer) }];
 }

@@ -1,4 +1,4 @@
-import { isIndex, stepsOf } from '../argocd/positions';
+import { isIndex } from '../argocd/positions';
 import {
   heedsManagers,
   isGlob,
@@ -11,6 +11,7 @@ import {
 } from '../argocd/rules';
 import { childShape, type Shape } from '../fields/shape';
 import type { Pointer } from '../json';
+import { stepsOf } from '../json-pointer';
 import { groupOf } from '../object';
 import type { Resource } from '../resource';
 import { listOf, truncate } from '../text/phrases';

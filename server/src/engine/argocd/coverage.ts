@@ -1,10 +1,11 @@
 import { type Cover, fieldAt, targetOf, valuesOwnedBy } from '../../core/argocd/covers';
-import { positionsOf, stepsOf } from '../../core/argocd/positions';
+import { positionsOf } from '../../core/argocd/positions';
 import { Remainder } from '../../core/argocd/remainder';
 import { heedsManagers, type Matcher, type Rule, selects } from '../../core/argocd/rules';
 import { followPath } from '../../core/fields/navigate';
 import type { Shape } from '../../core/fields/shape';
 import { equal, type Json, type Pointer } from '../../core/json';
+import { stepsOf } from '../../core/json-pointer';
 import type { KubeObject } from '../../core/object';
 import { holdsSecrets } from '../../core/secrets';
 import type { Jq, JqFault } from './jq';

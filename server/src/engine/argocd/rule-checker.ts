@@ -7,6 +7,7 @@ import type { Finding } from '../../core/findings/finding';
 import { unmatchedFindings } from '../../core/findings/ignore-rule-unmatched';
 import { dig, equal } from '../../core/json';
 import { groupOf, type KubeObject } from '../../core/object';
+import { isBuiltIn } from '../../core/owners/status';
 import type { Resource } from '../../core/resource';
 import type { AssessOptions } from '../assessment';
 import type { Jq } from './jq';
@@ -49,7 +50,7 @@ export class RuleChecker {
       selectsKind(rule, { group: groupOf(apiVersion), kind }),
     );
     // A custom kind can have other fields in another version, or in the cluster that the Application deploys to.
-    if (!resource || (rule.group.includes('.') && !rule.group.endsWith('.k8s.io'))) return undefined;
+    if (!resource || !isBuiltIn(resource)) return undefined;
     const key = `${resource.apiVersion} ${resource.kind}`;
     if (!isTyping) {
       const shape = await this.cluster.shape(resource).catch(asFailure);

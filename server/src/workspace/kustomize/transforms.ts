@@ -1,4 +1,5 @@
 import { child, dig, equal, isMap, type Json, listAt, type Pointer, stringAt } from '../../core/json';
+import { stepsOf } from '../../core/json-pointer';
 import type { KubeObject } from '../../core/object';
 import type { Cursor } from '../cursor';
 import { type Setter, sourceIndex } from './setters';
@@ -13,8 +14,7 @@ export function jsonPatch(patch: Cursor, object: KubeObject): Setter[] {
   return patch.items().flatMap((entry) => {
     const [op, line, content] = [entry.get('op')?.string, entry.get('path'), entry.get('value')];
     if (!line?.string || op === 'test') return [];
-    const tokens = line.string.split('/').map((token) => token.replaceAll('~1', '/').replaceAll('~0', '~'));
-    const to = resolveTokens(tokens.slice(1), object, content?.value);
+    const to = resolveTokens(stepsOf(line.string), object, content?.value);
     // The index of a removed item now belongs to its neighbour.
     return op === 'remove' && dig(object, ...to) !== undefined
       ? []
