@@ -23,20 +23,20 @@ export async function time(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
-/** The median of `runs`, after one that warms the caches. */
-export async function medianTime(runs: number, work: (run: number) => Promise<unknown>): Promise<number> {
-  const times = [];
-  for (let run = 0; run <= runs; run++) times.push(await time(() => work(run)));
-  return median(times.slice(1));
-}
+type Work = (round: number) => Promise<unknown>;
 
-/** The median time of each piece of work. They take turns, so that a slow spell of the machine falls on all alike. */
-export async function medianTimes(rounds: number, works: (() => Promise<unknown>)[]): Promise<number[]> {
+/**
+ * The median time of each piece of work, after a round that warms the caches. They take turns, so that a slow spell of
+ * the machine falls on all alike.
+ */
+export async function medianTimes(rounds: number, works: Work[]): Promise<number[]> {
   const times = works.map(() => []);
   for (let round = 0; round <= rounds; round++)
-    for (const [i, work] of works.entries()) times[i].push(await time(work));
+    for (const [i, work] of works.entries()) times[i].push(await time(() => work(round)));
   return times.map((each) => median(each.slice(1)));
 }
+
+export const medianTime = async (rounds: number, work: Work) => (await medianTimes(rounds, [work]))[0];
 
 export function faster(work: string, ours: number, reference: number, factor: number): Result {
   return {
@@ -109,7 +109,6 @@ export async function spawnServer(box: Sandbox, settings: object = {}) {
     typist,
     stop,
     heapMegabytes,
-    megabytes: () => status('VmRSS'),
     peakMegabytes: () => status('VmHWM'),
   };
 }
