@@ -160,14 +160,14 @@ describeWith('code-server', 'chromium', 'helm')(
       box.write('chart/templates/server.yaml', web.replace('replicas: 2', 'replicas: {{ add 1 2 }}'));
       await editor.run('View: Close All Editors');
 
-      await editor.open('app.yaml');
+      await editor.open('base/app.yaml');
       await editor.lens('Pick an overlay').click();
       await editor.pick('prod');
       await editor.lens('Overlay: prod').waitFor();
       await editor.hover('replicas', 'Someone ran kubectl scale');
       await editor.screenshot('overlay');
 
-      await editor.open('server.yaml');
+      await editor.open('chart/templates/server.yaml');
       await editor.textOf(status).toContain('Helm template');
       await editor.lens('Check this chart').click();
       for (const question of ['The name of the release', 'Its namespace']) {

@@ -105,8 +105,9 @@ export async function startEditor(box: Sandbox, file: string, { settings = {}, a
     pick,
     lens: (text: string | RegExp) => active.locator('.codelens-decoration a', { hasText: text }).first(),
     run: (title: string) => quickInput('F1', title),
+    /** By its absolute path: a search by name can be answered from a list of files older than this one. */
     async open(name: string) {
-      await quickInput('Control+p', name, path.basename(name));
+      await quickInput('Control+p', path.join(box.dir, name), path.basename(name));
       await active.locator(`.monaco-editor[data-uri$="${name}"] .view-line`).first().waitFor();
     },
     /** Hovers over a token until the hover holds `expected`, and gives its text. */
