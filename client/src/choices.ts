@@ -37,6 +37,7 @@ export class Choices implements Disposable {
         const edited = [...plainSettings, 'context'].filter((key) =>
           event.affectsConfiguration(`kubeOwnership.${key}`),
         );
+        if (edited.includes('applier')) edited.push('fileAppliers');
         void this.pick(Object.fromEntries(edited.map((key) => [key, undefined])));
       }),
     ];

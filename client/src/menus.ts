@@ -1,5 +1,5 @@
 import { commands, type Disposable, type QuickPickItem, QuickPickItemKind, window, workspace } from 'vscode';
-import { applierNames, editorCommands, type Pick } from '../../server/src/protocol';
+import { applierNames, changesOf, editorCommands, type Pick } from '../../server/src/protocol';
 import type { Choices } from './choices';
 import { command } from './command';
 import type { Server } from './server';
@@ -39,11 +39,10 @@ class Menus {
     private readonly choices: Choices,
   ) {}
 
-  async apply({ context, isSecondary, overlay, file = '', applier = 'auto', ...choice }: Pick): Promise<void> {
-    const { acceptedContexts, overlays = [], fileAppliers } = this.choices.settings();
-    if (overlay) return this.choices.pick({ overlays: [overlay, ...overlays.filter((folder) => folder !== overlay)] });
-    if (!context) return this.choices.pick({ fileAppliers: { ...fileAppliers, [file]: { applier, ...choice } } });
+  async apply({ context, isSecondary, ...pick }: Pick): Promise<void> {
+    if (!context) return this.choices.pick(changesOf(pick, this.choices.settings()));
 
+    const { acceptedContexts } = this.choices.settings();
     if (!workspace.isTrusted) return void commands.executeCommand('workbench.trust.manage');
     const { contexts } = await this.server.request('kubeOwnership/contexts', {});
     const server = contexts.find(({ name }) => name === context)?.server ?? '';
@@ -146,7 +145,7 @@ class Menus {
     const entries = (['auto', ...applierNames] as const).map((applier) => ({
       label: applier,
       description: applierDescriptions[applier],
-      run: () => this.choices.pick({ applier, fileAppliers: undefined }),
+      run: () => this.apply({ applier }),
     }));
     return show('The tool that applies these files', entries);
   }

@@ -234,5 +234,27 @@ describeWith()('diagnostics', () => {
     });
     await one.diagnostics(['6:overwrite']);
     await other.diagnostics(['6:conflict']);
+
+    await Promise.all([one.close(), other.close()]);
+    await client.request('kubeOwnership/checkWorkspace', {});
+    const codesIn = ({ uri }) =>
+      client
+        .sent('textDocument/publishDiagnostics', uri)
+        .at(-1)
+        .diagnostics.map(({ code }) => code);
+    await eventually(() => expect([one, other].map(codesIn)).toEqual([['overwrite'], ['conflict']]));
+  });
+
+  it('follow an applier picked for all files, which ends the picks for single ones', async () => {
+    const box = await lab();
+    await box.applyAs('hotfix', configMap({ mode: 'slow' }));
+    const client = await box.connect();
+    const file = await client.open('one.yaml', configMap({ mode: 'fast' }));
+    const pick = (choice) =>
+      client.request('workspace/executeCommand', { command: 'kubeOwnership.pick', arguments: [choice] });
+    await pick({ applier: 'kubectl-server-side', fieldManager: 'hotfix', file: file.file });
+    await file.diagnostics([]);
+    await pick({ applier: 'kubectl-client-side' });
+    await file.diagnostics(['6:overwrite']);
   });
 });

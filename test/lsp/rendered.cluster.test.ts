@@ -56,6 +56,27 @@ describeWith('kustomize', 'helm')('rendered sources in the editor', () => {
     await file.diagnostics([]);
   });
 
+  it('keeps an applier picked in one file of an overlay for all of its files', async () => {
+    const box = await lab();
+    box.write('base/web.yaml', deployment({ replicas: 1 }));
+    box.write('base/kustomization.yaml', 'resources: [web.yaml]\n');
+    box.write('prod/replicas.yaml', patch.replace('replicas: 3', 'replicas: 2'));
+    box.write('prod/kustomization.yaml', 'resources: [../base]\npatches:\n  - path: replicas.yaml\n');
+    await box.bash('kubectl create -k prod');
+    box.write('prod/replicas.yaml', patch);
+    const client = await box.connect({ applier: 'auto', fieldManager: null });
+    const base = await client.open('base/web.yaml');
+    const patched = await client.open('prod/replicas.yaml');
+    await base.diagnostics(['2:applier-ambiguous']);
+    await patched.diagnostics(['6:conflict']);
+
+    const actions = await base.actions('kind');
+    const { command } = actions.find(({ title }) => title === 'Check this overlay for kubectl-client-side');
+    await client.request('workspace/executeCommand', command);
+    await base.diagnostics([]);
+    await patched.diagnostics(['6:overwrite']);
+  });
+
   it('gives a template no finding, and checks the rendered chart with links to its templates', async () => {
     const box = await lab();
     box.write('chart/Chart.yaml', 'apiVersion: v2\nname: shop\nversion: 1.0.0\n');

@@ -76,7 +76,7 @@ export async function reviewPaths(paths: readonly string[], flags: ApplyFlags): 
     const used = new Set<Engine>();
     const reviews = await check(sources, {
       confirming: flags.dryRun ? 'ask' : 'never',
-      settle: (rules) => ({ namespace: flags.namespace ?? rules.namespace, choice: choiceOf(rules, flags) }),
+      settle: ({ rules }) => ({ namespace: flags.namespace ?? rules.namespace, choice: choiceOf(rules, flags) }),
       async engineFor({ rules }) {
         const engine = await open(rules);
         if (engine instanceof Failure) return engine;

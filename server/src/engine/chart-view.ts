@@ -55,6 +55,7 @@ export async function viewChart(
   const shown = readManifests(text);
   const subjects = subjectsOf(name, shown).map((subject, i) => ({ ...subject, object: objects[i] ?? subject.object }));
   const source: Source = {
+    name: chart,
     subjects,
     problems: unread.map(({ message, span }) => problem(message, name, text, span)),
     rules,

@@ -6,14 +6,14 @@ import { Companions } from './companions';
 import type { Confirming } from './confirmations';
 import type { Engine } from './engine';
 import { preload, type Review, review, type ReviewOptions } from './review';
-import type { FileRules, Source } from './source';
+import type { Source } from './source';
 
 const sourcesAtOnce = 32;
 
 export interface CheckOptions {
   engineFor(source: Source): Promise<Engine | Failure>;
-  /** Combines a file's rules with the user's flags or settings. */
-  settle(rules: FileRules): Pick<ReviewOptions, 'choice' | 'namespace'>;
+  /** Combines a source's rules with the user's flags or settings. */
+  settle(source: Source): Pick<ReviewOptions, 'choice' | 'namespace'>;
   confirming: Confirming;
   onProgress?: (done: number, total: number) => void;
   signal?: AbortSignal;
@@ -32,7 +32,7 @@ export async function check(sources: readonly Source[], options: CheckOptions): 
   const jobs = await Promise.all(
     sources.map(async (source) => {
       const settings = {
-        ...options.settle(source.rules),
+        ...options.settle(source),
         ...neighboursIn(source.rules.context),
         confirming: options.confirming,
       };

@@ -26,6 +26,7 @@ export async function releaseSource(chart: string, rules: FileRules, env: NodeJS
   const { subjects, problems } = plainSource(chart, readManifests(rendered.text), rules);
   const inTemplate = await tracer(rendered, path.join(chart, 'Chart.yaml'));
   return {
+    name: chart,
     rules,
     release,
     problems: problems.map((each) => ({ ...each, ...inTemplate(each.anchor) })),

@@ -25,6 +25,8 @@ export type FileRules = ProjectSettings;
 
 /** What gets applied together: a file, a rendered overlay, a rendered chart. */
 export interface Source {
+  /** Its file, or the folder of its overlay or chart. Absent where that could not be read. */
+  name?: string;
   subjects: readonly Subject[];
   /** What could not be read or rendered. */
   problems: readonly PlacedFinding[];
@@ -46,6 +48,7 @@ export const noRules: FileRules = { disable: [] };
 export function plainSource(file: string, parsed: ManifestFile, rules: FileRules): Source {
   const all = subjectsOf(file, parsed);
   return {
+    name: file,
     subjects: all,
     problems: parsed.unreadable.map(({ message, span }) => problem(message, file, parsed.text, span)),
     rules,
@@ -89,6 +92,7 @@ export async function kustomizeSource(
   const { renderKustomization } = await import('../workspace/kustomize');
   const rendering = await renderKustomization(folder, options);
   return {
+    name: folder,
     subjects: rendering.subjects,
     problems: rendering.unreadable.map(({ message, file, text, span }) => problem(message, file, text, span)),
     rules,

@@ -38,7 +38,7 @@ export class Drafts {
     const companions = new Companions([...siblings, ...subjects.map(({ object }) => object)]);
     const fartherCompanions = (): Promise<Companions> => this.workbench.allCompanions();
     const options = {
-      ...this.session.settle(rules, name),
+      ...this.session.settle(reading.source),
       companions,
       fartherCompanions,
       declared: this.workbench.declared(),
@@ -78,7 +78,7 @@ export class Drafts {
 
   /** The namespace that a chart's release is in. */
   async namespaceOf(chart: string, rules: FileRules): Promise<string | undefined> {
-    const { namespace } = this.session.settle(rules);
+    const { namespace } = this.session.settle({ rules });
     if (namespace) return namespace;
     const { engine } = await this.session.link(chart, rules);
     return engine instanceof Failure ? undefined : engine.source.defaultNamespace;

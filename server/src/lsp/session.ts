@@ -4,7 +4,7 @@ import type { Confirming } from '../engine/confirmations';
 import { Connections, type Contexts } from '../engine/connections';
 import type { Depth, Engine } from '../engine/engine';
 import type { ReviewOptions } from '../engine/review';
-import type { FileRules } from '../engine/source';
+import type { FileRules, Source } from '../engine/source';
 import type { FileStatus, Origin, Settings } from '../protocol';
 import { mergeSettings } from './settings';
 
@@ -116,9 +116,9 @@ export class Session {
   }
 
   /** A rule for a file is more specific than a setting for all of them. */
-  settle(rules: FileRules, file = ''): Pick<ReviewOptions, 'choice' | 'namespace'> {
+  settle({ rules, name }: Pick<Source, 'rules' | 'name'>): Pick<ReviewOptions, 'choice' | 'namespace'> {
     const { applier, fieldManager, forceConflicts, namespace, fileAppliers = {} } = this.current;
-    const picked = rules.applier || !Object.hasOwn(fileAppliers, file) ? undefined : fileAppliers[file];
+    const picked = !rules.applier && name && Object.hasOwn(fileAppliers, name) ? fileAppliers[name] : undefined;
     const general = rules.applier ? {} : { fieldManager, forceConflicts };
     return {
       namespace: rules.namespace ?? namespace,

@@ -19,7 +19,7 @@ export interface Settings extends Partial<ApplierChoice> {
   acceptedContexts?: Record<string, string>;
   /** Kustomize overlay folders, the most recently picked first. */
   overlays?: string[];
-  /** The applier picked for single files, by path. */
+  /** The applier picked for a file, or for the folder of an overlay or chart, by path. */
   fileAppliers?: Record<string, ApplierChoice>;
   /** False in a workspace that the user does not trust: no connection is made and no program runs. */
   trusted?: boolean;
@@ -38,9 +38,24 @@ export interface Pick extends Partial<ApplierChoice> {
   context?: string;
   /** Only for the files that `.kube-ownership.yaml` sends there. */
   isSecondary?: boolean;
-  /** The one file that the applier is picked for. */
+  /** The file, or the folder of the overlay or chart, that the applier is picked for. Without it, the pick is for all. */
   file?: string;
   overlay?: string;
+}
+
+/** What a pick of an overlay or an applier changes in the settings. */
+export function changesOf(
+  { overlay, file, applier, fieldManager, forceConflicts }: Pick,
+  { overlays = [], fileAppliers }: Settings,
+): Settings {
+  if (overlay) return { overlays: [overlay, ...overlays.filter((folder) => folder !== overlay)] };
+  if (!applier) return {};
+  const choice = {
+    applier,
+    ...(fieldManager && { fieldManager }),
+    ...(forceConflicts !== undefined && { forceConflicts }),
+  };
+  return file ? { fileAppliers: { ...fileAppliers, [file]: choice } } : { ...choice, fileAppliers: {} };
 }
 
 /** Commands in code lenses and actions. The server implements the first two for editors without an interface of their own. */

@@ -32,7 +32,7 @@ export async function checkWorkspace(
   const reviews = await check(sources, {
     signal,
     confirming: session.confirming('ask'),
-    settle: (rules) => session.settle(rules),
+    settle: (source) => session.settle(source),
     async engineFor({ subjects, rules }) {
       const { engine } = await session.link(subjects[0]?.file, rules);
       if (!(engine instanceof Failure)) engines.add(engine);

@@ -110,7 +110,7 @@ function editOf(view: View, file: string, text: string, changes: { span: Span; t
 
 /** The choices that would let a file be checked, or checked for certain. */
 function pickActions(
-  { name, link, overlay, review }: View,
+  { name, source, link, overlay, review }: View,
   { code, subject }: PlacedFinding,
   diagnostic: Diagnostic,
 ): CodeAction[] {
@@ -119,10 +119,11 @@ function pickActions(
   if (code === 'applier-ambiguous') {
     const plan = subject && review.assessments.get(subject)?.plan;
     const choices = plan ? [{ applier: plan.applier, fieldManager: plan.manager }, ...plan.alternatives] : [];
+    const whole = source.name === name ? 'file' : source.overlay ? 'overlay' : 'chart';
     return choices.map((choice) =>
-      action(`Check this file for ${choice.applier}${choice.fieldManager ? ` as ${choice.fieldManager}` : ''}`, {
+      action(`Check this ${whole} for ${choice.applier}${choice.fieldManager ? ` as ${choice.fieldManager}` : ''}`, {
         ...choice,
-        file: name,
+        file: source.name,
       }),
     );
   }

@@ -2,7 +2,7 @@ import { type ExecuteCommandParams, MessageType, ShowMessageNotification } from 
 import { Failure } from '../../core/failure';
 import type { Fix } from '../../core/findings/fix';
 import { plainText } from '../../core/text/escape';
-import { editorCommands, type Pick, type Settings } from '../../protocol';
+import { changesOf, editorCommands, type Pick, type Settings } from '../../protocol';
 import type { ServerContext } from '../context';
 import type { Session } from '../session';
 
@@ -24,17 +24,12 @@ export function executeCommand(
   return null;
 }
 
-function settingsFor(
-  { context, isSecondary, overlay, file = '', applier = 'auto', ...choice }: Pick,
-  session: Session,
-): Settings {
-  const { acceptedContexts, overlays = [], fileAppliers } = session.settings;
-  if (overlay) return { overlays: [overlay, ...overlays.filter((folder) => folder !== overlay)] };
-  if (!context) return { fileAppliers: { ...fileAppliers, [file]: { applier, ...choice } } };
+function settingsFor({ context, isSecondary, ...pick }: Pick, session: Session): Settings {
+  if (!context) return changesOf(pick, session.settings);
   const known = session.contexts();
   const server = known instanceof Failure ? undefined : known.contexts.find(({ name }) => name === context)?.server;
   return {
     context: isSecondary ? undefined : context,
-    acceptedContexts: { ...acceptedContexts, [context]: server ?? '' },
+    acceptedContexts: { ...session.settings.acceptedContexts, [context]: server ?? '' },
   };
 }
