@@ -13,6 +13,16 @@ const quick = { firstBackoff: 50, longestBackoff: 200 };
 const reasons = (failures) => [...new Set(failures.map(({ reason }) => reason))];
 
 describeWith()('faults', () => {
+  it('keeps to one connection until it is dropped', async () => {
+    const { cluster, proxy, at } = await proxied();
+    const connections = () => new Set(proxy.requests.map(({ port }) => port)).size;
+    for (const name of ['a', 'b', 'c']) await cluster.get(at(name));
+    expect(connections()).toBe(1);
+    proxy.dropConnections();
+    for (const name of ['a', 'b', 'c']) await cluster.get(at(name));
+    expect(connections()).toBe(2);
+  });
+
   it('says that the server is unreachable, and recovers by itself', async () => {
     const { cluster, proxy, at } = await proxied({ timing: quick });
     await proxy.whileDown(async () => {

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
 import { loadKubeconfig } from '../../server/src/cluster/kubeconfig';
 import { describeWith, plane, programs, sandbox } from '../support/cluster';
@@ -16,6 +17,7 @@ import { startTunnel } from './tunnels';
 const trusted = () => ({ server: plane.server, 'certificate-authority': plane.certificateAuthority });
 const authority = () => readFileSync(plane.certificateAuthority, 'utf8');
 const asViewer = () => ({ token: plane.tokens.viewer });
+const address = { resource: configMaps, namespace: 'default', name: 'absent' };
 const isOldKubectl = kubernetesVersion < '1.34';
 
 describeWith()('merging', () => {
@@ -176,6 +178,25 @@ describeWith()('the same kubeconfig as kubectl', () => {
     for (const request of asked) expect(request).toEqual(asked[0]);
   });
 
+  it('through a proxy, to a server with an IPv6 address', async () => {
+    const { host, asked } = await startTunnel(plane, 'http');
+    const server = { server: 'https://[::1]:6443', 'tls-server-name': 'kubernetes', 'proxy-url': `http://${host}` };
+    expect(await compare({ ...trusted(), ...server }, asViewer())).toBe('viewer');
+    expect([...new Set(asked.map(({ target }) => target))]).toEqual(['[::1]:6443']);
+  });
+
+  it.each(['http', 'socks5'])(
+    'through a %s proxy, but never to a server with the wrong certificate',
+    async (scheme) => {
+      const [{ write }, { host }] = await Promise.all([sandbox(), startTunnel(plane, scheme)]);
+      const config = kubeconfigOf(
+        { ...trusted(), server: 'https://other.test', 'proxy-url': `${scheme}://${host}` },
+        asViewer(),
+      );
+      expect((await failureOf(open(write('config', config)).get(address))).message).toMatch(/other\.test.*altnames/);
+    },
+  );
+
   it('with the plain HTTP of kubectl proxy, which is sent no token', async () => {
     const box = await sandbox();
     const child = spawn(programs.kubectl, ['proxy', '--port=0'], {
@@ -188,9 +209,42 @@ describeWith()('the same kubeconfig as kubectl', () => {
   });
 });
 
-describeWith()('credentials', () => {
-  const address = { resource: configMaps, namespace: 'default', name: 'absent' };
+describeWith()('a proxy', () => {
+  async function through(options, timing?) {
+    const [{ write }, tunnel] = await Promise.all([sandbox(), startTunnel(plane, 'http', options)]);
+    const config = kubeconfigOf({ ...trusted(), 'proxy-url': `http://me:hunter2@${tunnel.host}` }, asViewer());
+    return { ...tunnel, cluster: open(write('config', config), timing) };
+  }
 
+  it.each([
+    ['407 Proxy Authentication Required', 'it answered HTTP 407. Check the user name and password in its URL.'],
+    ['403 Forbidden', 'it answered HTTP 403. Check that the proxy may and can reach the server.'],
+  ])('that answers %s is named as the cause', async (answer, cause) => {
+    const { cluster, host, openSockets } = await through({ answer });
+    expect(await failureOf(cluster.get(address))).toMatchObject({
+      reason: 'unreachable',
+      message: `Cannot reach "lab" at ${plane.server} through the proxy ${host}: ${cause}`,
+    });
+    await eventually(() => expect(openSockets()).toEqual([]), { timeout: 5000 });
+  });
+
+  it('that never answers is left after the time limit', async () => {
+    const { cluster, asked, openSockets } = await through({ answer: '' }, { connect: 1000 });
+    expect((await failureOf(cluster.get(address))).message).toContain('no answer in 1 s');
+    expect(asked).toHaveLength(1);
+    await eventually(() => expect(openSockets()).toEqual([]), { timeout: 5000 });
+  });
+
+  it('keeps one tunnel open for later requests', async () => {
+    const { cluster, asked } = await through({}, { connect: 2000 });
+    await cluster.get(address);
+    await sleep(2500);
+    await cluster.get(address);
+    expect(asked).toHaveLength(1);
+  });
+});
+
+describeWith()('credentials', () => {
   it('reads a token file again when its token is refused', async () => {
     const { write } = await sandbox();
     write('token', 'expired');

@@ -5,8 +5,11 @@ import https from 'node:https';
 import net from 'node:net';
 import { onTestFinished } from 'vitest';
 
-/** A forward proxy on loopback that records what it is asked for, and leads to the control plane whatever that is. */
-export async function startTunnel(plane, scheme) {
+/**
+ * A forward proxy on loopback that records what it is asked for, and leads to the control plane whatever that is.
+ * With an empty `answer` it never answers.
+ */
+export async function startTunnel(plane, scheme, { answer = '200 OK' } = {}) {
   const asked = [];
   const sockets = new Set<net.Socket>();
   const join = (client) => {
@@ -16,8 +19,10 @@ export async function startTunnel(plane, scheme) {
   };
   const onConnect = (request, client) => {
     asked.push({ target: request.url, authorization: request.headers['proxy-authorization'] });
-    client.write('HTTP/1.1 200 OK\r\n\r\n');
-    join(client);
+    sockets.add(client.on('error', () => {}));
+    if (answer) client.write(`HTTP/1.1 ${answer}\r\n\r\n`);
+    if (answer === '200 OK') join(client);
+    else client.resume().once('end', () => client.destroy());
   };
   const onSocks = async (client) => {
     await once(client, 'data');
@@ -38,5 +43,9 @@ export async function startTunnel(plane, scheme) {
     sockets.forEach((socket) => socket.destroy());
     server.close();
   });
-  return { host: `127.0.0.1:${server.address().port}`, asked };
+  return {
+    host: `127.0.0.1:${server.address().port}`,
+    asked,
+    openSockets: () => [...sockets].filter((socket) => !socket.destroyed),
+  };
 }

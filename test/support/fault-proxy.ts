@@ -43,7 +43,7 @@ export async function startFaultProxy(plane: Plane, { latency = 0, prefix = '' }
   const cert = readFileSync(plane.certificateAuthority);
   const key = readFileSync(plane.certificateAuthority.replace(/crt$/, 'key'));
   const agent = new https.Agent({ keepAlive: true, ca: cert });
-  const requests: { method: string; url: string; headers: IncomingHttpHeaders; at: number }[] = [];
+  const requests: { method: string; url: string; headers: IncomingHttpHeaders; at: number; port: number }[] = [];
   const rules = new Set<{ fault: Fault; when: RegExp; times: number }>();
   const sockets = new Set<Socket>();
   const relaying = new Set<IncomingMessage>();
@@ -65,7 +65,7 @@ export async function startFaultProxy(plane: Plane, { latency = 0, prefix = '' }
 
   const server = https.createServer({ cert, key, keepAliveTimeout: 120_000 }, async (request, response) => {
     const { method, url, headers } = request;
-    requests.push({ method, url, headers: { ...headers }, at: Date.now() });
+    requests.push({ method, url, headers: { ...headers }, at: Date.now(), port: request.socket.remotePort });
     load.peak = Math.max(load.peak, ++load.now);
     response.once('close', () => load.now--);
     const rule = [...rules].find(({ when, times }) => times > 0 && when.test(`${method} ${url}`));
@@ -88,7 +88,7 @@ export async function startFaultProxy(plane: Plane, { latency = 0, prefix = '' }
 
   return {
     url,
-    /** Every request so far. */
+    /** Every request so far. Those with one `port` came over one connection. */
     requests,
     /** How many requests are under way, and the most there ever were. */
     load,

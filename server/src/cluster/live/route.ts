@@ -7,35 +7,44 @@ import { Failure } from '../../core/failure';
 import type { Target } from '../kubeconfig';
 import type { Credential } from './credentials';
 import { hostOf, proxyFor } from './proxy';
+import type { Timing } from './timing';
 
-/** How requests reach the server: a pool of connections, and the TLS settings for new ones. */
-export type Route = https.RequestOptions & tls.ConnectionOptions & { agent: http.Agent };
+/** How requests reach the server: its address, and a pool of connections to it. */
+export type Route = https.RequestOptions & { agent: http.Agent };
 
 /** Below the time after which common load balancers drop an idle connection without a word. */
 const idleConnectionLife = 30_000;
 
 const systemBundles = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt', '/etc/ssl/cert.pem'];
 
-export async function openRoute(target: Target, credential: Credential, env: NodeJS.ProcessEnv): Promise<Route> {
+export async function openRoute(
+  target: Target,
+  credential: Credential,
+  env: NodeJS.ProcessEnv,
+  timing: Timing,
+): Promise<Route> {
   const { url } = target;
   const security = url.protocol === 'https:' ? await securityOf(target, credential, env) : {};
-  const agent = await agentFor(url, proxyFor(target, env), security);
-  return { protocol: url.protocol, host: hostOf(url), port: Number(url.port) || undefined, agent, ...security };
+  const agent = await agentFor(url, proxyFor(target, env), security, timing);
+  return { protocol: url.protocol, host: hostOf(url), port: Number(url.port) || undefined, agent };
 }
 
-async function agentFor(url: URL, proxy: URL | undefined, security: tls.ConnectionOptions): Promise<http.Agent> {
-  const secure = url.protocol === 'https:';
-  const pool = { keepAlive: true, timeout: idleConnectionLife };
-  if (!proxy) return secure ? new https.Agent(pool) : new http.Agent(pool);
+async function agentFor(
+  url: URL,
+  proxy: URL | undefined,
+  security: tls.ConnectionOptions,
+  timing: Timing,
+): Promise<http.Agent> {
+  // Newer versions of Node never reuse a connection whose request, and not whose pool, has `checkServerIdentity`.
+  const pool = { ...security, keepAlive: true, timeout: idleConnectionLife };
+  if (!proxy) return url.protocol === 'https:' ? new https.Agent(pool) : new http.Agent(pool);
   if (proxy.protocol.startsWith('socks')) {
     const { SocksProxyAgent } = await import('socks-proxy-agent');
     // kubectl always leaves it to the proxy to resolve the server's name.
     return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), pool);
   }
-  const { HttpProxyAgent, HttpsProxyAgent } = await import('hpagent');
-  const { secureContext, rejectUnauthorized } = security;
-  const options = { ...pool, proxy, proxyRequestOptions: { secureContext, rejectUnauthorized } };
-  return secure ? new HttpsProxyAgent(options) : new HttpProxyAgent(options);
+  const { TunnelAgent } = await import('./tunnel');
+  return new TunnelAgent(proxy, pool, timing.connect);
 }
 
 async function securityOf(

@@ -78,7 +78,7 @@ export class Session {
   /** A connection keeps the certificate that it was opened with, so a new certificate needs a new pool. */
   private routeFor(credential: Credential): Promise<Route> {
     if (this.pool && this.pool.cert === credential.cert) return this.pool.route;
-    const route = openRoute(this.target, credential, this.env);
+    const route = openRoute(this.target, credential, this.env, this.timing);
     this.pool = { cert: credential.cert, route };
     route.then(
       (opened) => this.routes.add(opened),
@@ -109,10 +109,7 @@ export class Session {
     const proxy = proxyFor(this.target, this.env);
     const where = `"${name}" at ${addressOf(url)}${proxy ? ` through the proxy ${proxy.host}` : ''}`;
     const cause = causes[code] ?? plainText(messageOf(error).trim() || code);
-    const advice = /CERT|SIGNATURE|ISSUER/.test(code)
-      ? 'Check the certificate-authority and tls-server-name in the kubeconfig.'
-      : 'Check that the cluster is running, and your network or VPN.';
-    return new Failure('unreachable', `Cannot reach ${where}: ${cause}. ${advice}`);
+    return new Failure('unreachable', `Cannot reach ${where}: ${cause}. ${adviceOn(code)}`);
   }
 }
 
@@ -124,6 +121,14 @@ const causes: Partial<Record<string, string>> = {
   EAI_AGAIN: 'the host name could not be looked up',
   EPROTO: 'the TLS handshake failed',
 };
+
+function adviceOn(code: string): string {
+  if (code === 'PROXY_LOGIN') return 'Check the user name and password in its URL.';
+  if (code === 'PROXY_REFUSAL') return 'Check that the proxy may and can reach the server.';
+  return /CERT|SIGNATURE|ISSUER/.test(code)
+    ? 'Check the certificate-authority and tls-server-name in the kubeconfig.'
+    : 'Check that the cluster is running, and your network or VPN.';
+}
 
 function dropIdleConnections({ agent }: Route): void {
   for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
