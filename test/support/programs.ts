@@ -30,7 +30,7 @@ export type Programs = Record<string, string>;
 /** Looks in KUBE_OWNERSHIP_TEST_BIN, the cache and PATH, then installs into the cache. */
 export function obtain(group: Group): Programs | undefined {
   const { programs, packages } = groups[group];
-  const prefix = path.join(projectRoot, '.cache/programs', (packages[0] ?? group).replace('=', '-'));
+  const prefix = prefixFor(packages[0] ?? group);
   const cache = path.join(prefix, 'bin');
   const versionWasAsked = group === 'kubernetes' && kubernetesVersion !== testedKubernetes;
   const places = versionWasAsked ? [cache] : [process.env.KUBE_OWNERSHIP_TEST_BIN, cache, process.env.PATH];
@@ -41,10 +41,22 @@ export function obtain(group: Group): Programs | undefined {
   return packages.length > 0 && install(packages, prefix) ? findAll(programs, cache) : undefined;
 }
 
+/** The folder that holds that version of Node, which is installed if need be. */
+export function obtainNode(version: string): string {
+  const prefix = prefixFor(`nodejs=${version}`);
+  if (!existsSync(prefix) && !install([`nodejs=${version}`], prefix))
+    throw new Error(`Node ${version} could not be installed. It takes micromamba, mamba or conda.`);
+  return path.join(prefix, 'bin');
+}
+
 export function howToObtain(group: Group): string {
   const { programs, packages } = groups[group];
   const install = packages.length > 0 ? 'install micromamba, mamba or conda' : 'install it with your package manager';
   return `Put ${programs.join(', ')} on PATH or in the folder named by KUBE_OWNERSHIP_TEST_BIN, or ${install}.`;
+}
+
+function prefixFor(specification: string): string {
+  return path.join(projectRoot, '.cache/programs', specification.replace('=', '-'));
 }
 
 function findAll(programs: string[], searchPath: string): Programs | undefined {
