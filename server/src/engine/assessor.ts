@@ -1,7 +1,4 @@
 import type { Address, Cluster } from '../cluster/cluster';
-import { planApply } from '../core/appliers/choose';
-import type { Plan } from '../core/appliers/plan';
-import type { ToolRecords } from '../core/appliers/records';
 import { predict } from '../core/appliers/predict';
 import type { Outcome, Rejection } from '../core/apply/outcome';
 import { type Autoscaler, autoscalerOf } from '../core/autoscalers';
@@ -17,12 +14,12 @@ import type { KubeObject } from '../core/object';
 import type { Resource } from '../core/resource';
 import type { Argo } from './argocd/argo';
 import type { Assessment, AssessOptions } from './assessment';
-import { Confirmations, isSameApartFromStatus, lacksRights } from './confirmations';
+import { Confirmations, isSameApartFromStatus, lacksRights, type Question, type Verdict } from './confirmations';
 import type { LiveObjects, LiveState } from './live-objects';
 import { Memo } from './memo';
 import { newObjectFindings } from './new-object';
+import { Planner } from './planner';
 import { Surroundings } from './surroundings';
-import { ToolRecordReader } from './tool-records';
 
 const absent: LiveState = { history: [] };
 const mostAttempts = 3;
@@ -30,24 +27,21 @@ const mostAttempts = 3;
 /** The path of one object: live state, plan, outcome, findings. Each step is redone only when its inputs change. */
 export class Assessor {
   private readonly confirmations: Confirmations;
-  private readonly records: ToolRecordReader;
+  private readonly planner: Planner;
   private readonly surroundings: Surroundings;
   private readonly manifests = new Memo<KubeObject>();
   private readonly inferredShapes = new Memo<Shape>();
-  private readonly readings = new Memo<Promise<ToolRecords>>();
-  private readonly plans = new Memo<Plan>();
   private readonly predictions = new Memo<Outcome>();
   private readonly findings = new Memo<Finding[]>();
-  private epoch = 0;
 
   constructor(
     private readonly cluster: Cluster,
     private readonly objects: LiveObjects,
-    private readonly argo: () => Promise<Argo>,
+    argo: () => Promise<Argo>,
     onChange: () => void,
   ) {
     this.confirmations = new Confirmations(cluster);
-    this.records = new ToolRecordReader(cluster);
+    this.planner = new Planner(cluster, argo);
     this.surroundings = new Surroundings(cluster, onChange);
   }
 
@@ -110,8 +104,7 @@ export class Assessor {
 
   /** Reading a Helm release opens a Secret, so it is repeated only at the user's request, never on a timer. */
   forgetToolRecords(): void {
-    this.records.forget();
-    this.epoch++;
+    this.planner.forget();
   }
 
   forgetDryRuns(): void {
@@ -125,52 +118,27 @@ export class Assessor {
     options: AssessOptions,
     address?: Address,
   ): Promise<Assessment> {
-    const { choice, source, release } = options;
+    const { source } = options;
     const { object } = live;
     const shape = schema ?? this.inferredShapes.get(manifest, [object], () => inferShape(object ?? manifest));
-    const [records, autoscaler] = await Promise.all([
-      this.readings.get(manifest, [object, choice.applier, this.epoch], () =>
-        this.records.read(manifest, object, choice),
-      ),
+    const [{ plan, sync }, autoscaler] = await Promise.all([
+      this.planner.plan(manifest, object, shape, options),
       this.autoscalerOf(manifest, object, options),
     ]);
-    const input = { manifest, live: object, shape, choice, records, release };
-    const draft = this.plans.get(
-      manifest,
-      [
-        object,
-        shape,
-        records,
-        choice.applier,
-        choice.fieldManager,
-        choice.forceConflicts,
-        release?.name,
-        release?.namespace,
-      ],
-      () => planApply(input),
-    );
-    const sync =
-      object && draft.applier.startsWith('argocd')
-        ? await (await this.argo()).sync({ ...input, live: object }, draft, options.declared)
-        : undefined;
-    const plan = sync?.plan ?? draft;
 
-    const confirming = live.stale && options.confirming !== 'never' ? 'recall' : options.confirming;
-    const origin = source?.join(' ') ?? '';
-    const question = address && { origin, address, plan, live: object, shape };
-    const [verdict, novelty] = await Promise.all([
-      question && this.confirmations.verdictOn(question, confirming),
+    const question = address && { origin: source?.join(' ') ?? '', address, plan, live: object, shape };
+    const [{ verdict, confirmed, standing }, novelty] = await Promise.all([
+      this.consult(question, live, options),
       object ? [] : newObjectFindings(plan, this.cluster, this.surroundings, options),
     ]);
-    const holds = (rejection: Rejection): boolean => !options.companions.supplies(rejection);
-    const confirmed = verdict && 'basis' in verdict && verdict.rejections.every(holds) ? verdict : undefined;
-    const earlier =
-      verdict || confirming === 'never' ? undefined : question && this.confirmations.earlierRejections(question);
     const outcome =
       confirmed ??
       (schema &&
-        this.predictions.get(manifest, [plan, earlier], () =>
-          withRejections(predict(plan, object, schema), earlier?.filter(holds)),
+        this.predictions.get(manifest, [plan, standing], () =>
+          withRejections(
+            predict(plan, object, schema),
+            standing?.filter((each) => !options.companions.supplies(each)),
+          ),
         ));
 
     const invocation = { ...this.cluster.destination, namespace: options.namespace, source };
@@ -204,6 +172,21 @@ export class Assessor {
       failure: live.stale?.failure ?? (verdict instanceof Failure ? verdict : undefined),
       isReadOnly: lacksRights(verdict),
     };
+  }
+
+  /** What the dry run says, or while it has not answered, what it refused before. */
+  private async consult(
+    question: Question | undefined,
+    live: LiveState,
+    options: AssessOptions,
+  ): Promise<{ verdict?: Verdict; confirmed?: Outcome; standing?: Rejection[] }> {
+    if (!question) return {};
+    const confirming = live.stale && options.confirming !== 'never' ? 'recall' : options.confirming;
+    const verdict = await this.confirmations.verdictOn(question, confirming);
+    if (!verdict) return confirming === 'never' ? {} : { standing: this.confirmations.earlierRejections(question) };
+    // A refusal for want of something that the same files create says nothing about the apply.
+    const isTelling = 'basis' in verdict && !verdict.rejections.some((each) => options.companions.supplies(each));
+    return isTelling ? { verdict, confirmed: verdict } : { verdict };
   }
 
   /** A dry run against a newer object than ours would make somebody else's write look like this apply's doing. */
