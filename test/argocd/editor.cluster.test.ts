@@ -125,6 +125,7 @@ describeWith()('the hover on a rule', () => {
     expect(whole).toContain('apps/Deployment selects 1 live object');
     expect(whole).toMatch(/kube-controller-manager covers, wherever Git sets another value:[^]*\.spec\.replicas = 5/);
     expect(whole).toContain('/spec/paused covers no live field now');
+    expect(whole).toMatch(/RespectIgnoreDifferences=true.\s+---\s+.*\.spec\.ignoreDifferences/);
     const one = await file.hover('.spec.template');
     expect(one).toContain('.spec.template.spec.containers[name="web"].image = nginx:1.25');
     expect(one).not.toContain('.spec.replicas');

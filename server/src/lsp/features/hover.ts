@@ -41,12 +41,14 @@ export async function hover(
   const engine = link.engine instanceof Failure ? undefined : link.engine;
   const hovered = { assessment, pointer: place.pointer, engine, isLive: source.isLive === true };
   const argo = concernsArgo(hovered) ? await import('../argocd/hover') : undefined;
-  const sections = [
-    ...((await argo?.ruleSections(hovered, draft, place.span, position)) ?? []),
+  const rule = (await argo?.ruleSections(hovered, draft, place.span, position)) ?? [];
+  const own = [
     ...(await ownerSections(assessment, place.pointer, engine)),
     ...(await sectionsOf(hovered)),
     ...((await argo?.fieldSections(hovered, draft)) ?? []),
   ];
+  // A rule speaks of other objects, so a line sets it apart from what is said of this one.
+  const sections = [...rule, ...(rule.length > 0 && own.length > 0 ? ['---'] : []), ...own];
   if (sections.length === 0 && isDisconnected(link)) return null;
   const value = [...sections, footer(assessment, link.origin)].filter(Boolean).join('\n\n');
   return { contents: { kind: MarkupKind.Markdown, value }, range: rangeOf(document, place.span) };
