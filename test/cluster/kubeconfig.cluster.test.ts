@@ -235,6 +235,31 @@ describeWith()('a proxy', () => {
     await eventually(() => expect(openSockets()).toEqual([]), { timeout: 5000 });
   });
 
+  async function throughToRecorder(scheme, { latency = 0, ...options }, timing?) {
+    const [{ write }, recorder] = await Promise.all([sandbox(), startFaultProxy(plane, { latency })]);
+    onTestFinished(() => recorder.close());
+    const tunnel = await startTunnel({ ...plane, server: recorder.url }, scheme, options);
+    const config = kubeconfigOf({ ...trusted(), 'proxy-url': `${scheme}://${tunnel.host}` }, asViewer());
+    return { ...tunnel, requests: recorder.requests, cluster: open(write('config', config), timing) };
+  }
+
+  it.each(['http', 'socks5'])('that speaks %s waits for a slow answer, and ends an unused tunnel', async (scheme) => {
+    const { cluster, requests, openSockets } = await throughToRecorder(scheme, { latency: 2000 }, { idle: 1000 });
+    await cluster.get(address);
+    expect(requests).toHaveLength(1);
+    await eventually(() => expect(openSockets()).toEqual([]), { timeout: 10_000 });
+  });
+
+  it('that answers only after the user has disconnected carries no request', async () => {
+    const { cluster, asked, requests, openSockets } = await throughToRecorder('http', { delay: 2000 });
+    const reading = cluster.get(address).catch(() => 'ended');
+    await eventually(() => expect(asked).toHaveLength(1));
+    cluster.close();
+    expect(await reading).toBe('ended');
+    await eventually(() => expect(openSockets()).toEqual([]), { timeout: 10_000 });
+    expect(requests).toEqual([]);
+  });
+
   it('keeps one tunnel open for later requests', async () => {
     const { cluster, asked } = await through({}, { connect: 2000 });
     await cluster.get(address);

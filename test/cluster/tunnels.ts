@@ -3,23 +3,26 @@ import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import net from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 
 /**
  * A forward proxy on loopback that records what it is asked for, and leads to the control plane whatever that is.
  * With an empty `answer` it never answers.
  */
-export async function startTunnel(plane, scheme, { answer = '200 OK' } = {}) {
+export async function startTunnel(plane, scheme, { answer = '200 OK', delay = 0 } = {}) {
   const asked = [];
   const sockets = new Set<net.Socket>();
   const join = (client) => {
     const upstream = net.connect(Number(new URL(plane.server).port), '127.0.0.1');
     for (const socket of [client, upstream]) sockets.add(socket.on('error', () => {}));
     client.pipe(upstream).pipe(client);
+    client.once('close', () => upstream.destroy());
   };
-  const onConnect = (request, client) => {
+  const onConnect = async (request, client) => {
     asked.push({ target: request.url, authorization: request.headers['proxy-authorization'] });
     sockets.add(client.on('error', () => {}));
+    await sleep(delay);
     if (answer) client.write(`HTTP/1.1 ${answer}\r\n\r\n`);
     if (answer === '200 OK') join(client);
     else client.resume().once('end', () => client.destroy());

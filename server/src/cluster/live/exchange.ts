@@ -13,10 +13,12 @@ interface Exchange {
   body?: Buffer;
   limits: { connect: number; silence: number };
   signal?: AbortSignal;
+  /** Ends a request that was still waiting for a proxy when its pool was closed. */
+  closed: AbortSignal;
 }
 
 /** One HTTP request, up to the head of its response. The limit on silence goes on to cover the body. */
-export function exchange({ route, body, limits, ...options }: Exchange): Promise<IncomingMessage> {
+export function exchange({ route, body, limits, closed, ...options }: Exchange): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
     let response: IncomingMessage | undefined;
     const request = (route.protocol === 'https:' ? https : http).request({ ...route, ...options });
@@ -29,6 +31,7 @@ export function exchange({ route, body, limits, ...options }: Exchange): Promise
     // A request is finished only once a connection has taken it.
     request.once('finish', () => clearTimeout(connecting)).once('close', () => clearTimeout(connecting));
     request.once('socket', (socket) => {
+      if (closed.aborted) request.destroy();
       const onSilence = () => giveUp(limits.silence);
       socket.setTimeout(limits.silence).once('timeout', onSilence);
       request.once('close', () => socket.off('timeout', onSilence));

@@ -12,9 +12,6 @@ import type { Timing } from './timing';
 /** How requests reach the server: its address, and a pool of connections to it. */
 export type Route = https.RequestOptions & { agent: http.Agent };
 
-/** Below the time after which common load balancers drop an idle connection without a word. */
-const idleConnectionLife = 30_000;
-
 const systemBundles = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt', '/etc/ssl/cert.pem'];
 
 export async function openRoute(
@@ -36,12 +33,15 @@ async function agentFor(
   timing: Timing,
 ): Promise<http.Agent> {
   // Newer versions of Node never reuse a connection whose request, and not whose pool, has `checkServerIdentity`.
-  const pool = { ...security, keepAlive: true, timeout: idleConnectionLife };
+  const pool = { ...security, keepAlive: true, timeout: timing.idle };
   if (!proxy) return url.protocol === 'https:' ? new https.Agent(pool) : new http.Agent(pool);
   if (proxy.protocol.startsWith('socks')) {
     const { SocksProxyAgent } = await import('socks-proxy-agent');
     // kubectl always leaves it to the proxy to resolve the server's name.
-    return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), pool);
+    const agent = new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), pool);
+    // It would hold the limit for unused connections against a request that is waiting for its answer.
+    agent.timeout = null;
+    return agent;
   }
   const { TunnelAgent } = await import('./tunnel');
   return new TunnelAgent(proxy, pool, timing.connect);

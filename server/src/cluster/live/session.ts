@@ -54,7 +54,7 @@ export class Session {
       const { authorization } = credential;
       const headers = { ...this.headers, ...message.headers, ...(authorization ? { authorization } : {}) };
       try {
-        const response = await exchange({ ...message, route, path, headers, limits, signal });
+        const response = await exchange({ ...message, route, path, headers, limits, signal, closed: this.closed });
         if (response.statusCode !== 401) return await receive(response);
         response.resume();
       } catch (error) {

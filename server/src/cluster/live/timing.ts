@@ -6,6 +6,8 @@ export const defaultTiming = {
   connect: 10_000,
   /** For the next byte of an answer. A dry run gets twice this, as webhooks may take 30 s. */
   silence: 20_000,
+  /** To keep an unused connection: less than common load balancers do before they drop it without a word. */
+  idle: 30_000,
   /** Long enough to log in with a browser. */
   plugin: 120_000,
   firstBackoff: 500,
