@@ -37,7 +37,6 @@ export class Choices implements Disposable {
         const edited = [...plainSettings, 'context'].filter((key) =>
           event.affectsConfiguration(`kubeOwnership.${key}`),
         );
-        if (edited.includes('applier')) edited.push('fileAppliers');
         void this.pick(Object.fromEntries(edited.map((key) => [key, undefined])));
       }),
     ];
@@ -67,9 +66,12 @@ export class Choices implements Disposable {
     );
   }
 
-  /** Undefined withdraws a pick. */
+  /** Undefined withdraws a pick. An applier or a manager for all files ends the picks for single ones. */
   async pick(picks: Picks): Promise<void> {
-    const entries = Object.entries<unknown>({ ...this.picks(), ...picks }).filter(([, value]) => value !== undefined);
+    const ended = 'applier' in picks || 'fieldManager' in picks ? { fileAppliers: undefined } : {};
+    const entries = Object.entries<unknown>({ ...this.picks(), ...ended, ...picks }).filter(
+      ([, value]) => value !== undefined,
+    );
     await this.context.workspaceState.update(storageKey, Object.fromEntries(entries));
     this.changed.fire();
   }

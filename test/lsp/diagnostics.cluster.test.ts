@@ -245,6 +245,29 @@ describeWith()('diagnostics', () => {
     await eventually(() => expect([one, other].map(codesIn)).toEqual([['overwrite'], ['conflict']]));
   });
 
+  it('follow the force setting and the rules beside a picked applier, until the manager is set anew', async () => {
+    const box = await lab();
+    await box.applyAs('hotfix', configMap({ mode: 'slow' }));
+    box.write('.kube-ownership.yaml', 'rules:\n  - files: ruled.yaml\n    fieldManager: hotfix\n');
+    const client = await box.connect({ applier: 'kubectl-client-side' });
+    const [plain, ruled] = [
+      await client.open('plain.yaml', configMap({ mode: 'fast' })),
+      await client.open('ruled.yaml', configMap({ mode: 'fast' })),
+    ];
+    for (const { file } of [plain, ruled]) {
+      const pick = { applier: 'kubectl-server-side', fieldManager: 'ci', file };
+      await client.request('workspace/executeCommand', { command: 'kubeOwnership.pick', arguments: [pick] });
+    }
+    await plain.diagnostics(['6:conflict']);
+    await ruled.diagnostics([]);
+
+    await client.configure({ forceConflicts: true });
+    await plain.diagnostics(['6:overwrite']);
+    expect(await plain.hover('mode')).toContain('kubectl-server-side as ci');
+    await client.configure({ fieldManager: 'release' });
+    await eventually(async () => expect(await plain.hover('mode')).toContain('kubectl-client-side as release'));
+  });
+
   it('follow an applier picked for all files, which ends the picks for single ones', async () => {
     const box = await lab();
     await box.applyAs('hotfix', configMap({ mode: 'slow' }));

@@ -115,17 +115,17 @@ export class Session {
     return this.connections.engine(context);
   }
 
-  /** A rule for a file is more specific than a setting for all of them. */
+  /** A rule outranks what was picked for one source, which outranks the settings for all. */
   settle({ rules, name }: Pick<Source, 'rules' | 'name'>): Pick<ReviewOptions, 'choice' | 'namespace'> {
     const { applier, fieldManager, forceConflicts, namespace, fileAppliers = {} } = this.current;
-    const picked = !rules.applier && name && Object.hasOwn(fileAppliers, name) ? fileAppliers[name] : undefined;
-    const general = rules.applier ? {} : { fieldManager, forceConflicts };
+    const picked = name && Object.hasOwn(fileAppliers, name) ? fileAppliers[name] : undefined;
+    const chosen: Settings = rules.applier ? {} : { applier, fieldManager, forceConflicts, ...picked };
     return {
       namespace: rules.namespace ?? namespace,
-      choice: picked ?? {
-        applier: rules.applier ?? applier ?? 'auto',
-        fieldManager: rules.fieldManager ?? general.fieldManager,
-        forceConflicts: rules.forceConflicts ?? general.forceConflicts,
+      choice: {
+        applier: rules.applier ?? chosen.applier ?? 'auto',
+        fieldManager: rules.fieldManager ?? chosen.fieldManager,
+        forceConflicts: rules.forceConflicts ?? chosen.forceConflicts,
       },
     };
   }

@@ -57,5 +57,8 @@ export function mergeSettings(current: Settings, given: unknown): { settings: Se
     else if (rule.accepts(value)) settings[key] = value;
     else if (value !== undefined) mistakes.push(`kubeOwnership.${key} must be ${rule.expected}.`);
   }
+  const namesAnother = settings.applier !== current.applier || settings.fieldManager !== current.fieldManager;
+  // That is a later word than the picks for single files, unless the editor keeps those itself.
+  if (namesAnother && isMap(given) && given.fileAppliers === undefined) settings.fileAppliers = undefined;
   return { settings, mistakes };
 }
