@@ -4,6 +4,7 @@ import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { productRequests } from '../support/audit';
 import { describeWith, sandbox } from '../support/cluster';
 import { startEditor } from '../support/editor';
+import { eventually } from '../support/eventually';
 import { projectRoot } from '../support/programs';
 
 const status = '[id$="kubeOwnership.status"]';
@@ -16,12 +17,12 @@ describeWith('code-server', 'chromium', 'helm')(
   () => {
     let box, editor, page;
     const quickFix = async (token: string, title: string) => {
-      await editor.token(token).click();
-      await page.keyboard.press('Control+.');
-      await page.locator('.action-widget .monaco-list-row', { hasText: title }).waitFor();
+      const row = await editor.offeredFix(token, title);
       await editor.screenshot(`fix-${token}`);
-      while (!(await page.locator('.action-widget .monaco-list-row.focused').innerText()).includes(title))
+      await eventually(async () => {
         await page.keyboard.press('ArrowDown');
+        expect(await row.getAttribute('class')).toContain('focused');
+      });
       await page.keyboard.press('Enter');
     };
 
@@ -70,6 +71,7 @@ describeWith('code-server', 'chromium', 'helm')(
     });
 
     it("links a finding's code to its explanation", async () => {
+      await editor.hover('image', 'Live value');
       await page.locator('.monaco-hover:not(.hidden) a.code-link').click();
       await editor.textOf('.tabs-container .tab').toContain('Preview findings.md');
       await page.frameLocator('iframe.webview').frameLocator('#active-frame').locator('h2#conflict').waitFor();

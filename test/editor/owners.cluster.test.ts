@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { configMap, create, patchMetadata, referenceTo, remove } from '../engine/owners/lab';
 import { describeWith, sandbox } from '../support/cluster';
 import { startEditor } from '../support/editor';
@@ -53,6 +53,7 @@ describeWith('code-server', 'chromium')('the owner tree in VS Code', { timeout: 
     editor = await startEditor(box, 'web.yaml');
     ({ page } = editor);
   }, 240_000);
+  afterEach(({ task }) => task.result.state === 'fail' && editor.screenshot('failure'));
   afterAll(() => editor?.stop());
 
   it('offers to connect, then shows the chain of the open file and keeps it current', async () => {
@@ -122,16 +123,17 @@ describeWith('code-server', 'chromium')('the owner tree in VS Code', { timeout: 
     await editor.textOf(rows).toMatch(/Why is this Terminating\?[^]*finalizer example.com\/backup \(set by driver\)/);
     await editor.screenshot('owners-browse');
     await page.keyboard.press('Control+b');
+    await row('Deployment/web').waitFor({ state: 'hidden' });
     await patchMetadata(box, backup, { finalizers: null });
     await page.keyboard.press('Control+b');
     await editor.textOf(rows).toMatch(/^(?![^]*web-backup)[^]*PersistentVolumeClaim\/uploads/);
     await editor.textOf('.part.sidebar .title-label').toMatch(new RegExp(`${box.namespace} in lab`, 'i'));
 
     await action('Find in the Owner Tree');
-    await page.keyboard.type('settings-49');
+    await page.getByPlaceholder('Find an object in the tree').fill('settings-49');
     await editor.pick('settings-49');
     await editor.textOf(`${rows}.selected`).toContain('ConfigMap/settings-49');
     await action('Show Owners for the Active Editor');
-    await editor.textOf(rows).not.toContain('settings-');
+    await editor.textOf(rows).toMatch(/^(?![^]*settings-)[^]*Deployment\/web/);
   });
 });

@@ -14,6 +14,8 @@ export type Editor = Awaited<ReturnType<typeof startEditor>>;
 
 export const screenshots = path.join(projectRoot, '.cache/screenshots');
 
+const brief = { timeout: 10_000 };
+
 const quietSettings = {
   'workbench.startupEditor': 'none',
   'workbench.colorTheme': 'Default Dark Modern',
@@ -90,13 +92,29 @@ export async function startEditor(box: Sandbox, file: string, { settings = {}, a
   const active = page.locator('.editor-group-container.active');
   const token = (text: string) => active.locator('.view-line').getByText(text, { exact: true }).first();
 
-  async function quickInput(keys: string, text: string, choice = text) {
-    await page.keyboard.press(keys);
-    await page.locator('.quick-input-box input').pressSequentially(text);
+  const option = (label: string) => page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first();
+  const pick = (label: string) => option(label).click();
+
+  /** Presses keys until `shown` appears. A view that takes the focus late closes whatever they had opened. */
+  const pressUntil = (keys: string, shown: () => Promise<unknown>) =>
+    eventually(
+      async () => {
+        await page.keyboard.press(keys);
+        await shown().catch(async (error) => {
+          await page.keyboard.press('Escape');
+          throw error;
+        });
+      },
+      { timeout: 60_000 },
+    );
+
+  async function quickInput(keys: string, text: string, choice: string) {
+    await pressUntil(keys, async () => {
+      await page.locator('.quick-input-box input:focus').fill(text, brief);
+      await option(choice).waitFor(brief);
+    });
     await pick(choice);
   }
-  const pick = (label: string) =>
-    page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
 
   return {
     page,
@@ -104,7 +122,14 @@ export async function startEditor(box: Sandbox, file: string, { settings = {}, a
     token,
     pick,
     lens: (text: string | RegExp) => active.locator('.codelens-decoration a', { hasText: text }).first(),
-    run: (title: string) => quickInput('F1', title),
+    run: (title: string) => quickInput('F1', `>${title}`, title),
+    /** Opens the quick fixes of a token, and gives the row of the one with that title. */
+    async offeredFix(text: string, title: string) {
+      const row = page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+      await token(text).click();
+      await pressUntil('Control+.', () => row.waitFor(brief));
+      return row;
+    },
     /** By its absolute path: a search by name can be answered from a list of files older than this one. */
     async open(name: string) {
       await quickInput('Control+p', path.join(box.dir, name), path.basename(name));
