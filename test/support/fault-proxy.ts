@@ -56,6 +56,8 @@ export async function startFaultProxy(plane: Plane, { latency = 0, prefix = '' }
     const upstream = https.request({ hostname, port, path: url.slice(prefix.length), method, headers, agent });
     upstream.on('error', () => response.destroy());
     upstream.on('response', (answer) => {
+      // The client may have left meanwhile, and Node 26 throws on a pipeline into a closed stream.
+      if (response.destroyed) return answer.destroy();
       relaying.add(answer);
       response.writeHead(answer.statusCode, answer.rawHeaders).flushHeaders();
       pipeline(answer, response, () => relaying.delete(answer));
