@@ -82,7 +82,7 @@ export class Credentials {
     const inFile = tokenFile && (await this.read({ file: tokenFile }, user.token));
     const token = inFile?.trim() || user.token;
     if (token) return `Bearer ${token}`;
-    if (username) return `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+    if (username) return basicAuthorization(username, password);
     if (!authProvider) return undefined;
     if (authProvider.name === 'oidc') return authProvider.idToken && `Bearer ${authProvider.idToken}`;
     throw new Failure(
@@ -118,4 +118,8 @@ export function impersonationHeaders(user: UserEntry | undefined): Record<string
   // Node writes headers as Latin-1, and the server reads them as UTF-8.
   const asBytes = (value: string) => Buffer.from(value).toString('latin1');
   return Object.fromEntries(headers.map(([header, values]) => [header, values.map(asBytes)]));
+}
+
+export function basicAuthorization(username: string, password: string): string {
+  return `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
 }

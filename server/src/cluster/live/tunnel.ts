@@ -5,6 +5,7 @@ import net from 'node:net';
 import { unescape } from 'node:querystring';
 import tls from 'node:tls';
 import { Agent, type AgentConnectOpts } from 'agent-base';
+import { basicAuthorization } from './credentials';
 import { hostOf } from './proxy';
 
 /** Connects through an HTTP or HTTPS proxy. Its refusal is an error, never to be taken for the server's answer. */
@@ -50,5 +51,5 @@ export class TunnelAgent extends Agent {
 
 function authorizationFor({ username, password }: URL): http.OutgoingHttpHeaders {
   if (!username && !password) return {};
-  return { 'proxy-authorization': `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` };
+  return { 'proxy-authorization': basicAuthorization(unescape(username), unescape(password)) };
 }
