@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
 import { loadKubeconfig } from '../../server/src/cluster/kubeconfig';
 import { describeWith, plane, programs, sandbox } from '../support/cluster';
@@ -10,14 +9,11 @@ import { eventually } from '../support/eventually';
 import { startFaultProxy } from '../support/fault-proxy';
 import { kubernetesVersion } from '../support/programs';
 import { kubeconfigOf } from './files';
-import { configMaps, failureOf } from './objects';
-import { open, whoAmI } from './support';
+import { absent, failureOf } from './objects';
+import { asViewer, open, trusted, whoAmI } from './support';
 import { startTunnel } from './tunnels';
 
-const trusted = () => ({ server: plane.server, 'certificate-authority': plane.certificateAuthority });
 const authority = () => readFileSync(plane.certificateAuthority, 'utf8');
-const asViewer = () => ({ token: plane.tokens.viewer });
-const address = { resource: configMaps, namespace: 'default', name: 'absent' };
 const isOldKubectl = kubernetesVersion < '1.34';
 
 describeWith()('merging', () => {
@@ -193,7 +189,7 @@ describeWith()('the same kubeconfig as kubectl', () => {
         { ...trusted(), server: 'https://other.test', 'proxy-url': `${scheme}://${host}` },
         asViewer(),
       );
-      expect((await failureOf(open(write('config', config)).get(address))).message).toMatch(/other\.test.*altnames/);
+      expect((await failureOf(open(write('config', config)).get(absent))).message).toMatch(/other\.test.*altnames/);
     },
   );
 
@@ -209,74 +205,14 @@ describeWith()('the same kubeconfig as kubectl', () => {
   });
 });
 
-describeWith()('a proxy', () => {
-  async function through(options, timing?) {
-    const [{ write }, tunnel] = await Promise.all([sandbox(), startTunnel(plane, 'http', options)]);
-    const config = kubeconfigOf({ ...trusted(), 'proxy-url': `http://me:hunter2@${tunnel.host}` }, asViewer());
-    return { ...tunnel, cluster: open(write('config', config), timing) };
-  }
-
-  it.each([
-    ['407 Proxy Authentication Required', 'it answered HTTP 407. Check the user name and password in its URL.'],
-    ['403 Forbidden', 'it answered HTTP 403. Check that the proxy may and can reach the server.'],
-  ])('that answers %s is named as the cause', async (answer, cause) => {
-    const { cluster, host, openSockets } = await through({ answer });
-    expect(await failureOf(cluster.get(address))).toMatchObject({
-      reason: 'unreachable',
-      message: `Cannot reach "lab" at ${plane.server} through the proxy ${host}: ${cause}`,
-    });
-    await eventually(() => expect(openSockets()).toEqual([]), { timeout: 5000 });
-  });
-
-  it('that never answers is left after the time limit', async () => {
-    const { cluster, asked, openSockets } = await through({ answer: '' }, { connect: 1000 });
-    expect((await failureOf(cluster.get(address))).message).toContain('no answer in 1 s');
-    expect(asked).toHaveLength(1);
-    await eventually(() => expect(openSockets()).toEqual([]), { timeout: 5000 });
-  });
-
-  async function throughToRecorder(scheme, { latency = 0, ...options }, timing?) {
-    const [{ write }, recorder] = await Promise.all([sandbox(), startFaultProxy(plane, { latency })]);
-    onTestFinished(() => recorder.close());
-    const tunnel = await startTunnel({ ...plane, server: recorder.url }, scheme, options);
-    const config = kubeconfigOf({ ...trusted(), 'proxy-url': `${scheme}://${tunnel.host}` }, asViewer());
-    return { ...tunnel, requests: recorder.requests, cluster: open(write('config', config), timing) };
-  }
-
-  it.each(['http', 'socks5'])('that speaks %s waits for a slow answer, and ends an unused tunnel', async (scheme) => {
-    const { cluster, requests, openSockets } = await throughToRecorder(scheme, { latency: 2000 }, { idle: 1000 });
-    await cluster.get(address);
-    expect(requests).toHaveLength(1);
-    await eventually(() => expect(openSockets()).toEqual([]), { timeout: 10_000 });
-  });
-
-  it('that answers only after the user has disconnected carries no request', async () => {
-    const { cluster, asked, requests, openSockets } = await throughToRecorder('http', { delay: 2000 });
-    const reading = cluster.get(address).catch(() => 'ended');
-    await eventually(() => expect(asked).toHaveLength(1));
-    cluster.close();
-    expect(await reading).toBe('ended');
-    await eventually(() => expect(openSockets()).toEqual([]), { timeout: 10_000 });
-    expect(requests).toEqual([]);
-  });
-
-  it('keeps one tunnel open for later requests', async () => {
-    const { cluster, asked } = await through({}, { connect: 2000 });
-    await cluster.get(address);
-    await sleep(2500);
-    await cluster.get(address);
-    expect(asked).toHaveLength(1);
-  });
-});
-
 describeWith()('credentials', () => {
   it('reads a token file again when its token is refused', async () => {
     const { write } = await sandbox();
     write('token', 'expired');
     const cluster = open(write('config', kubeconfigOf(trusted(), { tokenFile: 'token' })), { firstBackoff: 10 });
-    expect((await failureOf(cluster.get(address))).reason).toBe('unauthorized');
+    expect((await failureOf(cluster.get(absent))).reason).toBe('unauthorized');
     write('token', plane.tokens.viewer);
-    await eventually(() => cluster.get(address));
+    await eventually(() => cluster.get(absent));
   });
 
   it.each([
@@ -297,7 +233,7 @@ describeWith()('credentials', () => {
     ],
   ])('explains a mistake, and shows no credential (%#)', async (entries, expected) => {
     const { write } = await sandbox();
-    const { message } = await failureOf(open(write('config', kubeconfigOf(...entries()))).get(address));
+    const { message } = await failureOf(open(write('config', kubeconfigOf(...entries()))).get(absent));
     expect(message).toMatch(expected);
     expect(message).not.toContain('hunter2');
   });

@@ -55,3 +55,6 @@ export function watching(cluster, selection) {
     endsWith: (expected) => eventually(() => expect(lines.at(-1)).toBe(expected)),
   };
 }
+
+/** Something to ask for where only reaching the server matters. */
+export const absent = { resource: configMaps, namespace: 'default', name: 'absent' };

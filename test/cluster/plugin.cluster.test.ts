@@ -4,11 +4,10 @@ import { expect, it } from 'vitest';
 import { describeWith, plane, sandbox } from '../support/cluster';
 import { eventually } from '../support/eventually';
 import { kubeconfigOf } from './files';
-import { configMaps, failureOf, times } from './objects';
+import { absent, failureOf, times } from './objects';
 import { open, whoAmI } from './support';
 
 const v1 = 'client.authentication.k8s.io/v1';
-const address = { resource: configMaps, namespace: 'default', name: 'absent' };
 
 /** A kubeconfig whose plugin logs each run, runs `script`, and prints what `issue` last set. */
 async function withPlugin({ script = '', exec = {}, cluster = {}, timing = {} } = {}) {
@@ -59,32 +58,32 @@ describeWith()('credential plugins', () => {
   it('run on the first request, once for all', async () => {
     const { cluster, runs } = await withPlugin();
     expect(runs()).toHaveLength(0);
-    await times(50, () => cluster.get(address));
-    await cluster.get(address);
+    await times(50, () => cluster.get(absent));
+    await cluster.get(absent);
     expect(runs()).toHaveLength(1);
   });
 
   it('run again when the credential has expired', async () => {
     const { cluster, runs, issue } = await withPlugin();
     issue({ token: plane.tokens.nobody, expirationTimestamp: new Date().toISOString() });
-    expect((await failureOf(cluster.get(address))).reason).toBe('forbidden');
+    expect((await failureOf(cluster.get(absent))).reason).toBe('forbidden');
     issue({ token: plane.tokens.viewer, expirationTimestamp: '2999-01-01T00:00:00Z' });
-    await eventually(() => cluster.get(address));
-    await cluster.get(address);
+    await eventually(() => cluster.get(absent));
+    await cluster.get(absent);
     expect(runs()).toHaveLength(2);
   });
 
   it('run once more after a 401, and no caller notices', async () => {
     const script = `[ -e "$0.ran" ] || { touch "$0.ran"; echo '{"apiVersion":"${v1}","status":{"token":"revoked"}}'; exit; }`;
     const { cluster, runs } = await withPlugin({ script });
-    await times(50, () => cluster.get(address));
+    await times(50, () => cluster.get(absent));
     expect(runs()).toHaveLength(2);
   });
 
   it('do not run for each caller when every new token is refused', async () => {
     const script = `echo '{"apiVersion":"${v1}","status":{"token":"t'$$'"}}'; exit`;
     const { cluster, runs } = await withPlugin({ script, timing: { firstBackoff: 3_600_000 } });
-    const failures = await times(200, () => failureOf(cluster.get(address)));
+    const failures = await times(200, () => failureOf(cluster.get(absent)));
     expect(new Set(failures.map(({ reason }) => reason))).toEqual(new Set(['unauthorized']));
     expect(runs().length).toBeLessThanOrEqual(17);
   });
@@ -93,7 +92,7 @@ describeWith()('credential plugins', () => {
     const { cluster, box } = await withPlugin({
       script: 'while [ ! -e "$0.done" ] && [ -e "$0" ]; do sleep 0.1; done &',
     });
-    await cluster.get(address);
+    await cluster.get(absent);
     box.write('kube/bin/login.done', '');
   });
 
@@ -102,16 +101,16 @@ describeWith()('credential plugins', () => {
       script: '[ -e "$0.ok" ] || exit 1',
       timing: { firstBackoff: 50 },
     });
-    await times(16, () => failureOf(cluster.get(address)));
+    await times(16, () => failureOf(cluster.get(absent)));
     expect(runs()).toHaveLength(1);
     box.write('kube/bin/login.ok', '');
-    await eventually(() => cluster.get(address));
+    await eventually(() => cluster.get(absent));
   });
 
   it('do not hold up a caller who cancels', async () => {
     const { cluster, runs } = await withPlugin({ script: 'exec sleep 600' });
     const controller = new AbortController();
-    const pending = cluster.get(address, controller.signal);
+    const pending = cluster.get(absent, controller.signal);
     await eventually(() => expect(runs()).toHaveLength(1));
     controller.abort();
     await expect(pending).rejects.toMatchObject({ name: 'AbortError' });
@@ -120,7 +119,7 @@ describeWith()('credential plugins', () => {
   it('are not looked for in the working folder', async () => {
     const { box, kubeconfig, runs } = await withPlugin({ exec: { command: 'login' } });
     const env = { PATH: path.relative(process.cwd(), path.join(box.dir, 'kube/bin')) };
-    expect((await failureOf(open(kubeconfig, {}, env).get(address))).message).toContain('was not found');
+    expect((await failureOf(open(kubeconfig, {}, env).get(absent))).message).toContain('was not found');
     expect(runs()).toEqual([]);
   });
 
@@ -146,7 +145,7 @@ describeWith()('credential plugins', () => {
     [{ exec: { interactiveMode: 'Always' } }, /asks for a terminal/],
     [{ exec: { apiVersion: `${v1}alpha1` } }, /has the apiVersion/],
   ])('explain what went wrong, and show no credential (%#)', async (options, expected) => {
-    const { reason, message } = await failureOf((await withPlugin(options)).cluster.get(address));
+    const { reason, message } = await failureOf((await withPlugin(options)).cluster.get(absent));
     expect(reason).toBe('credentials');
     expect(message).toMatch(expected);
     expect(message).not.toContain('hunter2');

@@ -2,10 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { expect, onTestFinished } from 'vitest';
 import { connect } from '../../server/src/cluster/connect';
 import { loadKubeconfig } from '../../server/src/cluster/kubeconfig';
-import { sandbox } from '../support/cluster';
+import { plane, sandbox } from '../support/cluster';
 import { eventually } from '../support/eventually';
 import { startFaultProxy } from '../support/fault-proxy';
 import { apply, configMap, configMaps, failureOf } from './objects';
+
+export const trusted = () => ({ server: plane.server, 'certificate-authority': plane.certificateAuthority });
+export const asViewer = () => ({ token: plane.tokens.viewer });
 
 /** A connection that closes with the test. */
 export function open(kubeconfig, timing = {}, env = {}) {
