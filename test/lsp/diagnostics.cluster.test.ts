@@ -228,10 +228,7 @@ describeWith()('diagnostics', () => {
       await client.open('one.yaml', configMap({ mode: 'fast' })),
       await client.open('other.yaml', configMap({ mode: 'fast' })),
     ];
-    await client.request('workspace/executeCommand', {
-      command: 'kubeOwnership.pick',
-      arguments: [{ applier: 'kubectl-client-side', file: one.file }],
-    });
+    await client.pick({ applier: 'kubectl-client-side', file: one.file });
     await one.diagnostics(['6:overwrite']);
     await other.diagnostics(['6:conflict']);
 
@@ -254,10 +251,8 @@ describeWith()('diagnostics', () => {
       await client.open('plain.yaml', configMap({ mode: 'fast' })),
       await client.open('ruled.yaml', configMap({ mode: 'fast' })),
     ];
-    for (const { file } of [plain, ruled]) {
-      const pick = { applier: 'kubectl-server-side', fieldManager: 'ci', file };
-      await client.request('workspace/executeCommand', { command: 'kubeOwnership.pick', arguments: [pick] });
-    }
+    for (const { file } of [plain, ruled])
+      await client.pick({ applier: 'kubectl-server-side', fieldManager: 'ci', file });
     await plain.diagnostics(['6:conflict']);
     await ruled.diagnostics([]);
 
@@ -273,11 +268,9 @@ describeWith()('diagnostics', () => {
     await box.applyAs('hotfix', configMap({ mode: 'slow' }));
     const client = await box.connect();
     const file = await client.open('one.yaml', configMap({ mode: 'fast' }));
-    const pick = (choice) =>
-      client.request('workspace/executeCommand', { command: 'kubeOwnership.pick', arguments: [choice] });
-    await pick({ applier: 'kubectl-server-side', fieldManager: 'hotfix', file: file.file });
+    await client.pick({ applier: 'kubectl-server-side', fieldManager: 'hotfix', file: file.file });
     await file.diagnostics([]);
-    await pick({ applier: 'kubectl-client-side' });
+    await client.pick({ applier: 'kubectl-client-side' });
     await file.diagnostics(['6:overwrite']);
   });
 });

@@ -151,5 +151,7 @@ export async function attach(connection: MessageConnection, dir: string, setting
 
   const configure = (kubeOwnership: object) =>
     notify('workspace/didChangeConfiguration', { settings: { kubeOwnership } });
-  return { capabilities, request, notify, open, configure, sent, notifications, listeners, logged };
+  const pick = (choice: object) =>
+    request('workspace/executeCommand', { command: 'kubeOwnership.pick', arguments: [choice] });
+  return { capabilities, request, notify, open, configure, pick, sent, notifications, listeners, logged };
 }
