@@ -126,6 +126,8 @@ function apiServerDefaults(port: number, etcd: string): string[] {
     '--advertise-address=127.0.0.1',
     `--secure-port=${port}`,
     '--endpoint-reconciler-type=none',
+    // Without it, a webhook that names a Service makes the server dial a cluster IP, which is not on loopback.
+    '--enable-aggregator-routing',
     '--cert-dir=certs',
     '--token-auth-file=tokens.csv',
     '--authorization-mode=RBAC',
