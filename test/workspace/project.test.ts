@@ -66,6 +66,7 @@ test.each([
   ['rules:\n- files: a\n  helm:\n    command: ./helm\n', 4, 'command is not a setting. Use release, values.'],
   ['rules:\n- files: a\n- context: b\n', 3, 'This rule needs files'],
   ['rules:\n- files: ../a\n', 2, 'files must be a glob below'],
+  ['rules:\n- files:\n  - a\n  - 1\n', 4, 'Each item of files must be a glob below'],
   ['disable:\n- conflict\n- conflicts\n', 3, 'Each item of disable must be one of conflict'],
   ['helm:\n  values: [https://example.com/a.yaml]\n', 2, 'not a URL'],
   ['\nrules:\n- files: **/a\n', 3, 'needs quotes'],
@@ -75,9 +76,26 @@ test.each([
   expect(read(text).problems).toMatchObject([{ line, message: expect.stringContaining(message) }]);
 });
 
-test('the schema lists every applier and code', () => {
-  expect(schema.definitions.applier.enum).toEqual(['auto', ...applierNames]);
-  expect(schema.definitions.disable.items.enum).toEqual(codes);
+test('a setting with a mistake is left out, and the rest holds', () => {
+  const project = read(`applier: argo
+context: dev
+disable: [nothing, conflict, 1, overwrite]
+rules:
+  - files: [1, apps, ../up]
+    namespace: shop
+    helm: { release: Web, values: [a.yaml], chart: b }
+  - files: /apps
+    context: never
+  - context: never
+  - never
+`);
+  expect(project.problems.map(({ line }) => line)).toEqual([1, 3, 3, 5, 5, 7, 7, 8, 10, 11]);
+  expect(project.settingsFor('/repo/apps/web.yaml')).toEqual({
+    context: 'dev',
+    namespace: 'shop',
+    helm: { values: ['/repo/a.yaml'] },
+    disable: ['conflict', 'overwrite'],
+  });
 });
 
 test('the schema and the reader accept the same files', () => {

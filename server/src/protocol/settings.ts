@@ -1,31 +1,10 @@
 import type { ApplierChoice } from '../core/appliers/plan';
+import type { EditorSettings } from '../core/settings-schema';
 
 export { applierNames } from '../core/appliers/plan';
 
 /** The `kubeOwnership.*` settings. `initializationOptions` takes the same keys. */
-export interface Settings extends Partial<ApplierChoice> {
-  kubeconfig?: string;
-  /** An editor that passes this has consented to connect to it. */
-  context?: string;
-  /** The context to offer in place of the kubeconfig's current one. It is no consent. */
-  suggestedContext?: string;
-  namespace?: string;
-  snapshot?: string;
-  dryRun?: 'onSave' | 'onType' | 'never';
-  inlayHints?: 'others' | 'all' | 'off';
-  codeLens?: boolean;
-  remoteBases?: boolean;
-  /** The contexts that the user has accepted, with the server that each had then. `.kube-ownership.yaml` can pick among them. */
-  acceptedContexts?: Record<string, string>;
-  /** Kustomize overlay folders, the most recently picked first. */
-  overlays?: string[];
-  /** The applier picked for a file, or for the folder of an overlay or chart, by path. */
-  fileAppliers?: Record<string, ApplierChoice>;
-  /** False in a workspace that the user does not trust: no connection is made and no program runs. */
-  trusted?: boolean;
-  /** Files in `folder` are checked against `snapshot`, whatever else is set. */
-  example?: { folder: string; snapshot: string };
-}
+export type Settings = EditorSettings;
 
 export interface InitializationOptions extends Settings {
   /** The editor shows `kubeOwnership/status` and implements the commands in `editorCommands` itself. */

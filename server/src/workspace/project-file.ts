@@ -1,89 +1,13 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { applierNames } from '../core/appliers/plan';
-import { codes } from '../core/findings/finding';
-import { isMap } from '../core/json';
-import type { Span } from '../core/manifest/manifest';
 import { parseYaml } from '../core/manifest/parse';
 import { YamlError } from '../core/manifest/scanner';
 import { lineIndex, lineSpan } from '../core/manifest/positions';
 import { splitDocuments } from '../core/manifest/split';
-import { truncate } from '../core/text/phrases';
+import type { ProjectFile } from '../core/settings-schema';
 import { Cursor, type Source } from './cursor';
 import type { Project, ProjectProblem, ProjectSettings } from './project';
-
-type Settings = Partial<ProjectSettings>;
-type Report = (message: string, span: Span) => void;
-
-/** Reads one setting, or reports the mistake in it. */
-type Reader<T> = (at: Cursor, name: string, report: Report) => T | undefined;
-
-function scalar<T>(expected: string, accepts: (value: unknown) => value is T): Reader<T> {
-  return (at, name, report) => {
-    if (accepts(at.value)) return at.value;
-    report(`${name} must be ${expected}.`, at.anchor);
-    return undefined;
-  };
-}
-
-function matching(expected: string, pattern: RegExp): Reader<string> {
-  return scalar(expected, (value): value is string => typeof value === 'string' && pattern.test(value));
-}
-
-function oneOf<T extends string>(choices: readonly T[]): Reader<T> {
-  return scalar(`one of ${choices.join(', ')}`, (value): value is T => choices.includes(value as T));
-}
-
-function listOf<T>(item: Reader<T>): Reader<T[]> {
-  return (at, name, report) => {
-    if (!Array.isArray(at.value)) report(`${name} must be a list.`, at.anchor);
-    return at.items().flatMap((one) => item(one, `Each item of ${name}`, report) ?? []);
-  };
-}
-
-function mapOf<T extends object>(readers: { [Key in keyof T]-?: Reader<T[Key]> }): Reader<Partial<T>> {
-  const known = new Map<string, Reader<unknown>>(Object.entries(readers));
-  return (at, name, report) => {
-    if (!isMap(at.value)) report(`${name} must be a map of settings.`, at.anchor);
-    const entries = at.entries().map(([key, one]) => {
-      const reader = known.get(key);
-      if (!reader) report(`${truncate(key, 60)} is not a setting. Use ${[...known.keys()].join(', ')}.`, one.anchor);
-      return [key, reader?.(one, key, report)];
-    });
-    return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as Partial<T>;
-  };
-}
-
-const text = matching('text that is not empty', /./);
-const label = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
-const glob = matching("a glob below this file's folder", /^(?!\/|\.\.(\/|$)|!$).{1,1000}$/);
-const helm = mapOf({
-  release: matching('a Helm release name', /^[a-z0-9]([-.a-z0-9]{0,51}[a-z0-9])?$/),
-  values: listOf(matching('the path of a file, not a URL', /^(?![a-zA-Z][-+.\w]+:\/\/).+$/)),
-});
-
-const settings = {
-  applier: oneOf(['auto', ...applierNames] as const),
-  fieldManager: matching('a name of 1 to 128 characters', /^.{1,128}$/u),
-  forceConflicts: scalar('true or false', (value) => typeof value === 'boolean'),
-  namespace: matching('a namespace name', label),
-  context: text,
-  helm,
-  disable: listOf(oneOf(codes)),
-};
-
-const ruleSettings = mapOf({
-  files: (at, name, report) =>
-    Array.isArray(at.value) ? listOf(glob)(at, name, report) : [glob(at, name, report) ?? []].flat(),
-  ...settings,
-});
-
-const rule: typeof ruleSettings = (at, name, report) => {
-  if (isMap(at.value) && !at.get('files')) report('This rule needs files: a glob, or a list of them.', at.anchor);
-  return ruleSettings(at, name, report);
-};
-
-const projectSettings = mapOf({ ...settings, rules: listOf(rule) });
+import { type Report, validSettings } from './project-validation';
 
 export function readProject(source: Source): Project {
   const lines = lineIndex(source.text);
@@ -91,8 +15,8 @@ export function readProject(source: Source): Project {
   const report: Report = (message, span) =>
     problems.push({ message, span, line: lines.positionAt(span.start).line + 1 });
   const root = onlyDocument(source, report);
-  const { rules = [], ...defaults } = (root && projectSettings(root, 'This file', report)) ?? {};
-  const layers = rules.map(({ files = [], ...chosen }) => ({ matches: matcher(files), chosen }));
+  const { rules = [], ...defaults } = root ? validSettings(root, report) : {};
+  const layers = rules.map(({ files, ...chosen }) => ({ matches: matcher([files].flat()), chosen }));
   const folder = path.dirname(source.file);
 
   return {
@@ -114,7 +38,7 @@ export function readProject(source: Source): Project {
   };
 }
 
-function helmOver({ helm }: Settings, later: { release?: string; values?: string[] }, folder: string) {
+function helmOver({ helm }: ProjectSettings, later: NonNullable<ProjectFile['helm']>, folder: string) {
   return { ...helm, ...later, values: later.values?.map((file) => path.resolve(folder, file)) ?? helm?.values ?? [] };
 }
 

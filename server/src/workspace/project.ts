@@ -1,15 +1,13 @@
 import path from 'node:path';
-import type { ApplierChoice } from '../core/appliers/plan';
 import type { Code } from '../core/findings/finding';
 import type { Span } from '../core/manifest/manifest';
+import type { ProjectFile } from '../core/settings-schema';
 import { foldersAbove, isFile, readText, type Unsaved } from './files';
 
 export const projectFileName = '.kube-ownership.yaml';
 
-/** All that a repository may choose. It names no kubeconfig and no program. */
-export interface ProjectSettings extends Partial<ApplierChoice> {
-  namespace?: string;
-  context?: string;
+/** What the file says of one manifest, once its rules are laid over each other. */
+export interface ProjectSettings extends Omit<ProjectFile, 'rules'> {
   /** `values` are absolute paths. */
   helm?: { release?: string; values: string[] };
   disable: Code[];
