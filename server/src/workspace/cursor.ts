@@ -21,7 +21,13 @@ export class Cursor {
     /** The offsets of `node` and `head` count from its start. */
     private readonly document: Span = { start: 0, end: source.text.length },
     private readonly head: Span = locate(node, []).anchor,
+    private readonly ignoresCase = false,
   ) {}
+
+  /** The same value as Go decodes it into a struct: at any depth, `get` finds a key in any letter case. */
+  asStruct(): Cursor {
+    return new Cursor(this.source, this.node, this.document, this.head, true);
+  }
 
   get value(): Json {
     return this.node.value;
@@ -41,8 +47,17 @@ export class Cursor {
   }
 
   get(step: string | number): Cursor | undefined {
+    if (this.ignoresCase && typeof step === 'string') return this.inAnyCase(step).at(-1);
     const found = childOf(this.node, step);
-    return found && new Cursor(this.source, found.node, this.document, found.head);
+    return found && new Cursor(this.source, found.node, this.document, found.head, this.ignoresCase);
+  }
+
+  /** The values under each spelling of a key, in the order in which Go decodes them, each over those before it. */
+  inAnyCase(key: string): Cursor[] {
+    return this.entries()
+      .filter(([name]) => foldCase(name) === foldCase(key))
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([, value]) => value);
   }
 
   /** The items of the list under a key, or of this list. */
@@ -56,7 +71,7 @@ export class Cursor {
     if (map.kind !== 'map') return [];
     return Array.from(entriesOf(map), ([name, entry]) => [
       name,
-      new Cursor(this.source, entry.node, this.document, entry),
+      new Cursor(this.source, entry.node, this.document, entry, this.ignoresCase),
     ]);
   }
 
@@ -95,6 +110,11 @@ export function documentsOf(source: Source): Cursor[] {
 /** For text that is not YAML. */
 export function wordAt(source: Source, start: number, word: string): Cursor {
   return new Cursor(source, { kind: 'scalar', start, end: start + word.length, value: word });
+}
+
+/** Go also takes the long s for an s, and the Kelvin sign for a k. */
+function foldCase(key: string): string {
+  return key.toLowerCase().replaceAll('\u017f', 's');
 }
 
 function parsePart(source: Source, part: Span, isJson = false): Cursor[] {

@@ -50,10 +50,11 @@ export class Accumulation {
     this.label(root);
     for (const entry of root.items('patchesJson6902')) await this.patch(entry);
     for (const entry of root.items('replicas')) this.scale(entry);
-    for (const entry of root.items('images')) this.step((object) => transforms.imageOverride(entry, object));
+    for (const entry of [...root.items('images'), ...root.items('imageTags')])
+      this.step((object) => transforms.imageOverride(entry, object));
     for (const entry of root.items('replacements')) await this.replace(entry);
     for (const entry of root.items('transformers'))
-      for (const config of await this.documentsAt(entry)) await this.runBuiltIn(config);
+      for (const config of await this.documentsAt(entry)) await this.runBuiltIn(config.asStruct());
   }
 
   private async include(entry: Cursor, resources: Resource[]): Promise<Resource[] | undefined> {
@@ -130,7 +131,8 @@ export class Accumulation {
 
   private async replace(entry: Cursor): Promise<void> {
     const documents = entry.get('path') ? await this.documentsAt(entry.get('path')) : [entry];
-    for (const target of documents.flatMap((one) => [one, ...one.items()]).flatMap((one) => one.items('targets'))) {
+    const replacements = documents.flatMap((one) => [one, ...one.items()]).map((one) => one.asStruct());
+    for (const target of replacements.flatMap((one) => one.items('targets'))) {
       const select = target.get('select');
       const rejects = (resource: Resource, object: KubeObject) =>
         target.items('reject').some((reject) => isSelectedBy(reject, resource) && hasLabelsOf(reject, object));

@@ -3,7 +3,17 @@ import path from 'node:path';
 import { entryOf } from '../../core/maps';
 import { type Cursor, documentsOf } from '../cursor';
 import { isFile, readText, statOf, type Unsaved } from '../files';
-import { type Named, namesIn, namesInBroken, namesInPlugin, pluginFields } from './names';
+import {
+  addressesIn,
+  addressesInUnread,
+  editsResources,
+  type Named,
+  namesIn,
+  namesInBroken,
+  namesInInlinePlugin,
+  namesInPlugin,
+  pluginsIn,
+} from './names';
 
 const fileNames = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
@@ -23,7 +33,7 @@ export interface Kustomization {
   /** `folder` with links resolved, which is where kustomize starts from. */
   realFolder: string;
   file: string;
-  /** Undefined when the file is empty or broken. */
+  /** Finds keys in any letter case, as kustomize does. Undefined when the file is empty or broken. */
   root: Cursor | undefined;
   isComponent: boolean;
   references: Reference[];
@@ -73,35 +83,43 @@ export class KustomizationReader {
     const exists = await Promise.all(candidates.map((file) => isFile(file, this.unsaved)));
     const file = candidates[exists.indexOf(true)];
     if (!file) return undefined;
-    const [root] = await this.documents(file);
+    const root = (await this.documents(file))[0]?.asStruct();
     const realFolder = await realPathOf(folder);
     const resolve = (names: Named[]) => Promise.all(names.map((name) => this.resolve(name, folder, realFolder)));
-    const references = await resolve(root ? namesIn(root) : namesInBroken({ file, text: await this.text(file) }));
-    for (const entry of pluginFields.flatMap((field) => root?.items(field) ?? [])) {
-      const configs = await this.configsOf(entry, references);
-      references.push(...(await resolve(configs.flatMap(namesInPlugin))));
+    const references = await resolve(await this.namesInKustomization(file));
+    for (const entry of root ? pluginsIn(root) : []) {
+      const reference = references.find(({ name }) => name === entry.string);
+      const names = reference ? await this.namesInPluginsAt(reference.path, new Set()) : namesInInlinePlugin(entry);
+      references.push(...(await resolve(names)));
     }
     return { folder, realFolder, file, root, isComponent: root?.get('kind')?.string === 'Component', references };
   }
 
-  /** The configurations of built-in plugins: inline, in a file, or the resources of a folder. */
-  private async configsOf(entry: Cursor, references: Reference[]): Promise<Cursor[]> {
-    const reference = references.find(({ name }) => name === entry.string);
-    if (!reference) return entry.embedded();
-    return reference.kind === 'remote' ? [] : this.resourcesAt(reference.path, new Set());
+  private async namesInKustomization(file: string): Promise<Named[]> {
+    const documents = await this.documents(file);
+    const source = { file, text: await this.text(file) };
+    return documents[0] ? [...namesIn(documents[0]), ...addressesInUnread(source, documents)] : namesInBroken(source);
   }
 
-  private async resourcesAt(target: string, seen: Set<string>): Promise<Cursor[]> {
-    if (await isFile(target, this.unsaved)) return this.documents(target);
+  /** What built-in plugins load, where they are configured by a file or by the resources of a folder. */
+  private async namesInPluginsAt(target: string, seen: Set<string>): Promise<Named[]> {
+    if (await isFile(target, this.unsaved)) {
+      const configs = await this.documents(target);
+      const source = { file: target, text: await this.text(target) };
+      return [...configs.flatMap(namesInPlugin), ...addressesInUnread(source, configs)];
+    }
     const folder = await realPathOf(target);
     if (seen.has(folder)) return [];
     seen.add(folder);
-    const roots = await Promise.all(fileNames.map((name) => this.documents(path.join(target, name))));
-    const found = roots
-      .flat()
-      .flatMap(namesIn)
-      .map(({ name }) => this.resourcesAt(path.resolve(target, name), seen));
-    return (await Promise.all(found)).flat();
+    const names: Named[] = [];
+    for (const file of fileNames.map((name) => path.join(target, name))) {
+      const parts = (await this.namesInKustomization(file)).map(({ name }) => path.resolve(folder, name));
+      for (const part of parts) names.push(...(await this.namesInPluginsAt(part, seen)));
+      // A patch or a replacement can put any address that is written here into a plugin's `path`.
+      if ((await this.documents(file)).some(editsResources))
+        for (const one of [file, ...parts]) names.push(...addressesIn({ file: one, text: await this.text(one) }));
+    }
+    return names;
   }
 
   private async resolve({ name, at }: Named, folder: string, realFolder: string): Promise<Reference> {

@@ -1,4 +1,8 @@
-import { type Cursor, type Source, wordAt } from '../cursor';
+import { splitDocuments } from '../../core/manifest/split';
+import { type Cursor, documentsOf, type Source, wordAt } from '../cursor';
+
+// Every field through which kustomize loads a file or fetches an address. Where a key is repeated in another letter
+// case, Go merges the two values item by item, so all spellings count.
 
 /** A path or address, and where it is written. */
 export interface Named {
@@ -6,26 +10,50 @@ export interface Named {
   at: Cursor;
 }
 
-export const pluginFields = ['generators', 'transformers', 'validators'];
+const pluginLists = ['generators', 'transformers', 'validators'];
 const pathLists = ['resources', 'bases', 'components', 'crds', 'configurations', 'patchesStrategicMerge'];
+const editLists = ['patches', 'patchesJson6902', 'replacements'];
 
 export function namesIn(root: Cursor): Named[] {
-  const itemsOf = (...fields: string[]) => fields.flatMap((field) => root.items(field));
+  const withPath = [...itemsOf(root, ...editLists), ...root.inAnyCase('openapi')];
   return [
-    ...named(itemsOf(...pathLists, ...pluginFields, 'patches')),
-    ...named([...itemsOf('patches', 'patchesJson6902', 'replacements'), root.get('openapi')].map(pathIn)),
-    ...itemsOf('configMapGenerator', 'secretGenerator').flatMap(namesInGenerator),
+    ...named(itemsOf(root, ...pathLists, ...pluginLists, 'patches')),
+    ...named(withPath.flatMap((entry) => entry.inAnyCase('path'))),
+    ...itemsOf(root, 'configMapGenerator', 'secretGenerator').flatMap(namesInGenerator),
   ];
 }
 
+export function pluginsIn(root: Cursor): Cursor[] {
+  return itemsOf(root, ...pluginLists);
+}
+
+export function editsResources(root: Cursor): boolean {
+  return itemsOf(root, ...editLists, 'patchesStrategicMerge', 'transformers', 'components').length > 0;
+}
+
+/** `config` can also be a `List` of configurations. */
 export function namesInPlugin(config: Cursor): Named[] {
-  const paths = [config, ...config.items('replacements')].map(pathIn);
-  return [...named([...paths, ...config.items('paths'), config.get('targetFilePath')]), ...namesInGenerator(config)];
+  const paths = [config, ...itemsOf(config, 'replacements')].flatMap((entry) => entry.inAnyCase('path'));
+  return [
+    ...named([...paths, ...itemsOf(config, 'paths'), ...config.inAnyCase('targetFilePath')]),
+    ...namesInGenerator(config),
+    ...config.items('items').flatMap(namesInPlugin),
+  ];
+}
+
+export function namesInInlinePlugin(entry: Cursor): Named[] {
+  const source = { file: entry.source.file, text: entry.string ?? '' };
+  const unread = addressesInUnread(source, documentsOf(source)).map(({ name }) => ({ name, at: entry }));
+  return [...entry.embedded().flatMap(namesInPlugin), ...unread];
 }
 
 export function namesInGenerator(generator: Cursor): Named[] {
-  const files = named(generator.items('files')).map(({ name, at }) => ({ name: name.replace(/^[^=]*=/, ''), at }));
-  return [...files, ...named([...generator.items('envs'), generator.get('env')])];
+  const files = named(itemsOf(generator, 'files')).map(({ name, at }) => ({ name: name.replace(/^[^=]*=/, ''), at }));
+  return [...files, ...envFilesIn(generator)];
+}
+
+export function envFilesIn(generator: Cursor): Named[] {
+  return named([...itemsOf(generator, 'envs'), ...generator.inAnyCase('env')]);
 }
 
 /** In a kustomization that is being typed, any word may be a path. Its patches must not turn into manifests. */
@@ -34,9 +62,23 @@ export function namesInBroken(source: Source): Named[] {
   return named(words.map(({ index, 0: word }) => wordAt(source, index, word)));
 }
 
-const pathIn = (entry: Cursor | undefined) => entry?.get('path');
+export function addressesIn(source: Source): Named[] {
+  return namesInBroken(source).filter(({ name }) => /^https?:\/\//i.test(name));
+}
+
+/** Kustomize may well read a document that we cannot, such as one that is past our limits. */
+export function addressesInUnread(source: Source, read: Cursor[]): Named[] {
+  const written = splitDocuments(source.text).filter(({ start, end }) =>
+    /^[ \t]*(?!---|\.\.\.)[^\s#]|^--- +[^\s#]/m.test(source.text.slice(start, end)),
+  );
+  return written.length > read.length ? addressesIn(source) : [];
+}
+
+function itemsOf(map: Cursor, ...keys: string[]): Cursor[] {
+  return keys.flatMap((key) => map.inAnyCase(key)).flatMap((list) => list.items());
+}
 
 /** Where a path may stand, so may inline YAML. */
-function named(cursors: (Cursor | undefined)[]): Named[] {
-  return cursors.flatMap((at) => (at?.string && !/\n|^\s*\{/.test(at.string) ? [{ name: at.string, at }] : []));
+function named(cursors: Cursor[]): Named[] {
+  return cursors.flatMap((at) => (at.string && !/\n|^\s*\{/.test(at.string) ? [{ name: at.string, at }] : []));
 }

@@ -1,0 +1,115 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { expect, onTestFinished, test } from 'vitest';
+import { renderKustomization } from '../../server/src/workspace/kustomize';
+import { configMap } from '../support/manifests';
+import { describeWith, programs } from '../support/cluster';
+import { folderWith } from './folder';
+
+const top = 'kustomization.yaml';
+const plugin = (kind: string, fields: string) =>
+  `{ apiVersion: builtin, kind: ${kind}, metadata: { name: a }, ${fields} }`;
+const patcher = (fields: string) => plugin('PatchTransformer', fields);
+const withPlugin = (config: string, list = 'transformers') => ({ [top]: `${list}: [a.yaml]`, 'a.yaml': config });
+const render = (folder: string) => renderKustomization(folder, { env: { PATH: path.dirname(programs.kustomize) } });
+
+/** URL stands for the address of the test's own server. */
+const fetching: Record<string, Record<string, string>> = {
+  ...Object.fromEntries(
+    [
+      'Resources: [URL]',
+      'RESOURCES: [URL]',
+      're\u017fource\u017f: [URL]',
+      'Resources: []\nresources: [URL]',
+      'resources: [URL]\nResources: []',
+      '<<: { Resources: [URL] }',
+      'Bases: [URL]',
+      'CRDs: [URL]',
+      'Configurations: [URL]',
+      'OpenAPI: { path: URL }',
+      'PatchesStrategicMerge: [URL]',
+      'Patches: [{ Path: URL }]',
+      'Patches: [{ path: URL }]\npatches: [{ target: { kind: A } }]',
+      'patchesjson6902: [{ PATH: URL, target: { name: a } }]',
+      'Replacements: [{ Path: URL }]',
+      'ConfigMapGenerator: [{ name: a, Files: [key=URL] }]',
+      'secretgenerator: [{ name: a, Envs: [URL] }]',
+      'secretGenerator: [{ name: a, ENV: URL }]',
+      'Generators: [URL]',
+      'Transformers: [URL]',
+      'Validators: [URL]',
+      `Transformers: ['${patcher('Path: URL')}']`,
+    ].map((text) => [text, { [top]: text }]),
+  ),
+  'a base': { [top]: 'Resources: [base]', [`base/${top}`]: 'Resources: [URL]' },
+  'a Component': { [top]: 'Components: [part]', [`part/${top}`]: 'Kind: Component\nResources: [URL]' },
+  PatchTransformer: withPlugin(patcher('PATH: URL')),
+  PatchJson6902Transformer: withPlugin(plugin('PatchJson6902Transformer', 'Path: URL, target: { name: a }')),
+  PatchStrategicMergeTransformer: withPlugin(plugin('PatchStrategicMergeTransformer', 'Paths: [URL]')),
+  ReplacementTransformer: withPlugin(plugin('ReplacementTransformer', 'Replacements: [{ Path: URL }]')),
+  ValueAddTransformer: withPlugin(plugin('ValueAddTransformer', 'targetfilepath: URL')),
+  SecretGenerator: withPlugin(plugin('SecretGenerator', 'Envs: [URL]'), 'generators'),
+  ConfigMapGenerator: withPlugin(plugin('ConfigMapGenerator', 'Files: [key=URL]'), 'generators'),
+  'a List of plugins': withPlugin(`{ apiVersion: v1, kind: List, items: [${patcher('path: URL')}] }`),
+  'a plugin that only kustomize can parse': withPlugin(
+    patcher(`path: URL, unused: ${'['.repeat(600)}${']'.repeat(600)}`),
+  ),
+  'a plugin that a patch gives the address': {
+    [top]: 'transformers: [plugins]',
+    [`plugins/${top}`]: `resources: [a.yaml]\npatches: [{ target: { name: a }, path: edit.yaml }]`,
+    'plugins/a.yaml': patcher('path: local.yaml'),
+    'plugins/edit.yaml': '[{ "op": "replace", "path": "/path", "value": "URL" }]',
+  },
+};
+
+describeWith('kustomize')('a kustomization is read as kustomize reads it', () => {
+  test.each(Object.entries(fetching))('%j makes kustomize fetch, and is refused', async (_, files) => {
+    let requests = 0;
+    const server = createServer((_, response) => {
+      requests++;
+      response.end();
+    }).listen(0, '127.0.0.1');
+    onTestFinished(() => void server.close());
+    await once(server, 'listening');
+    const url = `http://127.0.0.1:${server.address().port}/a.yaml`;
+    const at = folderWith(
+      Object.fromEntries(Object.entries(files).map(([name, text]) => [name, text.replace('URL', url)])),
+    );
+
+    await expect(render(at())).rejects.toThrow(/\.yaml:\d names a remote base/);
+    expect(requests).toBe(0);
+    await promisify(execFile)(programs.kustomize, ['build', at()], { env: {} }).catch(() => undefined);
+    expect(requests).toBeGreaterThan(0);
+  });
+
+  test('keys in any letter case name local files, and lead to their lines', async () => {
+    const text = `Resources: [unused.yaml]
+resources: [base]
+NamePrefix: p-
+Patches: [{ Path: patch.yaml, Target: { Kind: ConfigMap } }]
+CommonLabels: { Tier: gold, tier: tin }
+`;
+    const at = folderWith({
+      [top]: text,
+      'unused.yaml': configMap({}, 'unused'),
+      'patch.yaml': '- { op: add, path: /data/b, value: patched }',
+      [`base/${top}`]: 'RESOURCES: [a.yaml]\nConfigMapGenerator: [{ Name: made, Literals: [c=d] }]',
+      'base/a.yaml': configMap({ a: 'plain' }, 'a'),
+    });
+    const [plain, made, ...others] = (await render(at())).subjects;
+    const written = (subject, ...pointer) => {
+      const { file, text, anchor } = subject.locate(pointer);
+      return `${path.relative(at(), file)}: ${text.slice(anchor.start, anchor.end)}`;
+    };
+    expect([plain.object.metadata.name, others]).toEqual(['p-a', []]);
+    expect([
+      written(plain, 'data', 'a'),
+      written(plain, 'data', 'b'),
+      written(plain, 'metadata', 'labels', 'Tier'),
+      written(made, 'data', 'c'),
+    ]).toEqual(['base/a.yaml: a', 'patch.yaml: path', `${top}: Tier`, `base/${top}: c`]);
+  });
+});
