@@ -1,9 +1,9 @@
 import { afterAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { fieldText } from '../../server/src/core/argocd/covers';
-import { ignoringPath } from '../../server/src/core/argocd/new-rule';
-import { withLiveValues } from '../../server/src/core/argocd/respect';
-import { rulesIn } from '../../server/src/core/argocd/rules';
+import { fieldText } from '../../server/src/core/tools/argocd/covers';
+import { ignoringPath } from '../../server/src/core/tools/argocd/new-rule';
+import { withLiveValues } from '../../server/src/core/tools/argocd/respect';
+import { rulesIn } from '../../server/src/core/tools/argocd/rules';
 import { builtinShape } from '../../server/src/core/fields/builtin';
 import { followPointer } from '../../server/src/core/fields/navigate';
 import { freeShape } from '../../server/src/core/fields/shape';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { rulesIn } from '../../server/src/core/argocd/rules';
+import { rulesIn } from '../../server/src/core/tools/argocd/rules';
 import { builtinResources, builtinShape } from '../../server/src/core/fields/builtin';
 import { unmatchedFindings } from '../../server/src/core/findings/ignore-rule-unmatched';
 

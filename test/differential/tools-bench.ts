@@ -1,8 +1,8 @@
 import { expect, onTestFinished } from 'vitest';
 import { connect } from '../../server/src/cluster/connect';
 import { loadKubeconfig } from '../../server/src/cluster/kubeconfig';
-import { planApply } from '../../server/src/core/appliers/choose';
-import { predict } from '../../server/src/core/appliers/predict';
+import { planApply } from '../../server/src/core/tools/choose';
+import { predict } from '../../server/src/core/tools/predict';
 import { managersOf } from '../../server/src/core/fields/managers';
 import { formatPath } from '../../server/src/core/fields/path';
 import { omit } from '../../server/src/core/json';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { applierNames } from '../../server/src/core/appliers/plan';
+import { applierNames } from '../../server/src/core/tools/plan';
 import { exampleSnapshot, scratch } from '../support/cli';
 import { startServer } from '../support/lsp';
 import { deployment } from '../support/manifests';

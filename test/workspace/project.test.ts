@@ -2,7 +2,7 @@ import Ajv from 'ajv';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import schema from '../../schemas/kube-ownership.schema.json';
-import { applierNames } from '../../server/src/core/appliers/plan';
+import { applierNames } from '../../server/src/core/tools/plan';
 import { codes } from '../../server/src/core/findings/finding';
 import { printYaml } from '../../server/src/core/manifest/print';
 import { loadProject } from '../../server/src/workspace/project';

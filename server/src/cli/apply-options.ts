@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type ApplierChoice, applierNames } from '../core/appliers/plan';
+import { type ApplierChoice, applierNames } from '../core/tools/plan';
 import { asFailure, Failure } from '../core/failure';
 import { decodeText } from '../core/manifest/decode';
 import { check } from '../engine/check';

@@ -1,6 +1,6 @@
-import { type Cover, fieldText, matcherText, targetOf } from '../core/argocd/covers';
-import { configName } from '../core/argocd/holders';
-import { respectOption, respectsRules, selects } from '../core/argocd/rules';
+import { type Cover, fieldText, matcherText, targetOf } from '../core/tools/argocd/covers';
+import { configName } from '../core/tools/argocd/holders';
+import { respectOption, respectsRules, selects } from '../core/tools/argocd/rules';
 import { groupBy } from '../core/maps';
 import { groupOf, idOf, type KubeObject } from '../core/object';
 import { plainText } from '../core/text/escape';

@@ -1,6 +1,6 @@
 // What can be set, in `.kube-ownership.yaml` and in an editor. Each schema's error completes "… must be".
 import * as z from 'zod/mini';
-import { applierNames } from './appliers/plan';
+import { applierNames } from './tools/plan';
 import { codes } from './findings/finding';
 
 const flag = z.boolean('true or false');

@@ -1,6 +1,6 @@
 import type { Address } from '../cluster/cluster';
-import type { ApplierChoice, Plan } from '../core/appliers/plan';
-import type { ReleaseId } from '../core/appliers/tool';
+import type { ApplierChoice, Plan } from '../core/tools/plan';
+import type { ReleaseId } from '../core/tools/tool';
 import type { Outcome } from '../core/apply/outcome';
 import type { Autoscaler } from '../core/autoscalers';
 import type { Failure } from '../core/failure';

@@ -1,5 +1,5 @@
 import type { Address, Cluster } from '../cluster/cluster';
-import { predict } from '../core/appliers/predict';
+import { predict } from '../core/tools/predict';
 import type { Outcome, Rejection } from '../core/apply/outcome';
 import { type Autoscaler, autoscalerOf } from '../core/autoscalers';
 import { lately } from '../core/blame/history';

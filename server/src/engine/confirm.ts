@@ -1,8 +1,8 @@
 import type { Address, Cluster, DryRunRequest, Refusal } from '../cluster/cluster';
-import { modelAdoption, withBookkeepingOf } from '../core/appliers/adoption';
-import { clientSideEntries } from '../core/appliers/entries';
-import type { Plan, ServerSideProcedure } from '../core/appliers/plan';
-import { allowingForRecreation, predict, unfinishedMigration, written } from '../core/appliers/predict';
+import { modelAdoption, withBookkeepingOf } from '../core/tools/adoption';
+import { clientSideEntries } from '../core/tools/entries';
+import type { Plan, ServerSideProcedure } from '../core/tools/plan';
+import { allowingForRecreation, predict, unfinishedMigration, written } from '../core/tools/predict';
 import { withoutInventions } from '../core/apply/noise';
 import type { Outcome } from '../core/apply/outcome';
 import { conflictsIn, presentable, rejectionsIn, type Subject } from '../core/apply/refusal';

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Address, Cluster } from '../cluster/cluster';
-import type { Plan } from '../core/appliers/plan';
+import type { Plan } from '../core/tools/plan';
 import type { Outcome, Rejection } from '../core/apply/outcome';
 import { asFailure, Failure } from '../core/failure';
 import type { Shape } from '../core/fields/shape';

@@ -1,5 +1,5 @@
 import type { Address, Cluster } from '../cluster/cluster';
-import { isHolder } from '../core/argocd/holders';
+import { isHolder } from '../core/tools/argocd/holders';
 import type { Comparison } from '../core/blame/field-report';
 import { eventsBetween, type FieldEvent } from '../core/blame/history';
 import { inferShape } from '../core/blame/inferred-shape';

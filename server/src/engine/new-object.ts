@@ -1,5 +1,5 @@
 import type { Cluster } from '../cluster/cluster';
-import type { Plan } from '../core/appliers/plan';
+import type { Plan } from '../core/tools/plan';
 import { type Finding, finding } from '../core/findings/finding';
 import type { AssessOptions } from './assessment';
 import type { Surroundings } from './surroundings';

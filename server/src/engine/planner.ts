@@ -1,7 +1,7 @@
 import type { Cluster } from '../cluster/cluster';
-import { planApply } from '../core/appliers/choose';
-import type { Plan } from '../core/appliers/plan';
-import type { ToolRecords } from '../core/appliers/records';
+import { planApply } from '../core/tools/choose';
+import type { Plan } from '../core/tools/plan';
+import type { ToolRecords } from '../core/tools/records';
 import type { Shape } from '../core/fields/shape';
 import type { KubeObject } from '../core/object';
 import type { Argo, Sync } from './argocd/argo';

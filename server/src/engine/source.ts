@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { ReleaseId } from '../core/appliers/tool';
+import type { ReleaseId } from '../core/tools/tool';
 import { asFailure } from '../core/failure';
 import { type Finding, finding } from '../core/findings/finding';
 import type { Pointer } from '../core/json';

@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import type { Cluster } from '../cluster/cluster';
-import { applicationOf, argoEntries, syncOptionsOf } from '../core/appliers/argocd';
-import { entriesNamed } from '../core/appliers/entries';
-import { fluxManager, kustomizationOf } from '../core/appliers/flux';
-import { helmEntries, releaseOf } from '../core/appliers/helm';
-import type { ApplierChoice } from '../core/appliers/plan';
-import { noRecords, type ToolRecords, type Unread } from '../core/appliers/records';
+import { applicationOf, argoEntries, syncOptionsOf } from '../core/tools/argocd/plan';
+import { entriesNamed } from '../core/tools/entries';
+import { fluxManager, kustomizationOf } from '../core/tools/flux/plan';
+import { helmEntries, releaseOf } from '../core/tools/helm/plan';
+import type { ApplierChoice } from '../core/tools/plan';
+import { noRecords, type ToolRecords, type Unread } from '../core/tools/records';
 import { Failure } from '../core/failure';
 import type { KubeObject } from '../core/object';
 import { applicationListing, findApplication, listApplications } from './argocd/applications';

@@ -1,7 +1,7 @@
-import type { ApplierChoice } from '../core/appliers/plan';
+import type { ApplierChoice } from '../core/tools/plan';
 import type { EditorSettings } from '../core/settings-schema';
 
-export { applierNames } from '../core/appliers/plan';
+export { applierNames } from '../core/tools/plan';
 
 /** The `kubeOwnership.*` settings. `initializationOptions` takes the same keys. */
 export type Settings = EditorSettings;

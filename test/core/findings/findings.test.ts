@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { planApply } from '../../../server/src/core/appliers/choose';
-import { predict } from '../../../server/src/core/appliers/predict';
-import { noRecords } from '../../../server/src/core/appliers/records';
+import { planApply } from '../../../server/src/core/tools/choose';
+import { predict } from '../../../server/src/core/tools/predict';
+import { noRecords } from '../../../server/src/core/tools/records';
 import { update } from '../../../server/src/core/apply/update';
 import { builtinShape } from '../../../server/src/core/fields/builtin';
 import { formatPath } from '../../../server/src/core/fields/path';

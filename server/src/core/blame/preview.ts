@@ -1,4 +1,4 @@
-import type { Plan } from '../appliers/plan';
+import type { Plan } from '../tools/plan';
 import { pathKey } from '../fields/path';
 import type { Shape } from '../fields/shape';
 import { child, equal, isEmpty, type JsonObject, mapAt, omit, type Pointer } from '../json';

@@ -1,4 +1,4 @@
-import { isIndex } from '../argocd/positions';
+import { isIndex } from '../tools/argocd/positions';
 import {
   heedsManagers,
   isGlob,
@@ -8,7 +8,7 @@ import {
   selects,
   selectsKind,
   type Target,
-} from '../argocd/rules';
+} from '../tools/argocd/rules';
 import { childShape, type Shape } from '../fields/shape';
 import type { Pointer } from '../json';
 import { stepsOf } from '../json-pointer';

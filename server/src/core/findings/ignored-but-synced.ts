@@ -1,5 +1,5 @@
-import { type Cover, coversOver, type Field } from '../argocd/covers';
-import { respectOption, respectsRules } from '../argocd/rules';
+import { type Cover, coversOver, type Field } from '../tools/argocd/covers';
+import { respectOption, respectsRules } from '../tools/argocd/rules';
 import { type Path, pathKey } from '../fields/path';
 import { dig, equal } from '../json';
 import { groupBy } from '../maps';

@@ -1,5 +1,5 @@
 import type { Outcome } from '../apply/outcome';
-import type { Plan } from '../appliers/plan';
+import type { Plan } from '../tools/plan';
 import type { Autoscaler } from '../autoscalers';
 import type { Destination } from '../destination';
 import { type Manager, sameWriter } from '../fields/managers';

@@ -1,6 +1,6 @@
 import type { Cluster } from '../../cluster/cluster';
-import type { Unread } from '../../core/appliers/records';
-import { inventoryOf } from '../../core/argocd/rules';
+import type { Unread } from '../../core/tools/records';
+import { inventoryOf } from '../../core/tools/argocd/rules';
 import { asFailure, Failure } from '../../core/failure';
 import { mapAt } from '../../core/json';
 import { groupOf, type KubeObject } from '../../core/object';

@@ -1,7 +1,7 @@
-import { type Cover, fieldAt, targetOf, valuesOwnedBy } from '../../core/argocd/covers';
-import { positionsOf } from '../../core/argocd/positions';
-import { Remainder } from '../../core/argocd/remainder';
-import { heedsManagers, type Matcher, type Rule, selects } from '../../core/argocd/rules';
+import { type Cover, fieldAt, targetOf, valuesOwnedBy } from '../../core/tools/argocd/covers';
+import { positionsOf } from '../../core/tools/argocd/positions';
+import { Remainder } from '../../core/tools/argocd/remainder';
+import { heedsManagers, type Matcher, type Rule, selects } from '../../core/tools/argocd/rules';
 import { followPath } from '../../core/fields/navigate';
 import type { Shape } from '../../core/fields/shape';
 import { equal, type Json, type Pointer } from '../../core/json';

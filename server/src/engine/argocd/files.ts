@@ -1,6 +1,6 @@
 import path from 'node:path';
 import pLimit from 'p-limit';
-import { configName, isHolder, mayDeclareHolder } from '../../core/argocd/holders';
+import { configName, isHolder, mayDeclareHolder } from '../../core/tools/argocd/holders';
 import { Failure } from '../../core/failure';
 import type { ManifestFile } from '../../core/manifest/manifest';
 import { readManifests } from '../../core/manifest/read';

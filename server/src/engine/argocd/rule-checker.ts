@@ -1,6 +1,6 @@
 import type { Cluster } from '../../cluster/cluster';
-import { targetOf } from '../../core/argocd/covers';
-import { inventoryOf, isGlob, type Rule, rulesIn, selectsKind } from '../../core/argocd/rules';
+import { targetOf } from '../../core/tools/argocd/covers';
+import { inventoryOf, isGlob, type Rule, rulesIn, selectsKind } from '../../core/tools/argocd/rules';
 import { asFailure, Failure } from '../../core/failure';
 import type { Shape } from '../../core/fields/shape';
 import type { Finding } from '../../core/findings/finding';

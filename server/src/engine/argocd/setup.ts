@@ -1,8 +1,8 @@
 import type { Cluster } from '../../cluster/cluster';
-import { applicationOf } from '../../core/appliers/argocd';
-import { ifRead, type ToolRecords, type Unread } from '../../core/appliers/records';
-import { configName, isApplication, isConfig } from '../../core/argocd/holders';
-import { type Rule, rulesIn } from '../../core/argocd/rules';
+import { applicationOf } from '../../core/tools/argocd/plan';
+import { ifRead, type ToolRecords, type Unread } from '../../core/tools/records';
+import { configName, isApplication, isConfig } from '../../core/tools/argocd/holders';
+import { type Rule, rulesIn } from '../../core/tools/argocd/rules';
 import { dig, equal, type Pointer, stringAt } from '../../core/json';
 import { entryOf } from '../../core/maps';
 import type { KubeObject } from '../../core/object';

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { Cluster, Selection } from '../../cluster/cluster';
-import { applicationOf, argoEntries, looksLikeArgo } from '../../core/appliers/argocd';
-import { targetOf } from '../../core/argocd/covers';
-import { isApplication } from '../../core/argocd/holders';
-import { inventoryOf, type Rule, selects, selectsKind, type Target } from '../../core/argocd/rules';
+import { applicationOf, argoEntries, looksLikeArgo } from '../../core/tools/argocd/plan';
+import { targetOf } from '../../core/tools/argocd/covers';
+import { isApplication } from '../../core/tools/argocd/holders';
+import { inventoryOf, type Rule, selects, selectsKind, type Target } from '../../core/tools/argocd/rules';
 import { asFailure, Failure } from '../../core/failure';
 import { stringAt } from '../../core/json';
 import { groupOf, type KubeObject } from '../../core/object';

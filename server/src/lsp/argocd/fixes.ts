@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { createPatch } from 'rfc6902';
-import { coversOver } from '../../core/argocd/covers';
-import { type Addition, amendedSpec, ignoringPath } from '../../core/argocd/new-rule';
-import { respectOption, respectsRules, rulesIn } from '../../core/argocd/rules';
+import { coversOver } from '../../core/tools/argocd/covers';
+import { type Addition, amendedSpec, ignoringPath } from '../../core/tools/argocd/new-rule';
+import { respectOption, respectsRules, rulesIn } from '../../core/tools/argocd/rules';
 import type { Code, Finding } from '../../core/findings/finding';
 import type { Fix } from '../../core/findings/fix';
 import { autoscalerManager } from '../../core/findings/ignored-but-synced';

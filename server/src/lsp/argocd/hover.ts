@@ -1,7 +1,7 @@
 import type { Position } from 'vscode-languageserver';
-import { type Cover, coversOver, fieldText, matcherText } from '../../core/argocd/covers';
-import { isApplication } from '../../core/argocd/holders';
-import { type Matcher, respectOption, respectsRules, type Rule, rulesAt } from '../../core/argocd/rules';
+import { type Cover, coversOver, fieldText, matcherText } from '../../core/tools/argocd/covers';
+import { isApplication } from '../../core/tools/argocd/holders';
+import { type Matcher, respectOption, respectsRules, type Rule, rulesAt } from '../../core/tools/argocd/rules';
 import { asFailure, Failure } from '../../core/failure';
 import { ownersOf } from '../../core/fields/managers';
 import { followPointer, valueAt } from '../../core/fields/navigate';

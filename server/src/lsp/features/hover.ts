@@ -1,6 +1,6 @@
 import { type Hover, type HoverParams, MarkupKind } from 'vscode-languageserver';
-import { argoEntries } from '../../core/appliers/argocd';
-import { isHolder } from '../../core/argocd/holders';
+import { argoEntries } from '../../core/tools/argocd/plan';
+import { isHolder } from '../../core/tools/argocd/holders';
 import { Failure } from '../../core/failure';
 import type { Pointer } from '../../core/json';
 import { markdownText } from '../../core/text/escape';

@@ -1,15 +1,15 @@
-import { withoutNulls } from '../apply/merge-patch';
-import type { Manager } from '../fields/managers';
-import { storedForm } from '../fields/string-data';
-import { isMap, mapAt } from '../json';
-import { annotationOf, groupOf, type KubeObject, labelOf, lastAppliedAnnotation } from '../object';
-import { entriesNamed, fieldsOfAll, mainEntries } from './entries';
-import { withIgnoredFields } from './flux-ignore';
-import { withoutUnknownFields } from './lenient';
-import { markFields, marksOn, namesOf, withMarks } from './marks';
-import { fallbackNotes, ifRead, rewritingNotes } from './records';
-import { serverSide, skipped } from './server-side';
-import type { NamedChoice, Situation, ToolPlan, Trace } from './tool';
+import { withoutNulls } from '../../apply/merge-patch';
+import type { Manager } from '../../fields/managers';
+import { storedForm } from '../../fields/string-data';
+import { isMap, mapAt } from '../../json';
+import { annotationOf, groupOf, type KubeObject, labelOf, lastAppliedAnnotation } from '../../object';
+import { entriesNamed, fieldsOfAll, mainEntries } from '../entries';
+import { withIgnoredFields } from './ignore';
+import { withoutUnknownFields } from '../lenient';
+import { markFields, marksOn, namesOf, withMarks } from '../marks';
+import { fallbackNotes, ifRead, rewritingNotes } from '../records';
+import { serverSide, skipped } from '../server-side';
+import type { NamedChoice, Situation, ToolPlan, Trace } from '../tool';
 
 export const fluxManager = 'kustomize-controller';
 const prefix = 'kustomize.toolkit.fluxcd.io';

@@ -1,5 +1,5 @@
-import { noRecords, planApply } from '../../../server/src/core/appliers/choose';
-import { predict } from '../../../server/src/core/appliers/predict';
+import { noRecords, planApply } from '../../../server/src/core/tools/choose';
+import { predict } from '../../../server/src/core/tools/predict';
 import { update } from '../../../server/src/core/apply/update';
 import { builtinShape } from '../../../server/src/core/fields/builtin';
 

@@ -1,9 +1,9 @@
-import { applyMergePatch, mergePatchBetween } from '../apply/merge-patch';
-import { threeWayStrategicPatch, Unpatchable } from '../apply/strategic-diff';
-import { applyStrategicPatch } from '../apply/strategic-patch';
-import { type Shape, traitsOf } from '../fields/shape';
-import { child, equal, isMap, type Json, type JsonObject, mapAt, omit, put } from '../json';
-import { isKubeObject, type KubeObject } from '../object';
+import { applyMergePatch, mergePatchBetween } from '../../apply/merge-patch';
+import { threeWayStrategicPatch, Unpatchable } from '../../apply/strategic-diff';
+import { applyStrategicPatch } from '../../apply/strategic-patch';
+import { type Shape, traitsOf } from '../../fields/shape';
+import { child, equal, isMap, type Json, type JsonObject, mapAt, omit, put } from '../../json';
+import { isKubeObject, type KubeObject } from '../../object';
 import type { Remainder } from './remainder';
 
 /**

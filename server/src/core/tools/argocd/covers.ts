@@ -1,12 +1,12 @@
-import { serverBookkeeping } from '../fields/bookkeeping';
-import { FieldSet } from '../fields/field-set';
-import { managersOf } from '../fields/managers';
-import { followPath, followPointer } from '../fields/navigate';
-import { formatPath, type Path, startsWith } from '../fields/path';
-import { isAtomic, type Shape } from '../fields/shape';
-import { dig, type Json, type Pointer } from '../json';
-import { groupOf, idOf, type KubeObject } from '../object';
-import { isShowable } from '../secrets';
+import { serverBookkeeping } from '../../fields/bookkeeping';
+import { FieldSet } from '../../fields/field-set';
+import { managersOf } from '../../fields/managers';
+import { followPath, followPointer } from '../../fields/navigate';
+import { formatPath, type Path, startsWith } from '../../fields/path';
+import { isAtomic, type Shape } from '../../fields/shape';
+import { dig, type Json, type Pointer } from '../../json';
+import { groupOf, idOf, type KubeObject } from '../../object';
+import { isShowable } from '../../secrets';
 import type { Matcher, Rule, Target } from './rules';
 
 /** A part of a live object. */

@@ -1,15 +1,15 @@
-import { lastApplied, threeWayPatch } from '../apply/client-side';
-import { withoutNulls } from '../apply/merge-patch';
-import { FieldSet } from '../fields/field-set';
-import { fieldsOf } from '../fields/fields-of';
-import { canonicalJson } from '../fields/path';
-import { mapAt, omit } from '../json';
-import { type KubeObject, lastAppliedAnnotation } from '../object';
-import { clientSideEntries, distinct, entriesNamed, lastAppliedPath, mainEntries } from './entries';
-import { withMarks } from './marks';
-import type { Procedure } from './plan';
-import { serverSide } from './server-side';
-import type { Mechanics, NamedChoice, Situation, ToolPlan, Trace } from './tool';
+import { lastApplied, threeWayPatch } from '../../apply/client-side';
+import { withoutNulls } from '../../apply/merge-patch';
+import { FieldSet } from '../../fields/field-set';
+import { fieldsOf } from '../../fields/fields-of';
+import { canonicalJson } from '../../fields/path';
+import { mapAt, omit } from '../../json';
+import { type KubeObject, lastAppliedAnnotation } from '../../object';
+import { clientSideEntries, distinct, entriesNamed, lastAppliedPath, mainEntries } from '../entries';
+import { withMarks } from '../marks';
+import type { Procedure } from '../plan';
+import { serverSide } from '../server-side';
+import type { Mechanics, NamedChoice, Situation, ToolPlan, Trace } from '../tool';
 
 export const clientSideManager = 'kubectl-client-side-apply';
 export const serverSideManager = 'kubectl';

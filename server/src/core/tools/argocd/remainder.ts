@@ -1,5 +1,5 @@
-import { child, isMap, type Json, type JsonObject, type Pointer, put } from '../json';
-import { entryOf } from '../maps';
+import { child, isMap, type Json, type JsonObject, type Pointer, put } from '../../json';
+import { entryOf } from '../../maps';
 
 /** The removals at and beneath one position, by the keys and indexes of the original. */
 interface Cuts {

@@ -1,9 +1,9 @@
-import { followPointer } from '../fields/navigate';
-import type { Shape } from '../fields/shape';
-import { child, dig, equal, isMap, type Json, listAt, mapAt, omit, type Pointer, stringAt } from '../json';
-import { stepsOf } from '../json-pointer';
-import { groupOf, idOf, type KubeObject } from '../object';
-import { mainEntries } from './entries';
+import { followPointer } from '../../fields/navigate';
+import type { Shape } from '../../fields/shape';
+import { child, dig, equal, isMap, type Json, listAt, mapAt, omit, type Pointer, stringAt } from '../../json';
+import { stepsOf } from '../../json-pointer';
+import { groupOf, idOf, type KubeObject } from '../../object';
+import { mainEntries } from '../entries';
 
 /**
  * Follows a Kustomization's `spec.ignore`. Where an ignored field differs from the live one, Flux leaves it out if

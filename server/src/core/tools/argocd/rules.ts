@@ -1,12 +1,12 @@
 import picomatch from 'picomatch';
-import { startsWith } from '../fields/path';
-import { type Json, listAt, mapAt, type Pointer, stringAt } from '../json';
-import { parseYaml } from '../manifest/parse';
-import { YamlError } from '../manifest/scanner';
-import { pointerAt } from '../manifest/tree';
-import { entryOf } from '../maps';
-import type { KubeObject } from '../object';
-import { truncate } from '../text/phrases';
+import { startsWith } from '../../fields/path';
+import { type Json, listAt, mapAt, type Pointer, stringAt } from '../../json';
+import { parseYaml } from '../../manifest/parse';
+import { YamlError } from '../../manifest/scanner';
+import { pointerAt } from '../../manifest/tree';
+import { entryOf } from '../../maps';
+import type { KubeObject } from '../../object';
+import { truncate } from '../../text/phrases';
 import { configName, isApplication } from './holders';
 
 /** In the order in which Argo CD applies them. */

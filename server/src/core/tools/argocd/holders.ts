@@ -1,4 +1,4 @@
-import { groupKindOf, type KubeObject } from '../object';
+import { groupKindOf, type KubeObject } from '../../object';
 
 // The two kinds of object that hold ignore rules. This file is all that other objects ever load of the feature.
 

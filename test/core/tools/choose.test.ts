@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applierNames } from '../../../server/src/core/appliers/plan';
+import { applierNames } from '../../../server/src/core/tools/plan';
 import { lastAppliedAnnotation } from '../../../server/src/core/object';
 import { by, five, liveAfter, outcome, plan, settings } from './histories';
 

@@ -4,11 +4,11 @@ import { fieldsOf } from '../fields/fields-of';
 import { type Manager, managersOf } from '../fields/managers';
 import { fieldName, itemKeys, type Path } from '../fields/path';
 import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
-import { argoTraces, looksLikeArgo } from './argocd';
+import { argoTraces, looksLikeArgo } from './argocd/plan';
 import { fieldsOfAll, isHousekeeping, mainEntries } from './entries';
-import { fluxManager, fluxTraces, kustomizationOf, looksLikeFlux } from './flux';
-import { helmTraces, looksLikeHelm, releaseOf } from './helm';
-import { clientSideManager, kubectlTraces } from './kubectl';
+import { fluxManager, fluxTraces, kustomizationOf, looksLikeFlux } from './flux/plan';
+import { helmTraces, looksLikeHelm, releaseOf } from './helm/plan';
+import { clientSideManager, kubectlTraces } from './kubectl/plan';
 import type { ApplierChoice, ApplierName } from './plan';
 import type { NamedChoice, Situation, Trace } from './tool';
 

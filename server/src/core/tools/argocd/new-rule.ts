@@ -1,9 +1,9 @@
-import { followPath } from '../fields/navigate';
-import { fieldName, itemKeys, type Path } from '../fields/path';
-import type { Shape } from '../fields/shape';
-import { child, type Json, type JsonObject, listAt, mapAt } from '../json';
-import { jsonPointerTo } from '../json-pointer';
-import type { KubeObject } from '../object';
+import { followPath } from '../../fields/navigate';
+import { fieldName, itemKeys, type Path } from '../../fields/path';
+import type { Shape } from '../../fields/shape';
+import { child, type Json, type JsonObject, listAt, mapAt } from '../../json';
+import { jsonPointerTo } from '../../json-pointer';
+import type { KubeObject } from '../../object';
 import { targetOf } from './covers';
 import { type Matcher, respectOption, rulesIn } from './rules';
 

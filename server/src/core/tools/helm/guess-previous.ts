@@ -1,11 +1,11 @@
-import type { FieldSet } from '../fields/field-set';
-import { managersOf } from '../fields/managers';
-import { partsOf } from '../fields/navigate';
-import { itemKeys } from '../fields/path';
-import type { Shape } from '../fields/shape';
-import { isMap, type Json, type JsonObject, mapAt } from '../json';
-import type { KubeObject } from '../object';
-import { entriesNamed, fieldsOfAll } from './entries';
+import type { FieldSet } from '../../fields/field-set';
+import { managersOf } from '../../fields/managers';
+import { partsOf } from '../../fields/navigate';
+import { itemKeys } from '../../fields/path';
+import type { Shape } from '../../fields/shape';
+import { isMap, type Json, type JsonObject, mapAt } from '../../json';
+import type { KubeObject } from '../../object';
+import { entriesNamed, fieldsOfAll } from '../entries';
 
 /**
  * What a client-side tool probably sent last time: the live values that it owns. These include defaults, which come

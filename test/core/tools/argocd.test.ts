@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { applicationOf } from '../../../server/src/core/appliers/argocd';
+import { applicationOf } from '../../../server/src/core/tools/argocd/plan';
 import { formatPath } from '../../../server/src/core/fields/path';
 import { annotated, by, edit, five, liveAfter, outcome, plan, settings } from './histories';
 

@@ -1,9 +1,9 @@
 import { templateGeneration } from '../apply/rewrites';
-import { planArgo } from './argocd';
+import { planArgo } from './argocd/plan';
 import { detectApplier } from './auto';
-import { planFlux } from './flux';
-import { planHelm } from './helm';
-import { planKubectl } from './kubectl';
+import { planFlux } from './flux/plan';
+import { planHelm } from './helm/plan';
+import { planKubectl } from './kubectl/plan';
 import { markFields } from './marks';
 import type { ApplierChoice, ApplierName, Plan } from './plan';
 import { planServerSide } from './server-side';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { noRecords, planApply } from '../../../server/src/core/appliers/choose';
-import { predict } from '../../../server/src/core/appliers/predict';
+import { noRecords, planApply } from '../../../server/src/core/tools/choose';
+import { predict } from '../../../server/src/core/tools/predict';
 import { annotated, by, edit, five, liveAfter, outcome, plan, settings, shape } from './histories';
 
 describe('Helm', () => {

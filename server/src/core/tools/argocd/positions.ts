@@ -1,4 +1,4 @@
-import { child, isMap, type Json, type Pointer } from '../json';
+import { child, isMap, type Json, type Pointer } from '../../json';
 
 export function isIndex(step: Json): boolean {
   return typeof step !== 'object' && /^-?\d+$/.test(String(step));
