@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { slimClientNode } from './slim-client-node.mjs';
 
 const isDebug = process.argv.includes('--debug');
 
@@ -32,7 +33,7 @@ const results = await Promise.all([
     ...shared,
     entryPoints: { cli: 'server/src/cli/main.ts', 'jq-worker': 'server/src/engine/argocd/jq-worker.js' },
     outdir: 'dist',
-    plugins: [generatedJsonAsText],
+    plugins: [generatedJsonAsText, slimClientNode],
     // One CommonJS file starts sooner than many modules do, and a lazy import() in it still runs only when needed.
     define: { 'import.meta.url': 'bundleUrl' },
     banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },

@@ -116,6 +116,15 @@ describeWith()('credential plugins', () => {
     await expect(pending).rejects.toMatchObject({ name: 'AbortError' });
   });
 
+  it.each([{ 'certificate-authority': 'absent' }, { 'proxy-url': 'ftp://127.0.0.1:1' }])(
+    'do not run for a cluster with %j',
+    async (mistake) => {
+      const { cluster, runs } = await withPlugin({ cluster: mistake });
+      expect((await failureOf(cluster.get(absent))).reason).toBe('kubeconfig');
+      expect(runs()).toEqual([]);
+    },
+  );
+
   it('are not looked for in the working folder', async () => {
     const { box, kubeconfig, runs } = await withPlugin({ exec: { command: 'login' } });
     const env = { PATH: path.relative(process.cwd(), path.join(box.dir, 'kube/bin')) };

@@ -54,8 +54,8 @@ describeWith()('a proxy', () => {
     expect(requests).toEqual([]);
   });
 
-  it('keeps one tunnel open for later requests', async () => {
-    const { cluster, asked } = await through('http', {}, { connect: 2000 });
+  it.each(['http', 'socks5'])('that speaks %s keeps one tunnel open for later requests', async (scheme) => {
+    const { cluster, asked } = await through(scheme, {}, { connect: 2000 });
     await cluster.get(absent);
     await sleep(2500);
     await cluster.get(absent);

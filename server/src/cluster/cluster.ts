@@ -1,3 +1,4 @@
+import type { Status } from '../core/apply/refusal';
 import type { Destination } from '../core/destination';
 import type { Failure } from '../core/failure';
 import type { Shape } from '../core/fields/shape';
@@ -42,13 +43,10 @@ export type DryRunRequest =
   | { type: 'strategic-merge-patch' | 'merge-patch' | 'json-patch'; body: Json; manager: string }
   | { type: 'create' | 'replace'; body: KubeObject; manager: string };
 
-export interface Refusal {
-  code: number;
+export interface Refusal extends Status {
   reason?: string;
-  message: string;
   /** What was not found, for a 404. */
   kind?: string;
-  causes: { reason?: string; field?: string; message: string }[];
 }
 
 export type DryRunAnswer = { warnings: string[] } & ({ object: KubeObject } | { refusal: Refusal });

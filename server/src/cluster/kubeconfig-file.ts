@@ -1,21 +1,17 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import type { Cluster, Context, User } from '@kubernetes/client-node/dist/config_types.js';
 import { Failure } from '../core/failure';
 import { child, isMap, type Json, listAt, mapAt, stringAt } from '../core/json';
 import { decodeText } from '../core/manifest/decode';
 import { parseYaml } from '../core/manifest/parse';
 import { YamlError } from '../core/manifest/scanner';
 
-/** PEM text, or the file that holds it. */
-export type Pem = { text: string } | { file: string };
-
-export interface ClusterEntry {
-  server: string;
-  /** Read with the kubeconfig, because it is part of the cluster's identity; a `file` here could not be read. */
-  authority?: Pem;
-  insecure: boolean;
-  tlsServerName?: string;
-  proxyUrl?: string;
+/**
+ * client-node's model, and what it lacks. The certificate authority is part of the cluster's identity, so its file is
+ * read into `caData` at once: a `caFile` here could not be read.
+ */
+export interface ClusterEntry extends Cluster {
   disableCompression: boolean;
   /** Handed to a credential plugin that asks for the cluster's details. */
   pluginConfig?: Json;
@@ -31,45 +27,39 @@ export interface PluginEntry {
   needsTerminal: boolean;
 }
 
-export interface UserEntry {
-  certificate?: Pem;
-  key?: Pem;
-  token?: string;
+export interface UserEntry extends User {
   tokenFile?: string;
-  username?: string;
-  password?: string;
-  plugin?: PluginEntry;
+  exec?: PluginEntry;
   authProvider?: { name: string; idToken?: string };
-  impersonate: { user?: string; uid?: string; groups: string[]; extra: [string, string[]][] };
-}
-
-interface ContextEntry {
-  cluster: string;
-  user: string;
-  namespace?: string;
+  impersonateUid?: string;
+  impersonateGroups: string[];
+  impersonateExtra: [string, string[]][];
 }
 
 interface KubeconfigFile {
   currentContext?: string;
   clusters: Map<string, ClusterEntry>;
   users: Map<string, UserEntry>;
-  contexts: Map<string, ContextEntry>;
+  contexts: Map<string, Context>;
 }
 
-/** Nothing if the file does not exist. Paths inside it become absolute. */
+/**
+ * Nothing if the file does not exist. Paths inside it become absolute.
+ * client-node's own reader refuses entries that kubectl takes, and its errors can quote a token.
+ */
 export function readKubeconfigFile(file: string): KubeconfigFile | undefined {
   const text = readIfPresent(file);
   if (text === undefined) return undefined;
   const root = parse(text, file);
   const folder = path.dirname(file);
 
-  function entries<T>(noun: string, read: (entry: Json, folder: string) => T): Map<string, T> {
+  function entries<T>(noun: string, read: (name: string, entry: Json, folder: string) => T): Map<string, T> {
     const named = new Map<string, T>();
     for (const item of listAt(root, `${noun}s`)) {
       const name = setting(item, 'name') ?? '';
       if (named.has(name))
         throw new Failure('kubeconfig', `The kubeconfig ${file} has two ${noun}s named "${name}". Remove one.`);
-      named.set(name, read(mapAt(item, noun), folder));
+      named.set(name, read(name, mapAt(item, noun), folder));
     }
     return named;
   }
@@ -106,22 +96,26 @@ function parse(text: string, file: string): Json {
   return root;
 }
 
-function readContext(entry: Json): ContextEntry {
+function readContext(name: string, entry: Json): Context {
   return {
+    name,
     cluster: setting(entry, 'cluster') ?? '',
     user: setting(entry, 'user') ?? '',
     namespace: setting(entry, 'namespace'),
   };
 }
 
-function readCluster(entry: Json, folder: string): ClusterEntry {
+function readCluster(name: string, entry: Json, folder: string): ClusterEntry {
   const extension = listAt(entry, 'extensions').find(
     (item) => stringAt(item, 'name') === 'client.authentication.k8s.io/exec',
   );
+  const authority = inlined(pem(entry, 'certificate-authority', folder));
   return {
+    name,
     server: setting(entry, 'server') ?? '',
-    authority: inlined(pem(entry, 'certificate-authority', folder)),
-    insecure: flag(entry, 'insecure-skip-tls-verify'),
+    caData: authority.data,
+    caFile: authority.file,
+    skipTLSVerify: flag(entry, 'insecure-skip-tls-verify'),
     tlsServerName: setting(entry, 'tls-server-name'),
     proxyUrl: setting(entry, 'proxy-url'),
     disableCompression: flag(entry, 'disable-compression'),
@@ -129,27 +123,30 @@ function readCluster(entry: Json, folder: string): ClusterEntry {
   };
 }
 
-function readUser(entry: Json, folder: string): UserEntry {
+function readUser(name: string, entry: Json, folder: string): UserEntry {
   const tokenFile = setting(entry, 'tokenFile');
   const exec = child(entry, 'exec');
   const provider = setting(mapAt(entry, 'auth-provider'), 'name');
+  const certificate = pem(entry, 'client-certificate', folder);
+  const key = pem(entry, 'client-key', folder);
   return {
-    certificate: pem(entry, 'client-certificate', folder),
-    key: pem(entry, 'client-key', folder),
+    name,
+    certData: certificate.data,
+    certFile: certificate.file,
+    keyData: key.data,
+    keyFile: key.file,
     token: setting(entry, 'token'),
     tokenFile: tokenFile && path.resolve(folder, tokenFile),
     username: setting(entry, 'username'),
     password: setting(entry, 'password'),
-    plugin: isMap(exec) ? readPlugin(exec, folder) : undefined,
+    exec: isMap(exec) ? readPlugin(exec, folder) : undefined,
     authProvider: provider
       ? { name: provider, idToken: stringAt(entry, 'auth-provider', 'config', 'id-token') }
       : undefined,
-    impersonate: {
-      user: setting(entry, 'as'),
-      uid: setting(entry, 'as-uid'),
-      groups: strings(child(entry, 'as-groups')),
-      extra: Object.entries(mapAt(entry, 'as-user-extra')).map(([key, values]) => [key, strings(values)]),
-    },
+    impersonateUser: setting(entry, 'as'),
+    impersonateUid: setting(entry, 'as-uid'),
+    impersonateGroups: strings(child(entry, 'as-groups')),
+    impersonateExtra: Object.entries(mapAt(entry, 'as-user-extra')).map(([field, values]) => [field, strings(values)]),
   };
 }
 
@@ -169,16 +166,22 @@ function readPlugin(exec: Json, folder: string): PluginEntry {
   };
 }
 
-function pem(entry: Json, key: string, folder: string): Pem | undefined {
-  const data = setting(entry, `${key}-data`);
-  if (data) return { text: Buffer.from(data, 'base64').toString() };
-  const file = setting(entry, key);
-  return file ? { file: path.resolve(folder, file) } : undefined;
+/** PEM in base64, or else the file that holds it. */
+interface Pem {
+  data?: string;
+  file?: string;
 }
 
-function inlined(source: Pem | undefined): Pem | undefined {
+/** Never both, because kubectl would use the data and client-node the file. */
+function pem(entry: Json, key: string, folder: string): Pem {
+  const data = setting(entry, `${key}-data`);
+  const file = setting(entry, key);
+  return data ? { data: data.replace(/\s/g, '') } : { file: file && path.resolve(folder, file) };
+}
+
+function inlined(source: Pem): Pem {
   try {
-    return source && 'file' in source ? { text: readFileSync(source.file, 'utf8') } : source;
+    return source.file ? { data: readFileSync(source.file, 'base64') } : source;
   } catch {
     return source;
   }

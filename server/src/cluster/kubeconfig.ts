@@ -140,5 +140,6 @@ function serverUrl(cluster: ClusterEntry | undefined): URL | undefined {
 /** One address can lead to different clusters: through a tunnel, a proxy, or a router that reads the TLS name. */
 function identityOf(cluster: ClusterEntry | undefined): unknown[] {
   const url = serverUrl(cluster);
-  return [url && addressOf(url), cluster?.authority, cluster?.insecure, cluster?.tlsServerName, cluster?.proxyUrl];
+  const { caData, caFile, skipTLSVerify, tlsServerName, proxyUrl } = cluster ?? {};
+  return [url && addressOf(url), caData, caFile, skipTLSVerify, tlsServerName, proxyUrl];
 }

@@ -1,40 +1,15 @@
+import type { V1ManagedFieldsEntry } from '@kubernetes/client-node/dist/gen/models/V1ManagedFieldsEntry.js';
+import type { V1ObjectMeta } from '@kubernetes/client-node/dist/gen/models/V1ObjectMeta.js';
+import type { V1OwnerReference } from '@kubernetes/client-node/dist/gen/models/V1OwnerReference.js';
 import { isMap, type Json, type JsonObject, stringAt } from './json';
+import type { Wire } from './wire';
 
-export type ManagedFieldsEntry = {
-  manager?: string;
-  operation?: string;
-  subresource?: string;
-  apiVersion?: string;
-  time?: string;
-  fieldsType?: string;
-  fieldsV1?: JsonObject;
-};
+export type ManagedFieldsEntry = Wire<Omit<V1ManagedFieldsEntry, 'fieldsV1'>> & { fieldsV1?: JsonObject };
 
-export type OwnerReference = {
-  apiVersion: string;
-  kind: string;
-  name: string;
-  uid: string;
-  controller?: boolean;
-  blockOwnerDeletion?: boolean;
-};
+export type OwnerReference = Wire<V1OwnerReference>;
 
 /** As an API server returns it. In an object read from a file, any of these can hold any type. */
-export type Metadata = {
-  name?: string;
-  generateName?: string;
-  namespace?: string;
-  uid?: string;
-  resourceVersion?: string;
-  generation?: number;
-  creationTimestamp?: string;
-  deletionTimestamp?: string;
-  labels?: Record<string, string>;
-  annotations?: Record<string, string>;
-  finalizers?: string[];
-  ownerReferences?: OwnerReference[];
-  managedFields?: ManagedFieldsEntry[];
-};
+export type Metadata = Wire<Omit<V1ObjectMeta, 'managedFields'>> & { managedFields?: ManagedFieldsEntry[] };
 
 /** Never changed in place: caches rely on an object's identity standing for its content. */
 export type KubeObject = JsonObject & { apiVersion: string; kind: string; metadata: Metadata };

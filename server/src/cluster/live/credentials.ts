@@ -1,14 +1,16 @@
 import { readFile } from 'node:fs/promises';
+import type { RequestOptions } from 'node:https';
+import { isDeepStrictEqual } from 'node:util';
 import { asFailure, Failure } from '../../core/failure';
 import type { Target } from '../kubeconfig';
-import type { Pem, PluginEntry, UserEntry } from '../kubeconfig-file';
+import type { PluginEntry, UserEntry } from '../kubeconfig-file';
+import type { Issued } from './plugin';
+import { clusterOf, requestOptionsFor, unreadable } from './request-options';
 import { Shared } from './shared';
 import type { Timing } from './timing';
 
 export interface Credential {
-  authorization?: string;
-  cert?: string;
-  key?: string;
+  options: RequestOptions;
   /** When to get it again, in milliseconds since the epoch. */
   expires: number;
 }
@@ -44,8 +46,7 @@ export class Credentials {
   /** After a 401. Says whether there is now a different credential to try. */
   async replace(refused: Credential): Promise<boolean> {
     if (this.shared.last === refused) this.refused.add(refused);
-    const next = await this.current();
-    return next.authorization !== refused.authorization || next.cert !== refused.cert;
+    return !isDeepStrictEqual(proofOf(await this.current()), proofOf(refused));
   }
 
   forget(): void {
@@ -53,20 +54,24 @@ export class Credentials {
   }
 
   private async obtain(): Promise<Credential> {
-    const { user, url } = this.target;
-    // Like kubectl, never sends credentials unencrypted.
-    if (!user || url.protocol !== 'https:') return { expires: Infinity };
-    const [authorization, cert, key] = await Promise.all([
-      this.authorization(user),
-      user.certificate && this.read(user.certificate),
-      user.key && this.read(user.key),
-    ]);
-    if (!user.plugin || authorization || cert)
-      return { authorization, cert, key, expires: Date.now() + rereadFilesAfter };
-    return this.fromPlugin(user.plugin);
+    // First, so that no plugin runs for a cluster that cannot be used.
+    const cluster = clusterOf(this.target, this.env);
+    const { login, expires } = await this.logIn();
+    return { options: await requestOptionsFor(this.target, cluster, login), expires };
   }
 
-  private async fromPlugin(plugin: PluginEntry): Promise<Credential> {
+  private async logIn(): Promise<Issued> {
+    const { user, url } = this.target;
+    // Like kubectl, never sends credentials unencrypted.
+    if (!user || url.protocol !== 'https:') return { login: {}, expires: Infinity };
+    const { exec, username, password = '', certData, certFile, keyData, keyFile } = user;
+    const token = await this.tokenOf(user);
+    if (exec && !(token ?? username ?? certData ?? certFile)) return this.fromPlugin(exec);
+    const login = { token, username, password, certData, certFile, keyData, keyFile };
+    return { login, expires: Date.now() + rereadFilesAfter };
+  }
+
+  private async fromPlugin(plugin: PluginEntry): Promise<Issued> {
     const { target, env, timing, closed: signal } = this;
     const started = Date.now();
     if (this.failedRun && started < this.failedRun.restUntil) throw this.failedRun.failure;
@@ -77,49 +82,30 @@ export class Credentials {
     throw result;
   }
 
-  private async authorization(user: UserEntry): Promise<string | undefined> {
-    const { tokenFile, username, password = '', authProvider } = user;
-    const inFile = tokenFile && (await this.read({ file: tokenFile }, user.token));
-    const token = inFile?.trim() || user.token;
-    if (token) return `Bearer ${token}`;
-    if (username) return basicAuthorization(username, password);
-    if (!authProvider) return undefined;
-    if (authProvider.name === 'oidc') return authProvider.idToken && `Bearer ${authProvider.idToken}`;
+  private async tokenOf(user: UserEntry): Promise<string | undefined> {
+    const { username, authProvider } = user;
+    const token = (await this.tokenInFile(user)) || user.token;
+    if (token || username || !authProvider) return token;
+    if (authProvider.name === 'oidc') return authProvider.idToken || undefined;
     throw new Failure(
       'credentials',
       `Context "${this.target.name}" uses the auth-provider "${authProvider.name}", which kubectl has dropped. Switch it to a credential plugin.`,
     );
   }
 
-  private async read(source: Pem, fallback?: string): Promise<string> {
-    if ('text' in source) return source.text;
+  /** client-node does not know `tokenFile`. */
+  private async tokenInFile({ tokenFile, token }: UserEntry): Promise<string | undefined> {
+    if (!tokenFile) return undefined;
     try {
-      return await readFile(source.file, 'utf8');
+      return (await readFile(tokenFile, 'utf8')).trim();
     } catch (error) {
-      if (fallback) return fallback;
-      const { code = 'unknown error' } = error as NodeJS.ErrnoException;
-      throw new Failure(
-        'credentials',
-        `Context "${this.target.name}" needs ${source.file}, which cannot be read (${code}). Log in again, or mend the kubeconfig.`,
-      );
+      if (token) return undefined;
+      throw unreadable(this.target, tokenFile, error);
     }
   }
 }
 
-export function impersonationHeaders(user: UserEntry | undefined): Record<string, string[]> {
-  if (!user?.impersonate.user) return {};
-  const { user: name, uid, groups, extra } = user.impersonate;
-  const headers: [string, string[]][] = [
-    ['impersonate-user', [name]],
-    ['impersonate-uid', uid ? [uid] : []],
-    ['impersonate-group', groups],
-    ...extra.map(([key, values]): [string, string[]] => [`impersonate-extra-${encodeURIComponent(key)}`, values]),
-  ];
-  // Node writes headers as Latin-1, and the server reads them as UTF-8.
-  const asBytes = (value: string) => Buffer.from(value).toString('latin1');
-  return Object.fromEntries(headers.map(([header, values]) => [header, values.map(asBytes)]));
-}
-
-export function basicAuthorization(username: string, password: string): string {
-  return `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+/** What the server sees of a credential. */
+function proofOf({ options: { headers, auth, cert } }: Credential): unknown[] {
+  return [headers, auth, cert];
 }

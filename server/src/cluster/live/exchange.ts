@@ -10,6 +10,8 @@ interface Exchange {
   method: string;
   path: string;
   headers: http.OutgoingHttpHeaders;
+  /** `user:password`, sent unless the headers hold a token. */
+  auth?: string | null;
   body?: Buffer;
   limits: { connect: number; silence: number };
   signal?: AbortSignal;

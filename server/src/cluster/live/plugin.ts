@@ -8,7 +8,7 @@ import { duration, truncate } from '../../core/text/phrases';
 import { addressOf, type Target } from '../kubeconfig';
 import type { PluginEntry } from '../kubeconfig-file';
 import { parseJson } from './answer';
-import type { Credential } from './credentials';
+import type { Login } from './request-options';
 
 const apiVersions = ['client.authentication.k8s.io/v1', 'client.authentication.k8s.io/v1beta1'];
 const mostOutput = 1 << 20;
@@ -21,8 +21,14 @@ interface PluginRun {
   signal: AbortSignal;
 }
 
+export interface Issued {
+  login: Login;
+  /** In milliseconds since the epoch. */
+  expires: number;
+}
+
 /** Runs a credential plugin as kubectl does when it has no terminal. */
-export async function runPlugin(run: PluginRun): Promise<Credential> {
+export async function runPlugin(run: PluginRun): Promise<Issued> {
   const { plugin } = run;
   if (!apiVersions.includes(plugin.apiVersion))
     throw failure(run, `has the apiVersion "${plugin.apiVersion}". Set it to ${apiVersions.join(' or ')}.`);
@@ -35,7 +41,8 @@ export async function runPlugin(run: PluginRun): Promise<Credential> {
   );
   if (stringAt(output, 'apiVersion') !== plugin.apiVersion || !(token ?? (cert && key)))
     throw failure(run, `did not print an ExecCredential of ${plugin.apiVersion}. Check its entry in the kubeconfig.`);
-  return { authorization: token && `Bearer ${token}`, cert, key, expires: Date.parse(expiry ?? '') || Infinity };
+  const [certData, keyData] = [cert, key].map((pem) => pem && Buffer.from(pem).toString('base64'));
+  return { login: { token, certData, keyData }, expires: Date.parse(expiry ?? '') || Infinity };
 }
 
 async function outputOf(run: PluginRun): Promise<string> {
@@ -101,13 +108,12 @@ async function locate(command: string, env: NodeJS.ProcessEnv): Promise<string |
 }
 
 function execInfo({ plugin, target }: PluginRun): object {
-  const { authority, insecure, tlsServerName, proxyUrl, disableCompression, pluginConfig } = target.cluster;
+  const { caData, skipTLSVerify, tlsServerName, proxyUrl, disableCompression, pluginConfig } = target.cluster;
   const cluster = {
     server: addressOf(target.url),
     'tls-server-name': tlsServerName,
-    'insecure-skip-tls-verify': insecure || undefined,
-    'certificate-authority-data':
-      authority && 'text' in authority ? Buffer.from(authority.text).toString('base64') : undefined,
+    'insecure-skip-tls-verify': skipTLSVerify || undefined,
+    'certificate-authority-data': caData,
     'proxy-url': proxyUrl,
     'disable-compression': disableCompression || undefined,
     config: pluginConfig ?? null,

@@ -14,6 +14,10 @@ export function proxyFor({ name, url, cluster }: Target, env: NodeJS.ProcessEnv)
   throw new Failure('kubeconfig', `${source} is not an http, https or socks5 URL. Correct it.`);
 }
 
+export function isSocks(proxy: URL): boolean {
+  return proxy.protocol.startsWith('socks');
+}
+
 /** Without the brackets around an IPv6 address. */
 export function hostOf(url: URL): string {
   return url.hostname.replace(/^\[|\]$/g, '');

@@ -1,5 +1,7 @@
+import type { V1SelfSubjectAccessReview } from '@kubernetes/client-node/dist/gen/models/V1SelfSubjectAccessReview.js';
 import type { Json } from '../../core/json';
 import { groupOf } from '../../core/object';
+import type { Wire } from '../../core/wire';
 import type { Address, Collection, DryRunRequest } from '../cluster';
 import { versionOf } from '../kinds';
 
@@ -42,7 +44,11 @@ export function encode(request: Request): Message {
       const group = groupOf(resource.apiVersion);
       const resourceAttributes = { verb: request.verb, group, resource: resource.plural, namespace, name };
       const apiVersion = 'authorization.k8s.io/v1';
-      const review = { apiVersion, kind: 'SelfSubjectAccessReview', spec: { resourceAttributes } };
+      const review: Wire<V1SelfSubjectAccessReview> = {
+        apiVersion,
+        kind: 'SelfSubjectAccessReview',
+        spec: { resourceAttributes },
+      };
       return withBody('POST', `/apis/${apiVersion}/selfsubjectaccessreviews`, 'application/json', review);
     }
     case 'dry-run': {

@@ -5,8 +5,7 @@ import net from 'node:net';
 import tls from 'node:tls';
 import { Failure } from '../../core/failure';
 import type { Target } from '../kubeconfig';
-import type { Credential } from './credentials';
-import { hostOf, proxyFor } from './proxy';
+import { hostOf, isSocks, proxyFor } from './proxy';
 import type { Timing } from './timing';
 
 /** How requests reach the server: its address, and a pool of connections to it. */
@@ -14,51 +13,44 @@ export type Route = https.RequestOptions & { agent: http.Agent };
 
 const systemBundles = ['/etc/ssl/certs/ca-certificates.crt', '/etc/pki/tls/certs/ca-bundle.crt', '/etc/ssl/cert.pem'];
 
+/** `options` are client-node's. By itself, it would open a connection for each request. */
 export async function openRoute(
   target: Target,
-  credential: Credential,
+  options: https.RequestOptions,
   env: NodeJS.ProcessEnv,
   timing: Timing,
 ): Promise<Route> {
   const { url } = target;
-  const security = url.protocol === 'https:' ? await securityOf(target, credential, env) : {};
-  const agent = await agentFor(url, proxyFor(target, env), security, timing);
-  return { protocol: url.protocol, host: hostOf(url), port: Number(url.port) || undefined, agent };
-}
-
-async function agentFor(
-  url: URL,
-  proxy: URL | undefined,
-  security: tls.ConnectionOptions,
-  timing: Timing,
-): Promise<http.Agent> {
+  const security = url.protocol === 'https:' ? await securityOf(target, options, env) : {};
   // Newer versions of Node never reuse a connection whose request, and not whose pool, has `checkServerIdentity`.
   const pool = { ...security, keepAlive: true, timeout: timing.idle };
-  if (!proxy) return url.protocol === 'https:' ? new https.Agent(pool) : new http.Agent(pool);
-  if (proxy.protocol.startsWith('socks')) {
-    const { SocksProxyAgent } = await import('socks-proxy-agent');
-    // kubectl always leaves it to the proxy to resolve the server's name.
-    const agent = new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), pool);
-    // It would hold the limit for unused connections against a request that is waiting for its answer.
-    agent.timeout = null;
-    return agent;
-  }
+  const address = { protocol: url.protocol, host: hostOf(url), port: Number(url.port) || undefined };
+
+  const proxy = proxyFor(target, env);
+  if (!proxy) return { ...address, agent: url.protocol === 'https:' ? new https.Agent(pool) : new http.Agent(pool) };
+  if (isSocks(proxy)) return { ...address, agent: pooled(options.agent as https.Agent, pool) };
   const { TunnelAgent } = await import('./tunnel');
-  return new TunnelAgent(proxy, pool, timing.connect);
+  return { ...address, agent: new TunnelAgent(proxy, pool, timing.connect) };
+}
+
+/** client-node takes no options for the agent that it makes, so they are set afterwards. */
+function pooled(agent: https.Agent, pool: https.AgentOptions): http.Agent {
+  Object.assign(agent.options, pool);
+  return Object.assign(agent, { keepAlive: true });
 }
 
 async function securityOf(
   target: Target,
-  { cert, key }: Credential,
+  { ca, cert, key, servername, rejectUnauthorized = true }: https.RequestOptions,
   env: NodeJS.ProcessEnv,
 ): Promise<tls.ConnectionOptions> {
-  const ca = await authoritiesOf(target, env);
-  const name = target.cluster.tlsServerName ?? hostOf(target.url);
+  const trusted = ca ?? (rejectUnauthorized ? await systemAuthorities(env) : []);
+  const name = servername ?? hostOf(target.url);
   try {
     return {
       // kubectl trusts whichever certificate the kubeconfig gives, be it a root or not.
-      secureContext: tls.createSecureContext({ ca, cert, key, allowPartialTrustChain: true }),
-      rejectUnauthorized: !target.cluster.insecure,
+      secureContext: tls.createSecureContext({ ca: trusted, cert, key, allowPartialTrustChain: true }),
+      rejectUnauthorized,
       servername: net.isIP(name) ? '' : name,
       checkServerIdentity: (_host, certificate) => tls.checkServerIdentity(name, certificate),
     };
@@ -68,16 +60,6 @@ async function securityOf(
       `The client certificate and key of context "${target.name}" are not a matching pair in PEM. Log in again, or mend the kubeconfig.`,
     );
   }
-}
-
-async function authoritiesOf({ name, cluster }: Target, env: NodeJS.ProcessEnv): Promise<string[]> {
-  const { authority, insecure } = cluster;
-  const invalid = (why: string) => new Failure('kubeconfig', `Context "${name}" ${why}. Mend the kubeconfig.`);
-  if (!authority) return insecure ? [] : systemAuthorities(env);
-  if (insecure) throw invalid('has both a certificate authority and insecure-skip-tls-verify');
-  if ('file' in authority) throw invalid(`needs the certificate authority ${authority.file}, which cannot be read`);
-  if (!authority.text.includes('-----BEGIN')) throw invalid('has a certificate authority that is not in PEM');
-  return [authority.text];
 }
 
 /** kubectl trusts the system's store, where Node by itself trusts only its own list. */

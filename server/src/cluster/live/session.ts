@@ -1,9 +1,10 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import { isDeepStrictEqual } from 'node:util';
 import { version } from '../../../../package.json';
 import { Failure, messageOf } from '../../core/failure';
 import { plainText } from '../../core/text/escape';
 import { addressOf, type Target } from '../kubeconfig';
-import { type Credential, Credentials, impersonationHeaders } from './credentials';
+import { type Credential, Credentials } from './credentials';
 import { exchange } from './exchange';
 import { proxyFor } from './proxy';
 import { encode, type Request } from './requests';
@@ -24,7 +25,7 @@ const mostResends = 2;
 export class Session {
   private readonly credentials: Credentials;
   private readonly headers: OutgoingHttpHeaders;
-  private pool?: { cert?: string; route: Promise<Route> };
+  private pool?: { cert: unknown; route: Promise<Route> };
   private readonly routes = new Set<Route>();
 
   constructor(
@@ -37,7 +38,6 @@ export class Session {
     this.headers = {
       'user-agent': `kube-ownership/${version} (${process.platform}/${process.arch})`,
       ...(target.cluster.disableCompression ? {} : { 'accept-encoding': 'gzip' }),
-      ...impersonationHeaders(target.user),
     };
     closed.addEventListener('abort', () => this.routes.forEach(({ agent }) => agent.destroy()));
   }
@@ -51,10 +51,19 @@ export class Session {
       const credential = await this.credentials.current();
       const route = await this.routeFor(credential);
       this.closed.throwIfAborted();
-      const { authorization } = credential;
-      const headers = { ...this.headers, ...message.headers, ...(authorization ? { authorization } : {}) };
+      const { auth, headers: identity } = credential.options;
+      const headers = { ...this.headers, ...message.headers, ...(identity as OutgoingHttpHeaders) };
       try {
-        const response = await exchange({ ...message, route, path, headers, limits, signal, closed: this.closed });
+        const response = await exchange({
+          ...message,
+          route,
+          path,
+          headers,
+          auth,
+          limits,
+          signal,
+          closed: this.closed,
+        });
         if (response.statusCode !== 401) return await receive(response);
         response.resume();
       } catch (error) {
@@ -76,10 +85,11 @@ export class Session {
   }
 
   /** A connection keeps the certificate that it was opened with, so a new certificate needs a new pool. */
-  private routeFor(credential: Credential): Promise<Route> {
-    if (this.pool && this.pool.cert === credential.cert) return this.pool.route;
-    const route = openRoute(this.target, credential, this.env, this.timing);
-    this.pool = { cert: credential.cert, route };
+  private routeFor({ options }: Credential): Promise<Route> {
+    const { cert } = options;
+    if (this.pool && isDeepStrictEqual(this.pool.cert, cert)) return this.pool.route;
+    const route = openRoute(this.target, options, this.env, this.timing);
+    this.pool = { cert, route };
     route.then(
       (opened) => this.routes.add(opened),
       () => (this.pool = undefined),

@@ -5,10 +5,12 @@ import net from 'node:net';
 import { unescape } from 'node:querystring';
 import tls from 'node:tls';
 import { Agent, type AgentConnectOpts } from 'agent-base';
-import { basicAuthorization } from './credentials';
 import { hostOf } from './proxy';
 
-/** Connects through an HTTP or HTTPS proxy. Its refusal is an error, never to be taken for the server's answer. */
+/**
+ * Connects through an HTTP or HTTPS proxy. Its refusal is an error, never to be taken for the server's answer.
+ * test/cluster/client-node.cluster.test.ts shows why client-node's agent cannot take its place.
+ */
 export class TunnelAgent extends Agent {
   constructor(
     private readonly proxy: URL,
@@ -51,5 +53,6 @@ export class TunnelAgent extends Agent {
 
 function authorizationFor({ username, password }: URL): http.OutgoingHttpHeaders {
   if (!username && !password) return {};
-  return { 'proxy-authorization': basicAuthorization(unescape(username), unescape(password)) };
+  const login = Buffer.from(`${unescape(username)}:${unescape(password)}`);
+  return { 'proxy-authorization': `Basic ${login.toString('base64')}` };
 }

@@ -1,3 +1,5 @@
+import type { V1Status } from '@kubernetes/client-node/dist/gen/models/V1Status.js';
+import type { V1StatusCause } from '@kubernetes/client-node/dist/gen/models/V1StatusCause.js';
 import type { FieldSet } from '../fields/field-set';
 import { managersOf, sameWriter, type Writer } from '../fields/managers';
 import { followPath, followPointer } from '../fields/navigate';
@@ -13,10 +15,8 @@ import type { Conflict, Rejection } from './outcome';
 import { indexOfRepeat, locateServerPath } from './server-path';
 
 /** The part of an API server's Status that says what is wrong. */
-interface Status {
-  code: number;
-  message: string;
-  causes: readonly { reason?: string; field?: string; message: string }[];
+export interface Status extends Required<Pick<V1Status, 'code' | 'message'>> {
+  causes: readonly (V1StatusCause & { message: string })[];
 }
 
 /** What the server's paths and values refer to. */
