@@ -59,7 +59,7 @@ describeWith()('get and list', () => {
     });
   });
 
-  it('lists page by page, and starts again when the continue token has expired', async () => {
+  it('lists page by page, and starts again without repeats when the continue token has expired', async () => {
     const { cluster, create, namespace, proxy, sent } = await proxied();
     for (let batch = 0; batch < 26; batch++)
       await times(20, (index) => create(`c-${batch}-${index}`, { text: 'x'.repeat(300) }, { labels: { many: 'yes' } }));
@@ -72,7 +72,18 @@ describeWith()('get and list', () => {
     expect(await sizes()).toEqual([500, 20]);
 
     proxy.inject(status(410, 'Expired'), { when: /continue=/, times: 1 });
-    expect(await sizes()).toEqual([500, 500, 20]);
+    const restarted = await all(cluster.list(selection));
+    expect(new Set(restarted.map(({ metadata }) => metadata.name)).size).toBe(520);
+    expect(restarted).toHaveLength(520);
+
+    // Pages shift when an object appears before the restart.
+    const names = [];
+    proxy.inject(status(410, 'Expired'), { when: /continue=/, times: 2 });
+    for await (const page of cluster.list(selection)) {
+      if (names.length === 0) await create('a-newcomer', {}, { labels: { many: 'yes' } });
+      names.push(...page.map(({ metadata }) => metadata.name));
+    }
+    expect(names.sort()).toEqual(['a-newcomer', ...restarted.map(({ metadata }) => metadata.name)].sort());
 
     const heal = proxy.inject(status(410, 'Expired'), { when: /continue=/ });
     const before = sent().length;

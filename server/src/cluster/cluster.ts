@@ -72,7 +72,7 @@ export interface Cluster {
   watchSchemas(listener: () => void, signal: AbortSignal): void;
 
   get(address: Address, signal?: AbortSignal): Promise<KubeObject | undefined>;
-  /** Page by page, so that callers can keep less than they are sent. A restarted list can repeat objects. */
+  /** Page by page, so that callers can keep less than they are sent. No object comes twice, and a page can be empty. */
   list(selection: Selection, signal?: AbortSignal): AsyncIterable<KubeObject[]>;
   /** Follows a selection until `signal` aborts. Without the right to watch, it polls. */
   watch(selection: Selection, listener: (event: WatchEvent) => void, signal: AbortSignal): void;

@@ -33,8 +33,14 @@ export class Reader {
     return objectOf(this.bodyOf(answer, address, action), { resource });
   }
 
+  /** A list that starts again sends its first pages again. Callers have those already. */
   async *list(selection: Selection, signal?: AbortSignal): AsyncGenerator<KubeObject[]> {
-    for await (const { objects } of this.pages(selection, signal)) yield objects;
+    const delivered = new Set<string>();
+    for await (const { objects } of this.pages(selection, signal)) {
+      const fresh = objects.filter((object) => !delivered.has(fullNameOf(object)));
+      for (const object of fresh) delivered.add(fullNameOf(object));
+      yield fresh;
+    }
   }
 
   async *pages(selection: Selection, signal?: AbortSignal): AsyncGenerator<Page> {
@@ -114,4 +120,8 @@ function canMatch({ resource, namespace, name, labels = {} }: Selection): boolea
 
 function isAddress(selection: Selection): selection is Selection & Address {
   return selection.name !== undefined && (!selection.resource.namespaced || Boolean(selection.namespace));
+}
+
+function fullNameOf({ metadata: { namespace = '', name = '' } }: KubeObject): string {
+  return `${namespace}/${name}`;
 }
