@@ -3,6 +3,7 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../core/failure';
 import { listOf } from '../core/text/phrases';
+import { homeFolder } from './home';
 import { type ClusterEntry, readKubeconfigFile, type UserEntry } from './kubeconfig-file';
 
 export interface Kubeconfig {
@@ -96,8 +97,7 @@ export function watchKubeconfig(
   signal: AbortSignal,
 ): void {
   if (signal.aborted) return;
-  const files = kubeconfigPaths(explicitPath, env);
-  const look = () => files.map(stampOf).join();
+  const look = () => kubeconfigPaths(explicitPath, env).map(stampOf).join();
   let seen = look();
   const timer = setInterval(() => {
     const before = seen;
@@ -113,10 +113,13 @@ export function addressOf(url: URL): string {
 }
 
 function kubeconfigPaths(explicitPath: string | undefined, env: NodeJS.ProcessEnv): string[] {
-  const home = env.HOME || env.USERPROFILE;
   // No shell expands the `~` in an editor's setting.
-  if (explicitPath) return [path.resolve(explicitPath.replace(/^~(?=[/\\])/, (tilde) => home ?? tilde))];
-  if (!env.KUBECONFIG) return home ? [path.join(home, '.kube', 'config')] : [];
+  if (explicitPath)
+    return [path.resolve(explicitPath.replace(/^~(?=[/\\])/, () => env.HOME || env.USERPROFILE || '~'))];
+  if (!env.KUBECONFIG) {
+    const home = homeFolder(env);
+    return home ? [path.join(home, '.kube', 'config')] : [];
+  }
   const listed = env.KUBECONFIG.split(path.delimiter).filter(Boolean);
   return [...new Set(listed.map((file) => path.resolve(file)))];
 }

@@ -7,6 +7,7 @@ import { plainText } from '../../core/text/escape';
 import { duration, truncate } from '../../core/text/phrases';
 import { addressOf, type Target } from '../kubeconfig';
 import type { PluginEntry } from '../kubeconfig-file';
+import { readPluginPolicy } from '../kuberc';
 import { parseJson } from './answer';
 import type { Login } from './request-options';
 
@@ -84,6 +85,7 @@ async function outputOf(run: PluginRun): Promise<string> {
 async function start(run: PluginRun): Promise<ChildProcessWithoutNullStreams> {
   const { plugin, signal } = run;
   const program = await locate(plugin.command, run.env);
+  await checkPolicy(run, program);
   if (!program) {
     const hint = plugin.installHint ? ` ${oneLine(plugin.installHint)}` : '';
     throw failure(run, `was not found, or may not be run. Install it, or put its full path in the kubeconfig.${hint}`);
@@ -95,6 +97,21 @@ async function start(run: PluginRun): Promise<ChildProcessWithoutNullStreams> {
   const child = spawn(word(program), plugin.args.map(word), { env, signal, shell, windowsHide: true });
   child.stdin.destroy();
   return child;
+}
+
+/** As in kubectl, an entry of the allowlist is the command as written, its full path, or a name on PATH that leads there. */
+async function checkPolicy(run: PluginRun, program: string | undefined): Promise<void> {
+  const policy = await readPluginPolicy(run.env);
+  if (!policy || policy.allowed.includes(run.plugin.command)) return;
+  if (program) {
+    const name = path.basename(program);
+    if (policy.allowed.includes(program)) return;
+    if (policy.allowed.includes(name) && (await locate(name, run.env)) === program) return;
+  }
+  throw failure(
+    run,
+    `is forbidden by the credentialPluginPolicy in ${policy.file}. Allow it there, or use another context.`,
+  );
 }
 
 /** Like kubectl, never looks in the working folder, where a repository could have put a program of that name. */
