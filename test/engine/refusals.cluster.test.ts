@@ -197,7 +197,7 @@ describeWith()("a dry run's refusals", () => {
       }
     });
 
-    test.for(['Deny', 'Warn'])("are cut from a policy's %s", async (action) => {
+    test.for(['Deny', 'Warn'])("are withheld with the message of a policy's %s", async (action) => {
       const box = await after(stored);
       const validation = {
         expression: 'object.kind != "Secret"',
@@ -205,7 +205,9 @@ describeWith()("a dry run's refusals", () => {
       };
       await policy(box, validation, action, async () => {
         const { server } = await box.foresee(object('Secret', { stringData: { a: 'hunter2' } }), serverSide);
-        expect(JSON.stringify([server.rejections, server.warnings])).toContain('Saw (hidden) and (hidden)');
+        const said = JSON.stringify([server.rejections, server.warnings]);
+        expect(said).toMatch(/ValidatingAdmissionPolicy '[\w-]+' with binding/);
+        expect(said).not.toMatch(leak);
       });
     });
   });

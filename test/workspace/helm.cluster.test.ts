@@ -60,18 +60,33 @@ describeWith('helm')('Helm', () => {
   });
 
   test.each([
-    ['{{ .Values.absent.field }}', 'templates/bad.yaml:1'],
-    ['{{ required "Set a region" .Values.region }}', 'Set a region'],
-    ['{{ fail (print "weak: " .Values.password " " (b64enc .Values.token)) }}', 'weak: (hidden) (hidden)'],
-    ['{{ fail (toJson .Values) }}', 'templates/bad.yaml'],
-    ['{{ range .Values.token }}{{ end }}', "range can't iterate over (hidden)"],
+    [
+      '{{ .Values.absent.field }}',
+      'templates/bad.yaml:1: nil pointer: a value on the way to this field is not set (.Values.absent.field)',
+    ],
+    ['{{ define "a" }}\n{{ .Values.b.c }}{{ end }}\n{{ include "a" . }}', 'templates/bad.yaml:2: nil pointer'],
+    ['{{ include "web.name" . }}', 'templates/bad.yaml:1: the named template is not defined (web.name)'],
+    ['\n{{ toYml . }}', 'templates/bad.yaml:2: the function is not defined (toYml)'],
+    ['{{ if true }}', 'templates/bad.yaml:1: unexpected EOF'],
+    ['{{ b64enc .Values.absent }}', 'expected string (.Values.absent)'],
+    ['{{ required "Set a region" .Values.region }}', 'templates/bad.yaml:1: Set a region.'],
+    ['{{ fail (print "weak: " .Values.password " " (b64enc .Values.token)) }}', 'templates/bad.yaml:1: weak:'],
+    ['{{ fail (toJson .Values) }}', 'templates/bad.yaml:1: its message is not shown'],
+    ['{{ tpl (print "{{" .Values.password "}}") . }}', 'the function is not defined.'],
+    ['{{ range .Values.token }}{{ end }}', "range can't iterate over"],
     ['a: *{{ .Values.password }}', 'unknown anchor'],
+    ['a: 1\nb: {{ .Values.password }}: c', 'templates/bad.yaml does not render as YAML, near line 2'],
   ])('%s fails with the cause and without a value', async (template, cause) => {
     const failure = await render(folderWith({ ...chart, 'chart/templates/bad.yaml': template })).catch(
       (error) => error,
     );
     expect(failure).toMatchObject({ reason: 'render', message: expect.stringContaining(cause) });
     expect(failure.message).not.toMatch(/hunter2|horse/);
+  });
+
+  test.each(['prod.yaml', 'chart/values.yaml', 'chart/charts/db/values.yaml'])('a broken %s is named', async (file) => {
+    const at = folderWith({ ...chart, [file]: 'a: 1\npassword: hunter2: x\n' });
+    await expect(render(at)).rejects.toThrow(`${file.replace('chart/', '')}:2: mapping values are not allowed`);
   });
 
   test('a missing dependency or program is named', async () => {

@@ -19,6 +19,7 @@ import { comparisonOf } from '../engine/comparison';
 import type { Subject } from '../engine/source';
 import { reviewPaths, withFileFlags } from './apply-options';
 import { type ClusterFlags, withClusterFlags, withEngine } from './cluster-options';
+import { quotableText } from './comments';
 import { jsonFinding } from './formats/json';
 import { entryLines } from './formats/text';
 import { type Entry, reportOf, subjectLabel } from './report';
@@ -110,7 +111,7 @@ function textSheet({ object, comparison, file, overlay, written }: Sheet): strin
   const width = [...owners.values()].reduce((widest, list) => Math.max(widest, cells(list)), 0);
   const start = index.positionAt(manifest.span.start);
   // Only the object's own text: a neighbour on the same line can be a Secret.
-  const lines = (' '.repeat(Math.min(start.character, 80)) + text.slice(manifest.span.start, manifest.span.end))
+  const lines = (' '.repeat(Math.min(start.character, 80)) + quotableText(text, manifest.span, manifest))
     .trimEnd()
     .split(/\r\n?|\n/);
   const numberWidth = String(start.line + lines.length).length;

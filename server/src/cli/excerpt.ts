@@ -1,6 +1,8 @@
+import { dig, type Json } from '../core/json';
 import { lineEnd } from '../core/manifest/positions';
-import { hidden, holdsSecrets } from '../core/secrets';
+import { hidden, holdsSecrets, mentionsSecret, redact } from '../core/secrets';
 import type { PlacedFinding } from '../engine/source';
+import { quotableText } from './comments';
 
 /** A source line, in three parts. */
 export interface Excerpt {
@@ -17,17 +19,21 @@ export function excerptOf({ subject, pointer, text, anchor }: PlacedFinding, sta
   // What could not be read may be a Secret too.
   if (!subject || anchor.start === anchor.end) return undefined;
   const end = anchor.end + lineEnd(text.slice(anchor.end, anchor.end + longestTail), 0);
+  const { manifest } = subject.locate(pointer);
   const between = (from: number, to: number): Excerpt => ({
     before: text.slice(from, anchor.start),
     marked: text.slice(anchor.start, anchor.end),
-    after: text.slice(anchor.end, to),
+    after: quotableText(text, { start: anchor.end, end: to }, manifest),
   });
-  if (holdsSecrets(subject.object)) return keyOnly(between(start, end));
+  const line = between(start, end);
+  if (holdsSecrets(subject.object))
+    return lineOfSecret(line, dig(redact(subject.object), ...(pointer.length > 0 ? pointer : ['kind'])));
 
-  const own = subject.locate(pointer).manifest?.span;
+  const own = manifest?.span;
   if (!own) {
-    const mayHaveNeighbours = /[{}[\],\\]/.test(text.slice(start, end).replace(/\{\{.*?\}\}/g, ''));
-    return mayHaveNeighbours && /secret/i.test(text) ? keyOnly(between(start, end)) : between(start, end);
+    // In a kustomization or a template, only a line in plain block style is sure to be about this object alone.
+    const isPlain = !/[{}[\],\\]/.test(line.before + line.marked + line.after);
+    return isPlain || !mentionsSecret(text) ? line : keyOnly(line, ' …');
   }
   // In flow style and JSON, the next object on the line can be a Secret.
   const sharesStart = own.start > start && /[^\s-]/.test(text.slice(start, own.start));
@@ -35,7 +41,14 @@ export function excerptOf({ subject, pointer, text, anchor }: PlacedFinding, sta
   return between(sharesStart ? own.start : start, sharesEnd ? own.end : end);
 }
 
-function keyOnly({ before, marked, after }: Excerpt): Excerpt | undefined {
-  if (before.trim() !== '' || !after.startsWith(':') || marked.includes('=')) return undefined;
-  return { before, marked, after: after.trim() === ':' ? ':' : `: ${hidden}` };
+/** `shown` is what may be shown of the field that the finding is about. */
+function lineOfSecret(line: Excerpt, shown: Json | undefined): Excerpt | undefined {
+  if (shown === hidden) return keyOnly(line, ` ${hidden}`);
+  const isAsWritten = typeof shown === 'string' && line.after.replace(/["']/g, '').trim() === `: ${shown}`;
+  return keyOnly(line, isAsWritten ? line.after.slice(1) : ' …');
+}
+
+function keyOnly({ before, marked, after }: Excerpt, inPlaceOfValue: string): Excerpt | undefined {
+  if (before.trim() !== '' || !after.startsWith(':') || !/^["']?[\w./-]+["']?$/.test(marked)) return undefined;
+  return { before, marked, after: after.trim() === ':' ? ':' : `:${inPlaceOfValue}` };
 }

@@ -1,21 +1,45 @@
 import { fieldName, type Path } from './fields/path';
-import { child, isMap, type Json, type JsonObject } from './json';
-import { type KubeObject, labelOf, lastAppliedAnnotation } from './object';
+import { child, isMap, type Json, type JsonObject, mapValues, stringAt } from './json';
+import { entryOf } from './maps';
+import type { KubeObject } from './object';
 
 export const hidden = '(hidden)';
 
-const valueFields = ['data', 'stringData', 'binaryData'];
+/** The fields of a Secret that are shown. A wrong indent can put its values anywhere else. */
+const publicFields = new Set(['apiVersion', 'kind', 'type', 'immutable']);
+const publicMetadata = new Set(
+  `name generateName namespace uid resourceVersion generation selfLink creationTimestamp deletionTimestamp
+  deletionGracePeriodSeconds`.split(/\s+/),
+);
+const referenceFields = new Set(['apiVersion', 'kind', 'name', 'uid', 'controller', 'blockOwnerDeletion']);
 
-/** Longer annotations are taken for a deploy tool's copy of the whole object, in whatever encoding. */
-const longestPlainAnnotation = 80;
+/** Any other annotation can be a tool's copy of the object, or a hash of its values. */
+const publicAnnotation =
+  /^((meta\.)?helm\.sh|argocd\.argoproj\.io|(kustomize|helm)\.toolkit\.fluxcd\.io|cert-manager\.io)\/|^kubernetes\.io\/service-account\./;
+
+const verdicts = new WeakMap<KubeObject, boolean>();
 
 export function isSecret({ apiVersion, kind }: Pick<KubeObject, 'apiVersion' | 'kind'>): boolean {
   return apiVersion === 'v1' && kind === 'Secret';
 }
 
-/** A Secret, or a Helm release record kept in a ConfigMap, which holds the release's Secrets. */
+export function isSecretKind(kind: Json | undefined): boolean {
+  return typeof kind === 'string' && /^secrets?$/i.test(kind);
+}
+
+/** What the API server takes as a key of a Secret. Anything else is likely to be a value out of place. */
+export function isValidKey(key: string): boolean {
+  return /^[\w.-]{1,253}$/.test(key);
+}
+
+/** Whether a text may declare a Secret, if only in a comment. */
+export function mentionsSecret(text: string): boolean {
+  return /kind\W+secrets?\b|stringData|secretGenerator/i.test(text);
+}
+
+/** A Secret, a Helm release record, which holds the release's Secrets, or an object with a Secret inside it. */
 export function holdsSecrets(object: KubeObject): boolean {
-  return object.kind === 'Secret' || (object.kind === 'ConfigMap' && labelOf(object, 'owner') === 'helm');
+  return entryOf(verdicts, object, () => isSecretAtTop(object) || embedsSecret(object));
 }
 
 /** Whether the value at a path may be shown, or written into a file. */
@@ -23,59 +47,55 @@ export function isShowable(object: KubeObject, path: Path): boolean {
   return !holdsSecrets(object) || (fieldName(path[0]) === 'metadata' && fieldName(path[1]) === 'labels');
 }
 
-/** The object with every secret value replaced by a placeholder. Keys stay. */
+/** The object with a placeholder for every value that is not known to be public. Keys stay. */
 export function redact(object: KubeObject): KubeObject {
   if (!holdsSecrets(object)) return object;
-  const redacted: JsonObject = { ...object };
-  for (const [field, value] of Object.entries(object)) {
-    if (['apiVersion', 'kind', 'metadata', 'type', 'immutable'].includes(field)) continue;
-    redacted[field] = isMap(value) ? mapValues(value, () => hidden) : hidden;
-  }
-  const annotations = child(object.metadata, 'annotations');
-  if (isMap(annotations)) {
-    const scrub = scrubber([object]);
-    const isPlain = (key: string, value: Json): boolean =>
-      key !== lastAppliedAnnotation &&
-      typeof value === 'string' &&
-      value.length <= longestPlainAnnotation &&
-      !value.startsWith('{') &&
-      scrub(value) === value;
-    const shown = mapValues(annotations, (value, key) => (isPlain(key, value) ? value : hidden));
-    redacted.metadata = { ...object.metadata, annotations: shown };
-  }
-  return redacted as KubeObject;
+  return (isSecretAtTop(object) ? redactSecret(object) : redactEmbedded(object)) as KubeObject;
 }
 
-/** Takes the objects' secret values, plain or encoded, out of text that we did not write. */
-export function scrubSecretValues(text: string, ...objects: (KubeObject | undefined)[]): string {
-  return scrubber(objects)(text);
+function isSecretAtTop(object: KubeObject): boolean {
+  const isReleaseRecord = object.kind === 'ConfigMap' && stringAt(object, 'metadata', 'labels', 'owner') === 'helm';
+  return isSecretKind(object.kind) || isReleaseRecord || child(object, 'stringData') !== undefined;
 }
 
-function scrubber(objects: (KubeObject | undefined)[]): (text: string) => string {
-  const values = objects.flatMap((object) =>
-    object && holdsSecrets(object) ? valueFields.flatMap((field) => scalarsIn(child(object, field))) : [],
-  );
-  const longestFirst = [...new Set(values.flatMap(spellingsOf))].filter(Boolean).sort((a, b) => b.length - a.length);
-  return (text) => longestFirst.reduce((rest, value) => replaceValue(rest, value), text);
+/** A mere reference to a Secret has no data. */
+function isEmbeddedSecret(value: Json): value is JsonObject {
+  return isMap(value) && isSecretKind(value.kind) && (value.data ?? value.stringData) !== undefined;
 }
 
-/** A very short value is replaced only as a whole word: hiding each "a" would spell it out. */
-function replaceValue(text: string, value: string): string {
-  if (!/^\w{1,3}$/.test(value)) return text.replaceAll(value, hidden);
-  return text.replace(new RegExp(`(?<![\\w.-])${value}(?![\\w-])`, 'g'), hidden);
+function embedsSecret(value: Json): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return isEmbeddedSecret(value) || Object.values(value).some(embedsSecret);
 }
 
-function spellingsOf(value: string): string[] {
-  const plain = [value, Buffer.from(value, 'base64').toString()].filter((text) => !text.includes('\ufffd'));
-  const quoted = plain.flatMap((text) => [text, text.trim(), JSON.stringify(text).slice(1, -1)]);
-  return [value, ...quoted, Buffer.from(value).toString('base64')];
+function redactEmbedded(value: Json): Json {
+  if (Array.isArray(value)) return value.map(redactEmbedded);
+  if (!isMap(value)) return value;
+  return isEmbeddedSecret(value) ? redactSecret(value) : mapValues(value, redactEmbedded);
 }
 
-function scalarsIn(value: Json | undefined): string[] {
-  if (value === undefined || value === null) return [];
-  return typeof value === 'object' ? Object.values(value).flatMap(scalarsIn) : [String(value)];
+function redactSecret(secret: JsonObject): JsonObject {
+  return mapValues(secret, (value, field) => {
+    if (field === 'metadata' && isMap(value)) return mapValues(value, redactMetadata);
+    return publicFields.has(field) ? scalarOnly(value) : keepingOnly(value, () => false);
+  });
 }
 
-function mapValues(map: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+function redactMetadata(value: Json, field: string): Json {
+  if (publicMetadata.has(field)) return scalarOnly(value);
+  if (field === 'labels') return keepingOnly(value, () => true);
+  if (field === 'annotations') return keepingOnly(value, (key) => publicAnnotation.test(key));
+  if (!Array.isArray(value)) return value === null ? null : hidden;
+  if (field === 'finalizers') return value.map(scalarOnly);
+  if (field === 'ownerReferences') return value.map((item) => keepingOnly(item, (key) => referenceFields.has(key)));
+  return field === 'managedFields' ? value : hidden;
+}
+
+function keepingOnly(map: Json, isPublic: (key: string) => boolean): Json {
+  if (!isMap(map)) return map === null ? null : hidden;
+  return mapValues(map, (value, key) => (isPublic(key) ? scalarOnly(value) : hidden));
+}
+
+function scalarOnly(value: Json): Json {
+  return typeof value === 'object' && value !== null ? hidden : value;
 }

@@ -3,7 +3,7 @@ import type { Span } from '../core/manifest/manifest';
 import { printYaml } from '../core/manifest/print';
 import { readManifests } from '../core/manifest/read';
 import { splitDocuments } from '../core/manifest/split';
-import { holdsSecrets, redact } from '../core/secrets';
+import { holdsSecrets, mentionsSecret, redact } from '../core/secrets';
 import { plainText } from '../core/text/escape';
 
 import { type Subject, subjectsOf } from '../workspace/subject';
@@ -41,7 +41,8 @@ export async function viewChart(
     const { manifests, unreadable } = readManifests(original);
     if (manifests.length + unreadable.length === 0) continue;
     const heading = `${plainText(/^# Source: .*/m.exec(original)?.[0] ?? '#')}\n`;
-    const mustHide = unreadable.length > 0 || manifests.some(({ object }) => holdsSecrets(object));
+    const mustHide =
+      unreadable.length > 0 || mentionsSecret(original) || manifests.some(({ object }) => holdsSecrets(object));
     const start = text.length + '---\n'.length;
     text += `---\n${mustHide ? heading + manifests.map(({ object }) => printYaml(redact(object))).join('---\n') : `${original.trimEnd()}\n`}`;
 

@@ -10,7 +10,6 @@ import { asFailure, Failure } from '../core/failure';
 import { sameWriter } from '../core/fields/managers';
 import type { Shape } from '../core/fields/shape';
 import type { KubeObject } from '../core/object';
-import { scrubSecretValues } from '../core/secrets';
 
 export interface Unconfirmed {
   unconfirmed: 'no-rights' | 'namespace-missing' | 'not-applicable';
@@ -119,7 +118,8 @@ async function dryRun(
     // To the transport a dead webhook is a fault of the server, but the real apply would be refused just the same.
     const [webhook] = /failed calling webhook "[^"]*"/.exec(answer.message) ?? [];
     if (webhook) return { ...accepted, rejections: [{ message: `the API server ${webhook}` }] };
-    throw new Failure(answer.reason, scrubSecretValues(answer.message, plan.sent, live));
+    if (answer.reason !== 'server-error') throw answer;
+    throw new Failure(answer.reason, presentable(answer.message, { sent: plan.sent, live }));
   }
   const { sent } = plan;
   const subject = (): Subject => {

@@ -1,43 +1,27 @@
-import { truncate } from '../core/text/phrases';
+import type { Wording } from '../core/text/known-wording';
 
-const hidden = '(hidden)';
+// A complaint is a renderer's error output. It can quote any part of the input in any encoding, so none is passed on.
 
-/** What Go programs quote from their input: whole objects and patches, and the start of a mistyped scalar. */
-const dumps = /(?:\bmap\[|[&[]*\{\s*["{\\]|\[patch: |\bapiVersion: |\b(?:stringData|data):\s)[^]*|(?<=!!\w+ )`[^`]*`/g;
+export const repeatedKey = /key .* already (defined|set)/;
 
-/** A renderer's error output as one line, without warnings, quoted input or any of the given values. */
-export function safeComplaint(complaint: string, secrets: Iterable<string>): string {
-  let text = complaint.slice(Math.max(0, complaint.search(/^error:/im))).slice(0, 100_000);
-  const spellings = [...new Set(secrets)].flatMap((secret) => [
-    secret,
-    JSON.stringify(secret).slice(1, -1),
-    Buffer.from(secret).toString('base64'),
-  ]);
-  for (const secret of spellings.filter((one) => one && text.includes(one)).sort((a, b) => b.length - a.length))
-    text = hide(text, secret);
-  const line = text
-    .replace(dumps, hidden)
-    .replace(/^error: |^Use --debug flag.*|^# Warning.*/gim, '')
-    .replace(/\s+/g, ' ');
-  return truncate(line.trim(), 600);
-}
+/** Go's YAML libraries, which both renderers use. */
+export const yamlWordings: Wording[] = [
+  /did not find expected (key|node content|'-' indicator|',' or '[\]}]'|comment or line break|alphabetic or numeric character|hexdecimal number|<document start>)/,
+  /could not find expected ':'/,
+  /(mapping values|mapping keys|block sequence entries) are not allowed in this context/,
+  /found (character that cannot start any token|unexpected (end of stream|document indicator)|unknown escape character)/,
+  /found a tab character (that violates indentation|where an indentation space is expected)/,
+  /control characters are not allowed|(invalid (leading|trailing)|incomplete) UTF-8 octet/,
+  [/unknown anchor /, 'a value starts with *, which names an unknown anchor. Quote it'],
+  [repeatedKey, 'a key is repeated. See whether a --- is missing'],
+  [/invalid map key/, 'a map or a list stands where a key should. See whether a value needs quotes'],
+  [/cannot decode !!/, 'a value does not fit its tag'],
+  [/cannot unmarshal/, 'a value has the wrong type, such as text where a map belongs'],
+];
 
-/** Every value in YAML, JSON or `KEY=value` text, found line by line so that broken text gives them up too. */
-export function valuesIn(text: string): string[] {
-  return text.split(/\r?\n/).flatMap((line) => {
-    const value = line.replace(/^[\s-]*(["']?[\w./-]+["']?(:(\s+|$)|=))?/, '').trim();
-    const pieces = /^[[{]/.test(value) ? value.replace(/["']?[\w./-]{1,253}["']?:/g, ',').split(/[,[\]{}]/) : [];
-    const spellings = [value, value.replace(/\s#.*/, ''), ...pieces];
-    return spellings.map((one) => one.trim().replace(/^["'*&!]|["'],?$/g, '')).filter((one) => /[^\s|>+-]/.test(one));
-  });
-}
+/** What `runProgram` says of a program that failed in silence. */
+export const silentEnd = /^it ended with (SIG[A-Z]+|status \d+)/;
 
-/** A value that is only part of a word, a path or a line number there is left, so that the message stays readable. */
-function hide(text: string, secret: string): string {
-  return text.replaceAll(secret, (_, at: number) => {
-    const before = text.slice(Math.max(0, at - 6), at);
-    const after = text.slice(at + secret.length, at + secret.length + 2);
-    const isFragment = /[\w/.]$|(\.\w+:|\d:|line )$/.test(before) || /^([\w/]|\.\w)/.test(after);
-    return isFragment && (secret.length < 8 || /^[a-z-]+$/.test(secret)) ? secret : hidden;
-  });
+export function withheld(command: string): string {
+  return `its message is not shown, because it may quote a Secret's values. Run \`${command}\` to read it`;
 }

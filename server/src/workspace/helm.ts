@@ -2,10 +2,9 @@ import path from 'node:path';
 import { Failure } from '../core/failure';
 import { lastAtOrBefore } from '../core/manifest/positions';
 import { splitDocuments } from '../core/manifest/split';
-
-import { safeComplaint, valuesIn } from './complaint';
 import { type Cursor, documentsOf } from './cursor';
-import { findFiles, isFile, readText } from './files';
+import { isFile, readText } from './files';
+import { explainHelm } from './helm-complaint';
 import { findProgram, offline, type RunOptions, runProgram } from './program';
 
 interface ChartOptions extends RunOptions {
@@ -43,8 +42,8 @@ export async function renderChart(chart: string, options: ChartOptions = {}): Pr
   let result = await run('--skip-schema-validation');
   if ('complaint' in result && result.complaint.includes('unknown flag')) result = await run();
   if ('output' in result) return withTemplates(result.output, folder);
-  const cause = safeComplaint(result.complaint, await valuesOf(folder, values));
-  throw new Failure('render', `helm template failed: ${cause}`);
+  const cause = await explainHelm(result.complaint, folder, values);
+  throw new Failure('render', `helm template failed: ${cause.replace(/[.!]?$/, '.')}`);
 }
 
 /** What Chart.yaml says, as far as it can be read. */
@@ -75,16 +74,4 @@ async function findTemplate(chart: string, name: string): Promise<string | undef
   const dependencies = (await readChart(chart))?.items('dependencies');
   const real = dependencies?.find((one) => one.get('alias')?.string === alias)?.get('name')?.string;
   return findTemplate(path.join(chart, 'charts', path.basename(real ?? alias)), rest);
-}
-
-/** Any value can end up in a Secret, as can whatever a Secret's template spells out. */
-async function valuesOf(chart: string, values: readonly string[]): Promise<string[]> {
-  const files = await findFiles(chart, (name) => /\.(ya?ml|tpl)$/.test(name)).catch(() => []);
-  const found: string[][] = [];
-  for (const file of [...values, ...files]) {
-    const text = await readText(file).catch(() => '');
-    if (values.includes(file) || path.basename(file) === 'values.yaml' || /^kind: *["']?Secret\b/m.test(text))
-      found.push(valuesIn(text));
-  }
-  return found.flat();
 }

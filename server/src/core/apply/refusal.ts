@@ -6,12 +6,12 @@ import { followPath, followPointer } from '../fields/navigate';
 import { fieldPath, formatPath, type Path } from '../fields/path';
 import { childShape, type Shape } from '../fields/shape';
 import { dig, listAt, type Pointer } from '../json';
-import { isKubeObject, type KubeObject } from '../object';
-import { holdsSecrets, scrubSecretValues } from '../secrets';
+import type { KubeObject } from '../object';
+import { holdsSecrets } from '../secrets';
 import { truncate } from '../text/phrases';
-import { lastApplied } from './client-side';
 import { findFaults } from './malformed';
 import type { Conflict, Rejection } from './outcome';
+import { aboutSecret } from './secret-refusal';
 import { indexOfRepeat, locateServerPath } from './server-path';
 
 /** The part of an API server's Status that says what is wrong. */
@@ -74,17 +74,8 @@ export function rejectionsIn(status: Status, subject: Subject): Rejection[] {
 
 /** The server's words on one line, without any value of a Secret. */
 export function presentable(text: string, { sent, live }: Pick<Subject, 'sent' | 'live'>): string {
-  // A value can be quoted in forms that no search finds, such as a list of bytes or a piece of it.
-  const unquoted = holdsSecrets(sent)
-    ? text.replace(/(Invalid value): (?!"").*?(?=: [a-z]|$)/gs, '$1').replace(/, got .*/s, '')
-    : text;
-  const former = lastApplied(live);
-  return truncate(
-    scrubSecretValues(unquoted, sent, live, isKubeObject(former) ? former : undefined)
-      .replace(/\s+/g, ' ')
-      .trim(),
-    longestMessage,
-  );
+  const isSensitive = holdsSecrets(sent) || (live !== undefined && holdsSecrets(live));
+  return isSensitive ? aboutSecret(text) : truncate(text.replace(/\s+/g, ' ').trim(), longestMessage);
 }
 
 /** A 500 from server-side apply, which has a line for each value that does not fit the schema. */

@@ -7,6 +7,7 @@ import { findPlaceholder } from './placeholders';
 import { firstLine, lineSpan } from './positions';
 import { isList, isManifest, looksLikeManifest } from './recognize';
 import { YamlError } from './scanner';
+import { secretDamageIn } from './secret-damage';
 import { childOf, locate, type Node, resolved } from './tree';
 
 /** What one document holds. Offsets count from its start, so it stays true when the document moves. */
@@ -35,8 +36,16 @@ export function readDocument(text: string, isJson: boolean): Document {
     return { objects: [], unreadable: looksLikeManifest(text) ? explain(root, text) : undefined };
   if (!isMap(root.value) || !isManifest(root.value)) return { objects: [] };
 
+  const parts = flatten(root, root.value);
+  const damage = parts.map(({ node }) => secretDamageIn(node)).find(Boolean);
+  if (damage)
+    return {
+      objects: [],
+      unreadable: { reason: 'syntax', message: damage.message, span: firstLine(text, damage.span) },
+    };
+
   const hasSigils = /\$|\{\{/.test(text);
-  const items = flatten(root, root.value).map((item) => ({ ...item, obstacle: obstacleIn(item.value, hasSigils) }));
+  const items = parts.map((item) => ({ ...item, obstacle: obstacleIn(item.value, hasSigils) }));
   const objects = items.flatMap(({ node, value, obstacle }) =>
     !obstacle && isKubeObject(value) ? [{ object: value, node }] : [],
   );

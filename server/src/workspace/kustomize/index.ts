@@ -11,6 +11,7 @@ import { build, type BuildOptions } from './build';
 import { KustomizationReader } from './kustomization';
 import { traceOrigins } from './origins';
 import { fieldsAt, locateField, type Origin } from './setters';
+import { strayValueAdvice, strayValueIn } from './stray-values';
 
 export interface Rendering {
   subjects: Subject[];
@@ -35,7 +36,9 @@ export async function renderKustomization(folder: string, options: BuildOptions 
   for (const { object, origin } of await traceOrigins(top, reader, objects)) {
     const locate = (pointer: Pointer) => locateField(object, origin, pointer);
     const obstacle = obstacleIn(object);
-    if (obstacle) {
+    const stray = await strayValueIn(object, origin, top, reader);
+    if (stray) unreadable.push({ reason: 'syntax', message: strayValueAdvice, ...stray.source, span: stray.anchor });
+    else if (obstacle) {
       const { file, text, anchor } = locate(obstacle.pointer);
       unreadable.push({ reason: obstacle.reason, message: obstacle.message, file, text, span: anchor });
     } else traced.push({ subject: { object, file: origin.declaration.source.file, locate }, origin });

@@ -22,7 +22,7 @@ export function isKustomizationName(name: string): boolean {
 }
 
 /** Something that kustomize will load. */
-interface Reference extends Named {
+export interface Reference extends Named {
   kind: 'file' | 'folder' | 'missing' | 'remote';
   /** Absolute, spelled by way of the folder that the user opened wherever that leads to the same place. */
   path: string;
@@ -122,11 +122,12 @@ export class KustomizationReader {
     return names;
   }
 
-  private async resolve({ name, at }: Named, folder: string, realFolder: string): Promise<Reference> {
+  private async resolve(named: Named, folder: string, realFolder: string): Promise<Reference> {
+    const { name } = named;
     const [spelled, actual] = [path.resolve(folder, name), path.resolve(realFolder, name)];
     const isSame = spelled === actual || (await realPathOf(spelled)) === (await realPathOf(actual));
     const target = isSame || !name.includes('..') ? spelled : actual;
-    const reference = { name, at, path: target };
+    const reference = { ...named, path: target };
     if (/^(git::)?[a-z][\w+.-]+:\/\//i.test(name)) return { ...reference, kind: 'remote' };
     if (await isFile(target, this.unsaved)) return { ...reference, kind: 'file' };
     if (/^(git::|github\.com[/:]|[a-z][\w-]*@)/i.test(name)) return { ...reference, kind: 'remote' };

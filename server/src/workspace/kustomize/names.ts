@@ -8,6 +8,7 @@ import { type Cursor, documentsOf, type Source, wordAt } from '../cursor';
 export interface Named {
   name: string;
   at: Cursor;
+  isEnvFile?: boolean;
 }
 
 const pluginLists = ['generators', 'transformers', 'validators'];
@@ -49,11 +50,8 @@ export function namesInInlinePlugin(entry: Cursor): Named[] {
 
 export function namesInGenerator(generator: Cursor): Named[] {
   const files = named(itemsOf(generator, 'files')).map(({ name, at }) => ({ name: name.replace(/^[^=]*=/, ''), at }));
-  return [...files, ...envFilesIn(generator)];
-}
-
-export function envFilesIn(generator: Cursor): Named[] {
-  return named([...itemsOf(generator, 'envs'), ...generator.inAnyCase('env')]);
+  const envFiles = named([...itemsOf(generator, 'envs'), ...generator.inAnyCase('env')]);
+  return [...files, ...envFiles.map((one) => ({ ...one, isEnvFile: true }))];
 }
 
 /** In a kustomization that is being typed, any word may be a path. Its patches must not turn into manifests. */
@@ -74,7 +72,8 @@ export function addressesInUnread(source: Source, read: Cursor[]): Named[] {
   return written.length > read.length ? addressesIn(source) : [];
 }
 
-function itemsOf(map: Cursor, ...keys: string[]): Cursor[] {
+/** The items of the lists under each spelling of some keys. */
+export function itemsOf(map: Cursor, ...keys: string[]): Cursor[] {
   return keys.flatMap((key) => map.inAnyCase(key)).flatMap((list) => list.items());
 }
 
