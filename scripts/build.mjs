@@ -23,6 +23,8 @@ const shared = {
   minify: !isDebug,
   sourcemap: isDebug,
   metafile: true,
+  // Its build for Node looks up an environment variable at every token, and prints the file if that is set.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
   legalComments: 'none',
   logLevel: 'warning',
 };

@@ -87,10 +87,11 @@ export async function benchEditing(box: Sandbox): Promise<Result[]> {
 
   const proxy = await startFaultProxy(box.plane, { latency: 50 });
   const far = `--kubeconfig=${proxy.kubeconfig('admin', box.namespace)}`;
+  const hovering = faster(`Hover (${hoverRequests} requests)`, hover, get, 20);
   const results = [
     faster('Edit to diagnostics, one object', one.time, diffOne, 10),
     faster('Edit to diagnostics, file of 200 objects', many.time, diffMany, 50),
-    { ...faster(`Hover (${hoverRequests} requests)`, hover, get, 20), ...(hoverRequests > 0 && { met: false }) },
+    { ...hovering, goal: `${hovering.goal}, and no request`, met: hovering.met && hoverRequests === 0 },
     faster('`check` of 200 objects, with dry runs', confirmed, diffMany, 1.5),
     faster('The same without dry runs', local, diffMany, 3),
     faster(
@@ -123,7 +124,7 @@ async function memory(box: Sandbox): Promise<Result> {
     work: 'Memory with 20 files open: peak resident, and live heap after each 2,500 edits',
     ours: `${peak} MB; ${samples.map((each) => each.toFixed(1)).join(', ')} MB`,
     reference: '',
-    goal: 'under 150 MB, flat',
+    goal: 'under 150 MB; the heap grows by under a tenth',
     met: peak < 150 && samples[3] < samples[0] * 1.1,
   };
 }

@@ -42,6 +42,9 @@ const shapes: Record<string, (size: number) => string[]> = {
   'A CRD of 20,000 lines': (size) => [definition(`things${size}`, 2500 * size)],
 };
 
+/** Resident size grows in steps of several megabytes, so a smaller figure is no base for a ratio. */
+const leastMegabytes = 10;
+
 /** Opens each shape at a quarter of its size and in full, while hovering in another file. */
 export async function benchScaling(box: Sandbox): Promise<Result[]> {
   const results = [];
@@ -51,10 +54,10 @@ export async function benchScaling(box: Sandbox): Promise<Result[]> {
       work: `${work}: open to diagnostics, added memory, slowest hover meanwhile`,
       ours: `${ms(full.time)}, ${full.megabytes.toFixed(0)} MB, ${ms(full.slowestHover)}`,
       reference: `a quarter of it: ${ms(quarter.time)}, ${quarter.megabytes.toFixed(0)} MB`,
-      goal: 'linear; hovers within 1 s',
+      goal: `under 5× a quarter's time and memory (taken as at least ${leastMegabytes} MB); hovers within 1 s`,
       met:
         full.time < 5 * quarter.time &&
-        full.megabytes < 5 * Math.max(10, quarter.megabytes) &&
+        full.megabytes < 5 * Math.max(leastMegabytes, quarter.megabytes) &&
         full.slowestHover < 1000,
     });
   }

@@ -133,7 +133,7 @@ describe('files', () => {
     const files = {
       'bom.yaml': [`\ufeff${conflicting}`, '7:3'],
       'crlf.yaml': [conflicting.replaceAll('\n', '\r\n'), '7:3'],
-      'documents.yaml': [`---\n# nothing\n---\nsome: yaml\n---\n${conflicting}`, '12:3'],
+      'documents.yaml': [`---\n# nothing\n---\n\n---\n${conflicting}`, '12:3'],
       'flow.yaml': [conflicting.replace(/^data:[^]*/m, 'data: {currency: EUR, a: 한글🚀, mode: fast}'), '5:32'],
       'list.yaml': [`apiVersion: v1\nkind: List\nitems:\n-${conflicting.replace(/^/gm, '  ').slice(1)}`, '10:5'],
       'my app/a b.yml': [korean, '8:3'],

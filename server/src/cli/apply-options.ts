@@ -65,6 +65,7 @@ export async function reviewPaths(paths: readonly string[], flags: ApplyFlags): 
       allowRemote: flags.remoteBases ?? false,
       env: process.env,
       input,
+      isNamed: true,
       async namespaceOf(_chart, rules) {
         const engine = await open(rules);
         return (

@@ -1,3 +1,4 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { createColors } from 'picocolors';
 import type { ObjectId } from '../core/object';
@@ -16,7 +17,17 @@ export function print(...lines: string[]): void {
 }
 
 export function printAll(lines: readonly string[]): void {
-  if (lines.length > 0) process.stdout.write(`${lines.join('\n')}\n`);
+  if (lines.length > 0) write(`${lines.join('\n')}\n`);
+}
+
+/** To a file, Node's stream does not notice a write that was cut short, as when the disk fills up. */
+function write(text: string): void {
+  try {
+    if (fstatSync(process.stdout.fd).isFile()) writeFileSync(process.stdout.fd, text);
+    else process.stdout.write(text);
+  } catch (error) {
+    process.stdout.emit('error', error);
+  }
 }
 
 export function printJson(value: unknown): void {

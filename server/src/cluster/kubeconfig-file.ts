@@ -5,7 +5,7 @@ import { Failure } from '../core/failure';
 import { child, isMap, type Json, listAt, mapAt, stringAt } from '../core/json';
 import { decodeText } from '../core/manifest/decode';
 import { parseYaml } from '../core/manifest/parse';
-import { YamlError } from '../core/manifest/scanner';
+import { YamlError } from '../core/manifest/yaml-error';
 
 /**
  * client-node's model, and what it lacks. The certificate authority is part of the cluster's identity, so its file is

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { Failure } from '../core/failure';
 import { decodeText } from '../core/manifest/decode';
 import { parseYaml } from '../core/manifest/parse';
-import { YamlError } from '../core/manifest/scanner';
+import { YamlError } from '../core/manifest/yaml-error';
 import { splitDocuments } from '../core/manifest/split';
 import { homeFolder } from './home';
 

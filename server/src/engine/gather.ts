@@ -1,8 +1,9 @@
 import path from 'node:path';
 import pLimit from 'p-limit';
 import { asFailure, Failure } from '../core/failure';
+import { whyNoManifests } from '../core/manifest/no-manifests';
 import { readManifests } from '../core/manifest/read';
-import { foldersAbove, readText, statOf } from '../workspace/files';
+import { foldersAbove, readIfManifest, readText, statOf } from '../workspace/files';
 import { projectFileName } from '../workspace/project';
 import { FolderIndex, type FolderPlan } from '../workspace/roles';
 import { releaseSource } from './release-source';
@@ -21,6 +22,8 @@ export const standardInput = '<stdin>';
 
 export const unusedComponent = 'No kustomization includes this Component, so there is nothing to render and check.';
 
+const nothingFound = 'There is no Kubernetes object here, so nothing was checked. Check the path.';
+
 const openFilesAtOnce = 32;
 const rendersAtOnce = 4;
 const editorFolders = ['.vscode', '.idea', '.zed', '.devcontainer'];
@@ -33,6 +36,8 @@ export interface GatherOptions {
   env: NodeJS.ProcessEnv;
   /** The text that the path `-` stands for. */
   input?: string;
+  /** Set where the user has named the paths, so that one with nothing to check is a problem. */
+  isNamed?: boolean;
   /** The namespace that a chart's release is in. */
   namespaceOf(chart: string, rules: FileRules): Promise<string | undefined>;
 }
@@ -41,14 +46,14 @@ export interface GatherOptions {
 export async function gather(paths: readonly string[], options: GatherOptions): Promise<Source[]> {
   const { root, unsaved, env, input } = options;
   const index = new FolderIndex(root, unsaved);
-  const plans: FolderPlan[] = [];
+  const plans = new Map<string, FolderPlan>();
   const missing: Source[] = [];
   for (const target of paths.filter((each) => each !== '-')) {
     const plan = await planPath(target, index, options).catch(asFailure);
     if (plan instanceof Failure) missing.push(failedSource([problem(plan.message, path.resolve(root, target))]));
-    else plans.push(plan);
+    else plans.set(path.resolve(root, target), plan);
   }
-  const all = (part: keyof FolderPlan): string[] => [...new Set(plans.flatMap((plan) => plan[part]))];
+  const all = (part: keyof FolderPlan): string[] => [...new Set([...plans.values()].flatMap((plan) => plan[part]))];
 
   const load = async (file: string, build: (rules: FileRules) => Promise<Source> | Source): Promise<Source> => {
     const rules = await rulesFor(file, unsaved);
@@ -60,11 +65,10 @@ export async function gather(paths: readonly string[], options: GatherOptions): 
     }
   };
   const [reading, rendering] = [pLimit(openFilesAtOnce), pLimit(rendersAtOnce)];
-  const loadFile = async (file: string): Promise<Source[]> => {
-    const source = await load(file, async (rules) =>
-      plainSource(file, readManifests(await readText(file, unsaved)), rules),
-    );
-    return holdsNothing(source) && isSettings(file) ? [] : [source];
+  const loadFile = (file: string): Promise<Source> => {
+    const isNamed = options.isNamed === true && plans.has(file);
+    const read = isNamed ? readText : readIfManifest;
+    return load(file, async (rules) => fileSource(file, await read(file, unsaved), rules, isNamed));
   };
   const loadChart = (chart: string): Promise<Source> =>
     load(chart, async (rules) =>
@@ -81,7 +85,30 @@ export async function gather(paths: readonly string[], options: GatherOptions): 
       load(file, (rules) => failedSource([problem(unusedComponent, file)], rules)),
     ),
   ]);
-  return [...missing, ...loaded.flat()];
+  const sources = [...missing, ...loaded.flat()];
+  return [
+    ...sources.filter((source) => !(holdsNothing(source) && isSettings(source.name ?? ''))),
+    ...(options.isNamed ? emptyPaths(plans, sources) : []),
+  ];
+}
+
+/** A file without manifests is passed over, and its text is let go, unless the user has named it. */
+function fileSource(file: string, text: string, rules: FileRules, isNamed: boolean): Source {
+  const source = plainSource(file, readManifests(text), rules);
+  if (!holdsNothing(source)) return source;
+  const refusal = isNamed ? whyNoManifests(text) : undefined;
+  const problems = refusal ? [problem(refusal.message, file, text, refusal.span)] : [];
+  return { ...failedSource(problems, rules), name: file };
+}
+
+/** The named paths that gave no object. Like kubectl, it lets a file of comments pass beside a path that gave one. */
+function emptyPaths(plans: ReadonlyMap<string, FolderPlan>, sources: readonly Source[]): Source[] {
+  const empty = new Set(sources.filter(holdsNothing).map(({ name }) => name));
+  return [...plans].flatMap(([target, { files, kustomizations, charts, unusedComponents }]) => {
+    const isEmpty = [...files, ...kustomizations, ...charts, ...unusedComponents].every((part) => empty.has(part));
+    const isExcused = files.includes(target) && !sources.every(holdsNothing);
+    return isEmpty && !isExcused ? [failedSource([problem(nothingFound, target)])] : [];
+  });
 }
 
 /** Whether a source is a file without manifests. */
@@ -111,8 +138,9 @@ async function planPath(given: string, index: FolderIndex, { root, unsaved }: Ga
 
 /** A pipe is empty when the program before it has failed, which must not pass for a clean result. */
 function inputSource(input: string, rules: FileRules): Source {
-  if (input.trim() !== '') return plainSource(standardInput, readManifests(input), rules);
-  const message = 'Standard input is empty. See whether the program that feeds it has failed.';
+  const source = input.trim() === '' ? undefined : fileSource(standardInput, input, rules, true);
+  if (source && !holdsNothing(source)) return source;
+  const message = `Standard input ${source ? 'holds no object' : 'is empty'}. See whether the program that feeds it has failed.`;
   return failedSource([problem(message, standardInput)]);
 }
 

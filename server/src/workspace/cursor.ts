@@ -1,7 +1,7 @@
 import type { Json, Pointer } from '../core/json';
 import type { Manifest, Span } from '../core/manifest/manifest';
 import { parseYaml } from '../core/manifest/parse';
-import { YamlError } from '../core/manifest/scanner';
+import { YamlError } from '../core/manifest/yaml-error';
 import { firstLine, lineEnd, shifted } from '../core/manifest/positions';
 import { ParsedManifest } from '../core/manifest/read';
 import { splitDocuments } from '../core/manifest/split';

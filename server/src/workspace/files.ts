@@ -1,15 +1,27 @@
 import { createReadStream, type Stats } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { Failure, messageOf } from '../core/failure';
 import { decodeText } from '../core/manifest/decode';
 import { limits, maxFileSize } from '../core/manifest/limits';
+import { beginsLikeManifest, longText } from '../core/manifest/recognize';
 
 /** The editor's text of files that differ from the disk, by absolute path. */
 export type Unsaved = ReadonlyMap<string, string>;
 
 export async function readText(file: string, unsaved?: Unsaved): Promise<string> {
   return unsaved?.get(file) ?? decodeText(await readBytes(file));
+}
+
+/** For a file that a search has met. One that is too large to read is empty, unless it begins like a manifest. */
+export async function readIfManifest(file: string, unsaved?: Unsaved): Promise<string> {
+  if (unsaved?.has(file) || ((await statOf(file))?.size ?? 0) <= maxFileSize) return readText(file, unsaved);
+  const beginning = await buffer(createReadStream(file, { end: longText })).catch((error: unknown) =>
+    Promise.reject(unreadable(file, error)),
+  );
+  if (beginsLikeManifest(decodeText(beginning))) throw tooLarge(file);
+  return '';
 }
 
 export async function readBytes(file: string): Promise<Uint8Array> {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { parseYaml } from '../core/manifest/parse';
-import { YamlError } from '../core/manifest/scanner';
+import { YamlError } from '../core/manifest/yaml-error';
 import { lineIndex, lineSpan } from '../core/manifest/positions';
 import { splitDocuments } from '../core/manifest/split';
 import type { ProjectFile } from '../core/settings-schema';

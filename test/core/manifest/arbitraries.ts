@@ -71,6 +71,35 @@ export const handWritten = [
   'spec:\n  1: a\n  1.5: b\n  1e6: c\n  on: d\n  0x10: e\n  2001-01-01: f\n  tab:\tvalue\t# comment\n  e: "\\x41\\u00e9\\U0001F680\\_\\0"\n...\nrest: 1\n',
 ];
 
+/** What kubectl reads, and a YAML 1.2 library refuses or reads otherwise. */
+export const beyondYaml = [
+  'spec: [kubectl, apply, -f, -]\n',
+  'spec: {a: [done:, b:], c:}\n',
+  'spec:\n  script:\n  |-\n    text\n  empty:\n  |-\n  next: 1\n',
+  'spec:\n  a: "it\\\'s"# comment\n  b: "one\\\n\n    two"\n',
+  'spec:\n  a: |2\n      deep\n     \n  b: 1\n',
+  'spec:\r  a: 1\u0085  b: "c\r  d\u0085  e"\n',
+  "spec:\n  a: 'b \u2028  c\n  \u2029\n  d' # e\u2028  f: |\n    g\u2028    h\n  i: j\u2028    k\n",
+];
+
+const raggedLine = fc
+  .tuple(
+    fc.constantFrom('', ' ', '  ', '    ', '    ', '    ', '      ', '\t', '  \t', '    \t'),
+    fc.constantFrom('', '', '', 'a', 'b c ', '# c', '- d', 'e: f', 'k:', '"q"', '[x,', 'y]'),
+  )
+  .map((parts) => parts.join(''));
+
+/** The start of a value, and then lines of any indentation. */
+export const raggedSpec = fc
+  .noBias(
+    fc.tuple(
+      fc.constantFrom(...'k: |,k: |+,k: >-,k: |2,k: a,k:,k: "a,k: [a,- |,- a,-,k: a # c,k: "a",- k: |'.split(',')),
+      fc.array(raggedLine, { maxLength: 4 }),
+      fc.constantFrom('', '\n', '\n  z: 1\n', '"\n', ']\n'),
+    ),
+  )
+  .map(([head, lines, tail]) => `spec:\n  ${[head, ...lines].join('\n')}${tail}`);
+
 /** Text as it is while someone types: valid YAML with a few characters added or dropped. */
 export function mistyped(valid: fc.Arbitrary<string>) {
   const slip = fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom('', '', 'a', ...punctuation));

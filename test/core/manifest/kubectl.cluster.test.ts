@@ -2,20 +2,24 @@ import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeText } from '../../../server/src/core/manifest/decode';
+import { dumpedValue } from '../../../server/src/core/manifest/dumped';
 import { printYaml } from '../../../server/src/core/manifest/print';
 import { readManifests } from '../../../server/src/core/manifest/read';
 import { describeWith, sandbox } from '../../support/cluster';
-import { handWritten, json, mistyped, scale, validSpec } from './arbitraries';
+import { beyondYaml, handWritten, json, mistyped, raggedSpec, scale, validSpec } from './arbitraries';
 
 const header = (name) => `apiVersion: example.com/v1\nkind: Sample\nmetadata:\n  name: ${name}\n`;
 const sample = (name, spec) => ({ apiVersion: 'example.com/v1', kind: 'Sample', metadata: { name }, spec });
 
 /** The objects that kubectl finds in some files, in one run. It passes over the files that it refuses. */
 async function kubectlReads(files) {
+  return JSON.parse(`[${(await kubectlPrints(files, 'json')).replace(/^\}\s*\{/gm, '},{')}]`);
+}
+
+async function kubectlPrints(files, format) {
   const box = await sandbox();
   files.forEach((content, index) => box.write(`${String(index).padStart(7, '0')}.yaml`, content));
-  const { stdout } = await box.run('kubectl', ['patch', '--local', '-f', '.', '--type=merge', '-p={}', '-o=json']);
-  return JSON.parse(`[${stdout.replace(/^\}\s*\{/gm, '},{')}]`);
+  return (await box.run('kubectl', ['patch', '--local', '-f', '.', '--type=merge', '-p={}', `-o=${format}`])).stdout;
 }
 
 const weRead = (content) =>
@@ -29,13 +33,26 @@ async function readings(specs) {
     spec,
     ours: weRead(files[index]).find(({ metadata }) => metadata.name === `n${index}`),
     theirs: theirs.get(`n${index}`),
+    refusal: readManifests(files[index]).unreadable[0]?.message ?? '',
   }));
 }
+
+/** What kubectl reads and we leave unchecked, with the cause. docs/files.md lists these. */
+const knownRefusals = [
+  [/U\+2028 or U\+2029 in text that is folded/, /[\u2028\u2029]/],
+  [/a block of only spaces/, /[|>][-+]?\d/],
+  [/starts with ! needs quotes/, /!\S*[!,[\]]/],
+  [/starts with \* or & needs quotes/, /[*&][\w-]+[?:%@`]/],
+  [/text with \? or a leading :/, /[\s,[{][?:]\S/],
+];
+
+const isKnownRefusal = ({ spec, ours, refusal }) =>
+  !ours && knownRefusals.some(([cause, sign]) => cause.test(refusal) && sign.test(spec));
 
 /** The shortest cases on which the readings differ. */
 const differing = (all) =>
   all
-    .filter(({ ours, theirs }) => !isDeepStrictEqual(ours, theirs))
+    .filter((each) => !isDeepStrictEqual(each.ours, each.theirs) && !isKnownRefusal(each))
     .map(({ spec, ours, theirs }) => JSON.stringify({ spec, ours: ours?.spec, theirs: theirs?.spec }))
     .map((text) => text.replace(/[^ -~]/gu, (character) => `<${character.codePointAt(0).toString(16)}>`))
     .sort((a, b) => a.length - b.length)
@@ -45,9 +62,9 @@ describeWith('kubectl')('reading, beside the real kubectl', { timeout: 120_000 *
   const seed = scale === 1 ? 1 : Date.now();
 
   test('anchors, merges, tags, block scalars and loose indentation', async () => {
-    const all = await readings(handWritten);
+    const all = await readings([...handWritten, ...beyondYaml]);
     expect(all.filter(({ theirs }) => !theirs)).toEqual([]);
-    expect(differing(all)).toEqual([]);
+    expect(all.map(({ ours }) => ours)).toEqual(all.map(({ theirs }) => theirs));
   });
 
   test('anchors and tags spread over two lines', async () => {
@@ -71,6 +88,22 @@ describeWith('kubectl')('reading, beside the real kubectl', { timeout: 120_000 *
     const all = await readings(fc.sample(mistyped(validSpec), { numRuns: 3000 * scale, seed }));
     expect(differing(all)).toEqual([]);
     expect(all.filter(({ theirs }) => !theirs).length).toBeGreaterThan(all.length / 10);
+  });
+
+  test('tabs and blank lines in and around values', async () => {
+    const all = await readings(fc.sample(raggedSpec, { numRuns: 2000 * scale, seed }));
+    expect(differing(all)).toEqual([]);
+    expect(all.filter(({ ours }) => ours).length).toBeGreaterThan(all.length / 10);
+  });
+
+  test('a dump that kubectl prints is read as kubectl reads it', async () => {
+    const texts = ['a\u2028b', 'a\n\u2029b\n', 'a\u2028', '\u2028 a', 'a\u0085b', 'a\rb', ' a\n b\n\n', '- *a', '1e3'];
+    const specs = [...fc.sample(json, { numRuns: 1000 * scale, seed }), ...texts.map((text) => ({ [text]: text }))];
+    const files = specs.map((spec, index) => JSON.stringify(sample(`n${index}`, spec)));
+    const printed = (await kubectlPrints(files, 'yaml')).split(/^(?=apiVersion: example)/m);
+    const theirs = await kubectlReads(printed);
+    expect(theirs.length).toBeGreaterThan(specs.length * 0.9);
+    expect(printed.map(dumpedValue).filter((value) => !(value instanceof Error))).toEqual(theirs);
   });
 
   test('kubectl reads back what printYaml prints', async () => {

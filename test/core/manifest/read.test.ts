@@ -112,6 +112,10 @@ test.each([
     'syntax',
     '"metadata": {"name" "a"}}',
   ],
+  ['a missing kind and apiVersion', 'data: {key: hunter2}\n', 'stray', 'data: {key: hunter2}'],
+  ['broken YAML that is no manifest', 'hunter2: [\n', 'syntax', 'hunter2: ['],
+  ['a bad escape', configMap('a', 'data: "\\hunter2"\n'), 'syntax', 'data: "\\hunter2"'],
+  ['U+2028 in folded text', configMap('a', 'data: >\n  hunter2\u2028  b\n'), 'limit', 'data: >'],
   ['no name', configMap(''), 'incomplete', 'name'],
   ['a name that is a number', configMap('123'), 'incomplete', 'name'],
   ['no metadata', 'apiVersion: apps/v1\nkind: Deployment\n', 'incomplete', 'kind'],
@@ -199,6 +203,7 @@ describe('limits', () => {
     ['nesting through aliases', custom(`\n  a0: &a0 x${tower}`), '200 levels'],
     ['a chain of merges', custom(`\n  a0: &a0 {}${tower.replaceAll('[', '{<<: ').replaceAll(']', '}')}`), '200 levels'],
     ['alias expansion', custom(`\n  a0: &a0 x${laughs}`), '100 times'],
+    ['a flood of tokens', custom(`[${'1,'.repeat(600_000)}]`), '1,000,000 tokens'],
     ['size', custom('a'.repeat(65 * 1024 * 1024)), '64 MB'],
   ])('%s is refused by name', (_, text, limit) => {
     expect(readManifests(text).unreadable).toMatchObject([

@@ -1,6 +1,6 @@
 import { child, type Json, listAt } from '../../core/json';
-import { parseYaml } from '../../core/manifest/parse';
-import { YamlError } from '../../core/manifest/scanner';
+import { dumpedValue } from '../../core/manifest/dumped';
+import { YamlError } from '../../core/manifest/yaml-error';
 import type { Splitter } from './dump';
 
 interface Part {
@@ -67,8 +67,8 @@ export class YamlSplitter implements Splitter {
 
 function parse({ lines, firstLine }: Part): Json {
   const text = `${lines.join('\n')}\n`;
-  const node = parseYaml(text);
-  if (!(node instanceof YamlError)) return node.value;
-  const line = firstLine + text.slice(0, node.offset).split('\n').length - 1;
+  const value = dumpedValue(text);
+  if (!(value instanceof YamlError)) return value;
+  const line = firstLine + text.slice(0, value.offset).split('\n').length - 1;
   throw new SyntaxError(`it is not valid YAML near line ${line}`);
 }

@@ -1,90 +1,125 @@
+import {
+  type Alias,
+  isAlias,
+  isMap as isYamlMap,
+  isSeq,
+  type ParsedNode,
+  type Scalar,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
 import { isMap, type Json, put } from '../json';
-import { limits } from './limits';
-import type { Span } from './manifest';
-import type { ScalarText } from './scalar-syntax';
+import { limits, nestedTooDeep } from './limits';
+import type { LineFeedText } from './line-breaks';
+import { contentOf, writtenSpan } from './scalar-text';
 import { keyName, plainValue, taggedValue } from './scalars';
-import { YamlError } from './scanner';
-import { type Entry, type ListNode, type MapNode, mergedMaps, type Node, resolved } from './tree';
+import { causes } from './syntax-errors';
+import { type Entry, type ListNode, type MapNode, mergedMaps, type Node } from './tree';
+import { YamlError } from './yaml-error';
 
-/** Gives syntax its meaning: scalar types, keys, merges and aliases, within the limits. */
-export class Composer {
-  private readonly anchors = new Map<string, Node>();
+/** Gives syntax the meaning that it has for kubectl: scalar types, keys, merges and aliases, within the limits. */
+export function compose(root: ParsedNode | null, lines: LineFeedText): Node {
+  return new Composer(lines).node(root, lines.originalOffset(0));
+}
+
+/** Nodes have the offsets of the original text. The library's nodes and our errors have those of `lines.text`. */
+class Composer {
+  /** `node` is missing while the anchor's own value is being read. */
+  private readonly anchors = new Map<string, { node?: Node; syntax: ParsedNode }>();
   /** For each map with a merge key, the length of the longest chain of merges behind it. */
   private readonly mergeDepths = new Map<Node, number>();
   private depth = 0;
   private aliasBudget: number;
 
-  constructor(private readonly text: string) {
-    this.aliasBudget = Math.min(text.length * limits.aliasGrowth, limits.aliasMegabytes * 1024 * 1024);
+  constructor(private readonly lines: LineFeedText) {
+    this.aliasBudget = Math.min(lines.text.length * limits.aliasGrowth, limits.aliasMegabytes * 1024 * 1024);
   }
 
-  scalar({ start, end, content, isPlain }: ScalarText, tag?: string): Node {
-    const untagged = isPlain ? plainValue(content) : content;
-    const value = tag === undefined ? untagged : taggedValue(tag, content);
-    if (value === undefined) throw new YamlError('a value does not fit its tag', start);
-    return { kind: 'scalar', start, end, value };
+  /** A value that is left out altogether lies at `after`. */
+  node(syntax: ParsedNode | null, after: number): Node {
+    if (!syntax) return { kind: 'scalar', start: after, end: after, value: null };
+    if (isAlias(syntax)) return this.alias(syntax);
+    if (syntax.anchor === undefined) return this.content(syntax);
+    const anchor: { node?: Node; syntax: ParsedNode } = { syntax };
+    this.anchors.set(syntax.anchor, anchor);
+    anchor.node = this.content(syntax);
+    return anchor.node;
   }
 
-  anchor(name: string | undefined, node: Node): Node {
-    if (name !== undefined) this.anchors.set(name, resolved(node));
-    return node;
-  }
-
-  alias(name: string, { start, end }: Span): Node {
-    const target = this.anchors.get(name);
-    if (!target) throw new YamlError('an alias has no anchor before it in the document', start);
-    this.charge(target.value, this.depth, start);
-    return { kind: 'alias', start, end, value: target.value, target };
-  }
-
-  openMap(start: number, flow: boolean): MapNode {
-    checkDepth(++this.depth, start);
-    return { kind: 'map', start, end: start, value: {}, flow, entries: [] };
-  }
-
-  openList(start: number, flow: boolean): ListNode {
-    checkDepth(++this.depth, start);
-    return { kind: 'list', start, end: start, value: [], flow, items: [], starts: [] };
-  }
-
-  close<T extends Node>(collection: T, end = collection.end): T {
+  private content(syntax: Exclude<ParsedNode, Alias>): Node {
+    if (!isYamlMap(syntax) && !isSeq(syntax)) return this.scalar(syntax);
+    checkDepth(++this.depth, syntax.range[0]);
+    const collection = isSeq(syntax) ? this.list(syntax) : this.map(syntax);
     this.depth--;
-    collection.end = end;
+    // The library's range of a block collection takes in the comments after it.
+    if (syntax.srcToken?.type === 'flow-collection') collection.end = this.lines.originalOffset(syntax.range[1]);
     return collection;
   }
 
-  addItem(list: ListNode, start: number, item: Node): void {
-    list.starts.push(start);
-    list.items.push(item);
-    list.value.push(finite(item));
-    list.end = item.end;
+  private scalar(syntax: Scalar.Parsed): Node {
+    const { tag, type } = syntax;
+    const content = contentOf(syntax, this.lines);
+    const untagged = type === 'PLAIN' ? plainValue(content) : content;
+    const value = tag === undefined ? untagged : taggedValue(tag, content);
+    if (value === undefined) throw new YamlError('a value does not fit its tag', syntax.range[0]);
+    const { start, end } = writtenSpan(syntax, this.lines.text);
+    return { kind: 'scalar', start: this.lines.originalOffset(start), end: this.lines.originalOffset(end), value };
   }
 
-  addEntry(map: MapNode, key: Node, node: Node): void {
-    const entry: Entry = { start: key.start, end: key.end, name: this.nameOf(key), node };
-    if (entry.name === undefined) this.merge(map, node);
-    else put(map.value, entry.name, finite(node));
-    map.entries.push(entry);
-    map.end = node.end;
+  private alias({ source, range }: Alias.Parsed): Node {
+    const target = this.anchors.get(source)?.node;
+    if (!target) throw new YamlError('an alias has no anchor before it in the document', range[0]);
+    this.charge(target.value, this.depth, range[0]);
+    const start = this.lines.originalOffset(range[0]);
+    return { kind: 'alias', start, end: start + range[1] - range[0], value: target.value, target };
+  }
+
+  private list({ items: written, flow = false, range, srcToken }: YAMLSeq.Parsed): ListNode {
+    const start = this.lines.originalOffset(range[0]);
+    const items = written.map((item) => this.node(item, start));
+    const value = items.map((item, index) => finite(item, written[index]));
+    const dashes =
+      srcToken?.type === 'block-seq'
+        ? srcToken.items.flatMap((item) => item.start.filter(({ type }) => type === 'seq-item-ind'))
+        : undefined;
+    const starts = dashes?.map(({ offset }) => this.lines.originalOffset(offset)) ?? items.map((item) => item.start);
+    return { kind: 'list', start, end: items.at(-1)?.end ?? start, value, flow, items, starts };
+  }
+
+  private map({ items, flow = false, range }: YAMLMap.Parsed): MapNode {
+    const start = this.lines.originalOffset(range[0]);
+    const map: MapNode = { kind: 'map', start, end: start, value: {}, flow, entries: [] };
+    for (const pair of items) {
+      // After a `? key` with no colon, the library drops whatever is indented below.
+      if (!pair.value && pair.srcToken?.value) throw new YamlError(causes.noColon, pair.key.range[0]);
+      const key = this.node(pair.key, start);
+      const name = this.nameOf(key, pair.key);
+      const entry: Entry = { start: key.start, end: key.end, name, node: this.node(pair.value, key.end) };
+      if (name === undefined) this.merge(map, entry.node, pair.key.range[0]);
+      else put(map.value, name, finite(entry.node, pair.value));
+      map.entries.push(entry);
+      map.end = entry.node.end;
+    }
+    return map;
   }
 
   /** A merge overrides the keys before it, as in kubectl, although the YAML specification says otherwise. */
-  private merge(into: MapNode, node: Node): void {
+  private merge(into: MapNode, node: Node, offset: number): void {
     for (const source of mergedMaps(node)) {
-      if (source.kind !== 'map') throw new YamlError('<< takes a map or a list of maps', node.start);
+      if (source.kind !== 'map') throw new YamlError('<< takes a map or a list of maps', offset);
       const depth = Math.max(this.mergeDepths.get(into) ?? 0, (this.mergeDepths.get(source) ?? 0) + 1);
-      checkDepth(depth, node.start);
+      checkDepth(depth, offset);
       this.mergeDepths.set(into, depth);
       for (const [name, item] of Object.entries(source.value)) put(into.value, name, item);
     }
   }
 
-  private nameOf(key: Node): string | undefined {
-    const { value } = key;
-    if (typeof value === 'object') throw new YamlError('a key is empty, null, a map or a list', key.start);
-    if (typeof value === 'string') return value === '<<' && this.text[key.start] === '<' ? undefined : value;
-    const { start, end } = resolved(key);
-    return keyName(this.text.slice(start, end), value);
+  private nameOf({ value }: Node, syntax: ParsedNode): string | undefined {
+    const [offset] = syntax.range;
+    if (typeof value === 'object') throw new YamlError('a key is empty, null, a map or a list', offset);
+    if (typeof value === 'string') return value === '<<' && this.lines.text[offset] === '<' ? undefined : value;
+    const [start, end] = ((isAlias(syntax) && this.anchors.get(syntax.source)?.syntax) || syntax).range;
+    return keyName(this.lines.text.slice(start, end), value);
   }
 
   /** Aliases share their values here, but every later step pays for each copy. */
@@ -102,12 +137,11 @@ export class Composer {
 }
 
 function checkDepth(depth: number, offset: number): void {
-  if (depth > limits.nesting)
-    throw new YamlError(`its nesting is past the limit of ${limits.nesting} levels`, offset, 'limit');
+  if (depth > limits.nesting) throw nestedTooDeep(offset);
 }
 
-function finite({ value, start }: Node): Json {
+function finite({ value }: Node, syntax: ParsedNode | null | undefined): Json {
   if (typeof value === 'number' && !Number.isFinite(value))
-    throw new YamlError('.inf and .nan are numbers that JSON cannot hold', start);
+    throw new YamlError('.inf and .nan are numbers that JSON cannot hold', syntax?.range[0] ?? 0);
   return value;
 }

@@ -1,19 +1,21 @@
 import { dig, isMap, type Json, type JsonObject, type Pointer, stringAt } from '../json';
 import { isKubeObject, type KubeObject } from '../object';
 import { countOf } from '../text/phrases';
-import type { Unreadable } from './manifest';
+import type { Span, Unreadable } from './manifest';
 import { parseYaml } from './parse';
 import { findPlaceholder } from './placeholders';
 import { firstLine, lineSpan } from './positions';
-import { isList, isManifest, looksLikeManifest } from './recognize';
-import { YamlError } from './scanner';
+import { contentStart, isList, isManifest, longText, looksLikeManifest, mayBeManifest } from './recognize';
 import { secretDamageIn } from './secret-damage';
 import { childOf, locate, type Node, resolved } from './tree';
+import { YamlError } from './yaml-error';
 
 /** What one document holds. Offsets count from its start, so it stays true when the document moves. */
 export interface Document {
   objects: { object: KubeObject; node: Node }[];
   unreadable?: Unreadable | undefined;
+  /** Set where it is no manifest: empty, or YAML of another sort. */
+  isOther?: true;
 }
 
 const advice = {
@@ -30,14 +32,17 @@ const strays = [
 ] as const;
 
 export function readDocument(text: string, isJson: boolean): Document {
-  if (!text.includes('kind') && !text.includes('apiVersion')) return { objects: [] };
+  if (!mayBeManifest(text)) return { objects: [], isOther: true };
   const root = parseYaml(text, isJson);
   if (root instanceof YamlError)
-    return { objects: [], unreadable: looksLikeManifest(text) ? explain(root, text) : undefined };
-  if (!isMap(root.value) || !isManifest(root.value)) return { objects: [] };
+    return looksLikeManifest(text) ? { objects: [], unreadable: explain(root, text) } : { objects: [], isOther: true };
+  if (!isMap(root.value) || !isManifest(root.value)) return { objects: [], isOther: true };
 
   const parts = flatten(root, root.value);
-  const damage = parts.map(({ node }) => secretDamageIn(node)).find(Boolean);
+  // To look into an item of a long list is to parse it, so only those that name a Secret's kind are looked into.
+  const namesSecret = ({ start, end }: Span) => /\bkind\W+(\*|\w*Secret)/i.test(text.slice(start, end));
+  const suspects = parts.length > 1 && text.length >= longText ? parts.filter(({ node }) => namesSecret(node)) : parts;
+  const damage = suspects.map(({ node }) => secretDamageIn(node)).find(Boolean);
   if (damage)
     return {
       objects: [],
@@ -56,6 +61,19 @@ export function readDocument(text: string, isJson: boolean): Document {
     others.length > 0 ? ` ${countOf(others.length, 'more item')} of this list cannot be checked either.` : '';
   const span = firstLine(text, locate(first.node, pointer).anchor);
   return { objects, unreadable: { reason, message: message + more, span } };
+}
+
+/** Why kubectl refuses a document that is no manifest. It passes over only empty documents and empty lists. */
+export function refusalOf(text: string, isJson: boolean): Unreadable | undefined {
+  const content = contentStart(text);
+  const root = text.length < longText || content < 0 ? parseYaml(text, isJson) : undefined;
+  if (root instanceof YamlError) return explain(root, text);
+  if (root && (root.value === null || (isMap(root.value) && isManifest(root.value)))) return undefined;
+  const isTyped = stringAt(root?.value, 'apiVersion') && stringAt(root?.value, 'kind');
+  const message = isTyped
+    ? 'This document configures a tool and is no Kubernetes object, so kubectl refuses it. Keep it apart from what is applied.'
+    : `This document has no apiVersion and kind, so kubectl refuses it.${text.startsWith('---') ? ' See whether the --- above it belongs there.' : ''}`;
+  return { reason: 'stray', message, span: lineSpan(text, Math.max(0, content)) };
 }
 
 /** Why an object that parsed still cannot be checked. Text without `$` or `{{` needs no search for placeholders. */

@@ -5,7 +5,7 @@ import type { Manifest, ManifestFile } from './manifest';
 import { parseYaml } from './parse';
 import { shifted } from './positions';
 import { ParsedManifest } from './read';
-import { YamlError } from './scanner';
+import { YamlError } from './yaml-error';
 import { applyTextEdits, followedBy, type TextEdit } from './splices';
 import { isJson } from './split';
 import { childOf, type ListNode, type MapNode, type Node } from './tree';

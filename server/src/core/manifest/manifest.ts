@@ -26,9 +26,9 @@ export interface Manifest {
   pointerAt(offset: number): { pointer: Pointer; span: Span } | undefined;
 }
 
-/** A document that is, or may be, a manifest, but cannot be checked. One for each such document. */
+/** A document that cannot be checked, although it may be a manifest or shares a file with one. */
 export interface Unreadable {
-  reason: 'syntax' | 'incomplete' | 'template' | 'variable' | 'encrypted' | 'limit';
+  reason: 'syntax' | 'incomplete' | 'template' | 'variable' | 'encrypted' | 'limit' | 'stray';
   /** What is wrong and what to do. Never quotes a value from the file. */
   message: string;
   span: Span;

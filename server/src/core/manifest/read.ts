@@ -1,11 +1,11 @@
 import type { Pointer } from '../json';
 import type { KubeObject } from '../object';
-import { type Document, readDocument } from './document';
+import { type Document, readDocument, refusalOf } from './document';
 import { limits, maxFileSize } from './limits';
 import type { Manifest, ManifestFile, Place, Span, Unreadable } from './manifest';
 import { firstLine, shifted } from './positions';
-import { looksLikeManifest } from './recognize';
-import { splitDocuments } from './split';
+import { beginsLikeManifest, longText, looksLikeManifest, mayBeManifest } from './recognize';
+import { type Piece, piecesOf, splitDocuments } from './split';
 import { locate, type Node, pointerAt } from './tree';
 
 /** A manifest with the syntax behind it, whose offsets count from the start of `document`. */
@@ -39,10 +39,12 @@ const documentsByText = new WeakMap<ManifestFile, Map<string, Document[]>>();
 export function readManifests(text: string, previous?: ManifestFile): ManifestFile {
   if (previous?.text === text) return previous;
   if (text.length > maxFileSize) return { text, manifests: [], unreadable: tooLarge(text) };
+  if (text.length >= longText && !mayHoldManifests(text)) return { text, manifests: [], unreadable: [] };
   const known = previous && documentsByText.get(previous);
   const documents = new Map<string, Document[]>();
   const manifests: Manifest[] = [];
   const unreadable: Unreadable[] = [];
+  const others: Piece[] = [];
   for (const piece of splitDocuments(text)) {
     const { start, end, json } = piece;
     const source = detached(text.slice(start, end));
@@ -52,12 +54,31 @@ export function readManifests(text: string, previous?: ManifestFile): ManifestFi
     twins.push(document);
     documents.set(source, twins);
     for (const { object, node } of document.objects) manifests.push(new ParsedManifest(object, node, piece, text));
+    if (document.isOther) others.push(piece);
     const problem = document.unreadable;
     if (problem) unreadable.push({ ...problem, span: shifted(problem.span, start) });
   }
-  const file = { text, manifests, unreadable };
+  if (manifests.length > 0) for (const refusal of refusalsAmong(others, text)) unreadable.push(refusal);
+  const file = { text, manifests, unreadable: unreadable.sort((a, b) => a.span.start - b.span.start) };
   documentsByText.set(file, documents);
   return file;
+}
+
+/** Why kubectl refuses documents that are no manifests. */
+export function* refusalsAmong(others: Iterable<Piece>, text: string): Generator<Unreadable> {
+  for (const { start, end, json } of others) {
+    const refusal = refusalOf(text.slice(start, end), json);
+    if (refusal) yield { ...refusal, span: shifted(refusal.span, start) };
+  }
+}
+
+/** Rules out a long file of data without parsing any of it. */
+function mayHoldManifests(text: string): boolean {
+  for (const { start, end } of piecesOf(text, () => true)) {
+    const source = text.slice(start, end);
+    if (mayBeManifest(source) && (source.length >= longText || looksLikeManifest(source))) return true;
+  }
+  return false;
 }
 
 /** A copy of a slice. Strings cut from the slice itself would keep each past version of the whole file in memory. */
@@ -66,7 +87,7 @@ function detached(slice: string): string {
 }
 
 function tooLarge(text: string): Unreadable[] {
-  if (!looksLikeManifest(text.slice(0, 65536))) return [];
+  if (!beginsLikeManifest(text.slice(0, longText))) return [];
   const message = `This file is over the size limit of ${limits.fileMegabytes} MB. Split it.`;
   return [{ reason: 'limit', message, span: { start: 0, end: 0 } }];
 }

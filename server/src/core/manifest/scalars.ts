@@ -27,7 +27,7 @@ export function plainValue(source: string): Primitive {
 
 /** Undefined where the text does not fit the tag. A tag that kubectl does not know leaves text. */
 export function taggedValue(tag: string, text: string): Primitive | undefined {
-  const type = tag.replace(/^!!|^!<tag:yaml\.org,2002:(?=.*>)|>$/g, '');
+  const type = /^tag:yaml\.org,2002:(.*)/.exec(tag)?.[1];
   const value = plainValue(text);
   if (type === 'null') return value === null ? null : undefined;
   if (type === 'bool') return typeof value === 'boolean' ? value : undefined;

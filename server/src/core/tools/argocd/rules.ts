@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import { startsWith } from '../../fields/path';
 import { type Json, listAt, mapAt, type Pointer, stringAt } from '../../json';
 import { parseYaml } from '../../manifest/parse';
-import { YamlError } from '../../manifest/scanner';
+import { YamlError } from '../../manifest/yaml-error';
 import { pointerAt } from '../../manifest/tree';
 import { entryOf } from '../../maps';
 import type { KubeObject } from '../../object';
