@@ -16,7 +16,7 @@ import { indexOfRepeat, locateServerPath } from './server-path';
 
 /** The part of an API server's Status that says what is wrong. */
 export interface Status extends Required<Pick<V1Status, 'code' | 'message'>> {
-  causes: readonly (V1StatusCause & { message: string })[];
+  causes: readonly (Pick<V1StatusCause, 'reason' | 'field'> & { message: string })[];
 }
 
 /** What the server's paths and values refer to. */
