@@ -10,7 +10,6 @@ import { gather } from '../engine/gather';
 import type { Review } from '../engine/review';
 import type { FileRules } from '../engine/source';
 import { type ClusterFlags, openEngine, withConnections } from './cluster-options';
-import { tuneFor } from './tuning';
 
 export interface ApplyFlags extends ClusterFlags<string>, Partial<ApplierChoice> {
   dryRun: boolean;
@@ -81,7 +80,6 @@ export async function reviewPaths(paths: readonly string[], flags: ApplyFlags): 
       async engineFor({ rules }) {
         const engine = await open(rules);
         if (engine instanceof Failure) return engine;
-        if (used.size === 0 && !flags.snapshot) tuneFor(sources.flatMap(({ subjects }) => subjects).length);
         used.add(engine);
         return engine;
       },
