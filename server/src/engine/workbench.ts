@@ -60,7 +60,8 @@ export class Workbench {
   private readonly rules = new Map<string, ReturnType<typeof rulesFor>>();
   private readonly renders = new Map<string, { unsaved: Unsaved; source: Promise<Source> }>();
   private everywhere?: Promise<Companions>;
-  private readonly siblings = new Map<string, Promise<{ file: string; object: KubeObject }[]>>();
+  private readonly siblings = new Map<string, Promise<KubeObject[]>>();
+  private readonly companions = new Map<string, Promise<KubeObject[]>>();
 
   constructor(private readonly options: WorkbenchOptions) {
     this.ruleFiles = new RuleFiles(options.roots);
@@ -116,20 +117,19 @@ export class Workbench {
   }
 
   /** The companions in the other files of a file's folder, which are usually applied with it. */
-  async companionsOf(file: string): Promise<KubeObject[]> {
-    const folder = path.dirname(file);
-    const found = await entryOf(this.siblings, folder, async () => {
+  companionsOf(file: string): Promise<KubeObject[]> {
+    return entryOf(this.siblings, file, async () => {
+      const folder = path.dirname(file);
       const names = (await readdir(folder).catch(() => [])).filter(isManifestName);
-      return this.companionsIn(names.map((name) => path.join(folder, name)));
+      return this.companionsIn(names.map((name) => path.join(folder, name)).filter((other) => other !== file));
     });
-    return found.filter((each) => each.file !== file).map(({ object }) => object);
   }
 
   /** The companions anywhere in the workspace. */
   allCompanions(): Promise<Companions> {
     return (this.everywhere ??= (async () => {
       const files = await Promise.all(this.options.roots.map((root) => findManifestFiles(root).catch(() => [])));
-      return new Companions((await this.companionsIn(files.flat())).map(({ object }) => object));
+      return new Companions(await this.companionsIn(files.flat()));
     })());
   }
 
@@ -148,7 +148,8 @@ export class Workbench {
   forget(): void {
     this.ruleFiles.forget();
     this.everywhere = undefined;
-    for (const cache of [this.indexes, this.roles, this.rules, this.renders, this.siblings]) cache.clear();
+    for (const cache of [this.indexes, this.roles, this.rules, this.renders, this.siblings, this.companions])
+      cache.clear();
   }
 
   /** Builds a source under the rules for `target`. What goes wrong elsewhere is said in the file that the user is looking at. */
@@ -193,18 +194,19 @@ export class Workbench {
     }).source;
   }
 
-  private async companionsIn(files: string[]): Promise<{ file: string; object: KubeObject }[]> {
+  private async companionsIn(files: string[]): Promise<KubeObject[]> {
     const unsaved = this.options.unsaved();
     const found = [];
-    for (const file of files.slice(0, mostFilesSearched)) {
-      const text = await readText(file, unsaved).catch(() => '');
-      const manifests = companionKinds.test(text) ? readManifests(text).manifests : [];
-      found.push(
-        ...manifests.filter(({ object }) => companionKinds.test(object.kind)).map(({ object }) => ({ file, object })),
-      );
-    }
-    return found;
+    for (const file of files.slice(0, mostFilesSearched))
+      found.push(await entryOf(this.companions, file, () => readCompanions(file, unsaved)));
+    return found.flat();
   }
+}
+
+async function readCompanions(file: string, unsaved: Unsaved): Promise<KubeObject[]> {
+  const text = await readText(file, unsaved).catch(() => '');
+  const manifests = companionKinds.test(text) ? readManifests(text).manifests : [];
+  return manifests.map(({ object }) => object).filter(({ kind }) => companionKinds.test(kind));
 }
 
 /** Other YAML is left alone, without so much as a look around the workspace. */
