@@ -1,12 +1,13 @@
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { Failure } from '../core/failure';
 import type { ManifestFile } from '../core/manifest/manifest';
-import { readManifests } from '../core/manifest/read';
+import { readingManifests } from '../core/manifest/read';
 import type { Confirming } from '../engine/confirmations';
 import type { Engine } from '../engine/engine';
 import { review } from '../engine/review';
 import type { Drafts } from './drafts';
 import type { Session } from './session';
+import { inSlices } from './slices';
 import { nameOf } from './uris';
 import type { Draft, View } from './view';
 
@@ -20,6 +21,12 @@ export interface FileHost {
   report(error: unknown): void;
 }
 
+/** One version of a document, and what it holds. */
+interface Parsed {
+  document: TextDocument;
+  file: ManifestFile;
+}
+
 /** One open document, and its results. Only the results for its latest text and settings are ever shown. */
 export class OpenFile {
   readonly name: string;
@@ -27,7 +34,7 @@ export class OpenFile {
   shown?: View;
   isEditedSinceSave = false;
 
-  private parsed?: ManifestFile;
+  private parsing?: Promise<Parsed>;
   private drafting?: Promise<Draft>;
   private viewing?: Promise<View>;
   private following?: Engine;
@@ -98,10 +105,18 @@ export class OpenFile {
   }
 
   private async read(): Promise<Draft> {
+    this.parsing = this.parseAfter(this.parsing);
+    const { document, file } = await this.parsing;
+    return this.host.drafts.of(document, file);
+  }
+
+  /** One parse runs at a time and takes the latest text, so the edits made during a long one cost one more. */
+  private async parseAfter(earlier: Promise<Parsed> | undefined): Promise<Parsed> {
+    const previous = await earlier?.catch(() => undefined);
     const { uri, languageId, version } = this.document;
     const text = this.document.getText();
-    if (this.parsed?.text !== text) this.parsed = readManifests(text, this.parsed);
-    return this.host.drafts.of(TextDocument.create(uri, languageId, version, text), this.parsed);
+    const file = await inSlices(readingManifests(text, previous?.file));
+    return { document: TextDocument.create(uri, languageId, version, text), file };
   }
 
   private async check(eagerness: Confirming): Promise<View> {

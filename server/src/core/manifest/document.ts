@@ -1,8 +1,9 @@
 import { dig, isMap, type Json, type JsonObject, type Pointer, stringAt } from '../json';
 import { isKubeObject, type KubeObject } from '../object';
+import type { Pausable } from '../pausable';
 import { countOf } from '../text/phrases';
 import type { Span, Unreadable } from './manifest';
-import { parseYaml } from './parse';
+import { parseYaml, parsingYaml } from './parse';
 import { findPlaceholder } from './placeholders';
 import { firstLine, lineSpan } from './positions';
 import { contentStart, isList, isManifest, longText, looksLikeManifest, mayBeManifest } from './recognize';
@@ -31,9 +32,9 @@ const strays = [
   [/(?<=^|[,{[]\r?\n)[ \t]*\/\//, '// does not start a comment in JSON or YAML. Remove it.'],
 ] as const;
 
-export function readDocument(text: string, isJson: boolean): Document {
+export function* readingDocument(text: string, isJson: boolean): Pausable<Document> {
   if (!mayBeManifest(text)) return { objects: [], isOther: true };
-  const root = parseYaml(text, isJson);
+  const root = yield* parsingYaml(text, isJson);
   if (root instanceof YamlError)
     return looksLikeManifest(text) ? { objects: [], unreadable: explain(root, text) } : { objects: [], isOther: true };
   if (!isMap(root.value) || !isManifest(root.value)) return { objects: [], isOther: true };

@@ -1,3 +1,4 @@
+import { type Pausable, withoutPause } from '../pausable';
 import { compose } from './compose';
 import { LineFeedText } from './line-breaks';
 import { syntaxOf } from './syntax';
@@ -8,10 +9,16 @@ const forbidden = /[^\t\n -~\u00a0-\ufffd]/;
 
 /** A document with the place of its every part. The offsets of its nodes count from `offset`. */
 export function parseWhole(text: string, isJson: boolean, offset = 0): Node | YamlError {
+  return withoutPause(parsingWhole(text, isJson, offset));
+}
+
+export function* parsingWhole(text: string, isJson: boolean, offset = 0): Pausable<Node | YamlError> {
   const lines = new LineFeedText(text, isJson, offset);
   try {
     if (!isJson) checkCharacters(lines.text);
-    return compose(syntaxOf(withoutSeparator(lines.text), isJson), lines);
+    const syntax = yield* syntaxOf(withoutSeparator(lines.text), isJson);
+    yield;
+    return compose(syntax, lines);
   } catch (error) {
     if (error instanceof YamlError)
       return new YamlError(error.message, lines.originalOffset(error.offset), error.reason);

@@ -1,6 +1,7 @@
 import type { Pointer } from '../json';
 import type { KubeObject } from '../object';
-import { type Document, readDocument, refusalOf } from './document';
+import { type Pausable, withoutPause } from '../pausable';
+import { type Document, readingDocument, refusalOf } from './document';
 import { limits, maxFileSize } from './limits';
 import type { Manifest, ManifestFile, Place, Span, Unreadable } from './manifest';
 import { firstLine, shifted } from './positions';
@@ -37,6 +38,10 @@ const documentsByText = new WeakMap<ManifestFile, Map<string, Document[]>>();
 
 /** Reads a file as kubectl would, and never throws. Documents whose text is in `previous` are not parsed again. */
 export function readManifests(text: string, previous?: ManifestFile): ManifestFile {
+  return withoutPause(readingManifests(text, previous));
+}
+
+export function* readingManifests(text: string, previous?: ManifestFile): Pausable<ManifestFile> {
   if (previous?.text === text) return previous;
   if (text.length > maxFileSize) return { text, manifests: [], unreadable: tooLarge(text) };
   if (text.length >= longText && !mayHoldManifests(text)) return { text, manifests: [], unreadable: [] };
@@ -50,7 +55,7 @@ export function readManifests(text: string, previous?: ManifestFile): ManifestFi
     const source = detached(text.slice(start, end));
     // Twin documents must not share an object: its identity stands for one place in the file.
     const twins = documents.get(source) ?? [];
-    const document = known?.get(source)?.[twins.length] ?? readDocument(source, json);
+    const document = known?.get(source)?.[twins.length] ?? (yield* readingDocument(source, json));
     twins.push(document);
     documents.set(source, twins);
     for (const { object, node } of document.objects) manifests.push(new ParsedManifest(object, node, piece, text));
