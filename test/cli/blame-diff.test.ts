@@ -86,7 +86,7 @@ describe('diff', () => {
       { refused: false, before: '' },
     ]);
     expect((await diff(configMap({ currency: 'EUR' }))).stdout).toMatch(/^1 object would stay the same\./);
-    expect((await diff('some: yaml')).stdout).toMatch(/no apiVersion and kind.*\n\nNothing was compared\.\n$/);
+    expect((await diff('some: yaml')).stdout).toMatch(/lacks apiVersion or kind.*\n\nNothing was compared\.\n$/);
   });
 
   it('shows all of a change that is too large to align', async () => {

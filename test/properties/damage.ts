@@ -16,6 +16,9 @@ const slips: ((line: string) => string[])[] = [
   (line) => [line.replace(/: (.+)/, ': {$1}')],
   (line) => [line.replace(/: (.+)/, ': !!int $1')],
   (line) => [line, '---'],
+  (line) => [`    ${line.replace(': ', ':')}`],
+  (line) => [`${line.replace(': ', ':')}: rw`],
+  (line) => [`${line.trimStart().replace(': ', '=')}: rw`],
 ];
 const blockSlips = ['  ', '    ', '      ', '# '];
 

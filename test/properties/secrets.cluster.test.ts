@@ -326,6 +326,18 @@ describeWith('helm', 'kustomize')('no Secret value reaches any output after a sl
       plain.replace(/stringData.*/s, `stringData: {password:${marker}}`),
       plain.replace(/stringData.*/s, `stringData: {password: a,${marker}}`),
       plain.replace('Secret', 'secret'),
+      plain.replace('name: db', 'name: "db').replace(marker, `${marker}"`),
+      ...['apiVersion: v1', 'kind: Secret', 'name: db', 'app: shop'].map((line) =>
+        encoded.replace(line, `${line}\n      password=${marker}`),
+      ),
+      ...[
+        'type: Opaque',
+        '  namespace: shop',
+        '  annotations:\n    helm.sh/hook: test',
+        '  finalizers:\n  - a.b/c',
+        '  ownerReferences:\n  - uid: a',
+      ].map((lines) => plain.replace('stringData:', `${lines}\n      password=${marker}\nstringData:`)),
+      `${nearText}  script: |\n    ---\n${plain.replace(/^(?=.)/gm, '    ')}`,
     ];
     const texts = [
       ...byHand,
@@ -368,6 +380,7 @@ describeWith('helm', 'kustomize')('no Secret value reaches any output after a sl
       ...[
         ...someDamagedForms(literal),
         literal.replace('literals', 'envs'),
+        ...['', '  type: Opaque\n'].map((line) => `${generator}${line}    - password=${marker}\n`),
         literal.replace(/literals|files/g, (key) => (key === 'files' ? 'literals' : 'files')),
       ].map((text) => ({ 'kustomization.yaml': text, token: marker })),
       ...someDamagedForms(`${secretText('data', base64(marker))}---\n${nearText}`).map((text) => ({

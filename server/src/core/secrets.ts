@@ -63,12 +63,20 @@ function isEmbeddedSecret(value: Json): value is JsonObject {
   return isMap(value) && isSecretKind(value.kind) && (value.data ?? value.stringData) !== undefined;
 }
 
+/** A Secret's YAML as the text of a field: a patch in a Flux Kustomization, or a document pasted too far to the right. */
+function spellsOutSecret(text: string): boolean {
+  const indent = text.includes('kind: Secret') ? /^( *)kind: Secret[ \t]*$/m.exec(text)?.[1] : undefined;
+  return indent !== undefined && new RegExp(`^${indent}(data|stringData):`, 'm').test(text);
+}
+
 function embedsSecret(value: Json): boolean {
+  if (typeof value === 'string') return spellsOutSecret(value);
   if (typeof value !== 'object' || value === null) return false;
   return isEmbeddedSecret(value) || Object.values(value).some(embedsSecret);
 }
 
 function redactEmbedded(value: Json): Json {
+  if (typeof value === 'string') return spellsOutSecret(value) ? hidden : value;
   if (Array.isArray(value)) return value.map(redactEmbedded);
   if (!isMap(value)) return value;
   return isEmbeddedSecret(value) ? redactSecret(value) : mapValues(value, redactEmbedded);
@@ -96,6 +104,8 @@ function keepingOnly(map: Json, isPublic: (key: string) => boolean): Json {
   return mapValues(map, (value, key) => (isPublic(key) ? scalarOnly(value) : hidden));
 }
 
+/** A space that follows no comma may be where a line that is indented too far has been joined on. */
 function scalarOnly(value: Json): Json {
+  if (typeof value === 'string') return /[^,\s]\s+\S/.test(value) ? hidden : value;
   return typeof value === 'object' && value !== null ? hidden : value;
 }

@@ -3,6 +3,7 @@ import { isKubeObject, type KubeObject } from '../object';
 import type { Pausable } from '../pausable';
 import { countOf } from '../text/phrases';
 import type { Span, Unreadable } from './manifest';
+import { misplacedValueIn } from './misplaced-values';
 import { parseYaml, parsingYaml } from './parse';
 import { findPlaceholder } from './placeholders';
 import { firstLine, lineSpan } from './positions';
@@ -73,7 +74,7 @@ export function refusalOf(text: string, isJson: boolean): Unreadable | undefined
   const isTyped = stringAt(root?.value, 'apiVersion') && stringAt(root?.value, 'kind');
   const message = isTyped
     ? 'This document configures a tool and is no Kubernetes object, so kubectl refuses it. Keep it apart from what is applied.'
-    : `This document has no apiVersion and kind, so kubectl refuses it.${text.startsWith('---') ? ' See whether the --- above it belongs there.' : ''}`;
+    : `This document lacks apiVersion or kind, so kubectl refuses it.${text.startsWith('---') ? ' See whether the --- above it belongs there.' : ''}`;
   return { reason: 'stray', message, span: lineSpan(text, Math.max(0, content)) };
 }
 
@@ -88,9 +89,10 @@ export function obstacleIn(
   const placeholder = hasSigils && findPlaceholder(object);
   if (placeholder) return { ...placeholder, message: advice[placeholder.reason] };
   const pointer = missingField(object);
-  return (
-    pointer && { reason: 'incomplete', message: `${pointer.join('.')} is missing or is not text. Set it.`, pointer }
-  );
+  if (pointer)
+    return { reason: 'incomplete', message: `${pointer.join('.')} is missing or is not text. Set it.`, pointer };
+  const misplaced = misplacedValueIn(object);
+  return misplaced && { reason: 'syntax', ...misplaced };
 }
 
 function flatten(node: Node, value: Json): { node: Node; value: Json }[] {
