@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { bench, essence } from '../differential/tools-bench';
-import { applyForReal } from '../differential/tools-real';
+import { applyForReal, kubectl } from '../differential/tools-real';
 import { describeWith } from '../support/cluster';
 import { eventually } from '../support/eventually';
 import {
@@ -48,10 +48,20 @@ describeWith('helm')('confirm', () => {
       });
     });
 
-    test.for(bothModes)('$applier with generateName creates', async (choice) => {
+    const nameless = { ...object('ConfigMap'), metadata: { generateName: 'run-' } };
+
+    test.for([{ applier: 'auto' }, { applier: 'argocd-server-side' }, { applier: 'argocd-client-side' }])(
+      '$applier with generateName creates',
+      async (choice) => {
+        const { server } = await (await bench()).foresee(nameless, choice);
+        expect(server.result.metadata.generateName).toBe('run-');
+      },
+    );
+
+    test.for(bothModes)('$applier refuses generateName, as kubectl does', async (choice) => {
       const box = await bench();
-      const { server } = await box.foresee({ ...object('ConfigMap'), metadata: { generateName: 'run-' } }, choice);
-      expect(server.result.metadata.generateName).toBe('run-');
+      expect(await kubectl(box, [nameless], choice)).toContain('cannot use generate name with apply');
+      expect((await box.foresee(nameless, choice)).local.rejections).toEqual([{ message: saying(/generateName/) }]);
     });
 
     test.for(bothModes)('$applier into a missing namespace has no verdict', async (choice) => {

@@ -85,6 +85,15 @@ describeWith('kustomize')('a kustomization is read as kustomize reads it', () =>
     expect(requests).toBeGreaterThan(0);
   });
 
+  test('a folder with @ in its name is local', async () => {
+    const at = folderWith({
+      [top]: 'resources: [app@v1]',
+      [`app@v1/${top}`]: 'resources: [a.yaml]',
+      'app@v1/a.yaml': configMap({}, 'a'),
+    });
+    expect((await render(at())).subjects.map(({ object }) => object.metadata.name)).toEqual(['a']);
+  });
+
   test('keys in any letter case name local files, and lead to their lines', async () => {
     const text = `Resources: [unused.yaml]
 resources: [base]

@@ -22,7 +22,7 @@ export const standardInput = '<stdin>';
 
 export const unusedComponent = 'No kustomization includes this Component, so there is nothing to render and check.';
 
-const nothingFound = 'There is no Kubernetes object here, so nothing was checked. Check the path.';
+const nothingFound = 'This holds or renders no Kubernetes object, so nothing was checked.';
 
 const openFilesAtOnce = 32;
 const rendersAtOnce = 4;

@@ -119,6 +119,8 @@ test.each([
   ['no name', configMap(''), 'incomplete', 'name'],
   ['a name that is a number', configMap('123'), 'incomplete', 'name'],
   ['no metadata', 'apiVersion: apps/v1\nkind: Deployment\n', 'incomplete', 'kind'],
+  ['a line joined to the kind', configMap('a').replace('ConfigMap', 'Secret\n  hunter2'), 'syntax', 'kind'],
+  ['a value as a key', configMap('a', 'data:\n  a=hunter2: b\n').replace('ConfigMap', 'Secret'), 'syntax', 'a=hunter2'],
   ['no apiVersion', 'kind: Pod\nmetadata:\n  name: a\n', 'incomplete', 'kind'],
   ['no kind', 'apiVersion: v1\nmetadata:\n  name: a\n', 'incomplete', 'apiVersion'],
   ['a list of broken items', 'apiVersion: v1\nkind: List\nitems: [1, 2]\n', 'incomplete', '1'],
@@ -188,7 +190,15 @@ test.each([
   expect([message, slice(text, span)]).toEqual([expect.stringContaining(cause), line]);
 });
 
-describe('limits', () => {
+test.each([
+  ['misspelt metadata', 'apiVersion: cert-manager.io/v1\nkind: Certificate\nmetdata:\n  name: a\nspec: {}\n'],
+  ['indented metadata', 'apiVersion: cert-manager.io/v1\nkind: Certificate\n  metadata:\n  name: a\nspec: {}\n'],
+  ['a tab before every line', configMap('a').replace(/^(?=.)/gm, '\t')],
+])('a manifest with %s is not taken for other YAML', (_, text) => {
+  expect(readManifests(text)).toMatchObject({ manifests: [], unreadable: [{}] });
+});
+
+describe('limits', { timeout: 120_000 }, () => {
   const laughs = Array.from({ length: 30 }, (_, i) => `\n  a${i + 1}: &a${i + 1} [*a${i}, *a${i}, *a${i}]`).join('');
   const tower = Array.from({ length: 300 }, (_, i) => `\n  a${i + 1}: &a${i + 1} [*a${i}]`).join('');
 

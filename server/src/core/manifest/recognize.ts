@@ -7,6 +7,7 @@ interface Header {
   apiVersion: string | undefined;
   kind: string | undefined;
   hasMetadata: boolean;
+  hasSpec: boolean;
 }
 
 /** Groups whose files are shaped like manifests but are read by a program, never by an API server. */
@@ -23,7 +24,12 @@ export function isBuiltIn(apiVersion: string): boolean {
 export function isManifest(map: JsonObject): boolean {
   const field = (name: string) => (child(map, name) === undefined ? undefined : (stringAt(map, name) ?? ''));
   const hasMetadata = isMap(map.metadata) || map.metadata === null || isList(map);
-  return describesManifest({ apiVersion: field('apiVersion'), kind: field('kind'), hasMetadata });
+  return describesManifest({
+    apiVersion: field('apiVersion'),
+    kind: field('kind'),
+    hasMetadata,
+    hasSpec: isMap(map.spec),
+  });
 }
 
 export function isList(map: JsonObject): boolean {
@@ -35,7 +41,7 @@ export function looksLikeManifest(text: string): boolean {
   const fields = outerFields(text);
   const kind = fields.get('kind');
   const hasMetadata = fields.has('metadata') || (fields.has('items') && kind?.endsWith('List') === true);
-  return describesManifest({ apiVersion: fields.get('apiVersion'), kind, hasMetadata });
+  return describesManifest({ apiVersion: fields.get('apiVersion'), kind, hasMetadata, hasSpec: fields.has('spec') });
 }
 
 /** Whether a document deserves a parse. A long one must show it by its outermost keys, which cost far less to find. */
@@ -70,16 +76,17 @@ function isSequence(text: string): boolean {
   return /^(\[|-\s)/.test(contentOf(text));
 }
 
-function describesManifest({ apiVersion, kind, hasMetadata }: Header): boolean {
+function describesManifest({ apiVersion, kind, hasMetadata, hasSpec }: Header): boolean {
   if (apiVersion === undefined) return hasMetadata && /^(?!Kustomization$|Component$)[A-Z]/.test(kind ?? '');
   if (toolGroups.test(groupOf(apiVersion)) || apiVersion === 'builtin') return false;
   if (kind === undefined) return hasMetadata && isBuiltIn(apiVersion);
-  return hasMetadata || (isBuiltIn(apiVersion) && /^[A-Z]/.test(kind) && !/(Config|Configuration)$/.test(kind));
+  const isServed = isBuiltIn(apiVersion) || (hasSpec && groupOf(apiVersion).includes('.'));
+  return hasMetadata || (isServed && /^[A-Z]/.test(kind) && !/(Config|Configuration)$/.test(kind));
 }
 
 function blockFields(text: string): Map<string, string> {
-  const indent = /^( *)["']?[\w<][^\s:]*[ \t]*:/m.exec(text)?.[1] ?? '';
-  const keys = `^ {0,${indent.length}}["']?(apiVersion|kind|metadata|items)\\b["']?[ \\t]*:?[ \\t]*["']?([^\\s"']*)`;
+  const indent = /^([ \t]*)["']?[\w<][^\s:]*[ \t]*:/m.exec(text)?.[1] ?? '';
+  const keys = `^[ \\t]{0,${indent.length}}["']?(apiVersion|kind|metadata|items|spec)\\b["']?[ \\t]*:?[ \\t]*["']?([^\\s"']*)`;
   return new Map(Array.from(text.matchAll(new RegExp(keys, 'gm')), ([, key = '', value = '']) => [key, value]));
 }
 
@@ -97,7 +104,7 @@ function flowFields(text: string): Map<string, string> {
   const fields = new Map<string, string>();
   let depth = 0;
   for (const [token, key, value = ''] of text.matchAll(
-    /[{}]|\b(apiVersion|kind|metadata|items)["']?\s*:\s*["']?([\w./-]*)/g,
+    /[{}]|\b(apiVersion|kind|metadata|items|spec)["']?\s*:\s*["']?([\w./-]*)/g,
   )) {
     if (key === undefined) depth += token === '{' ? 1 : -1;
     else if (depth <= 1 && !fields.has(key)) fields.set(key, value);

@@ -3,7 +3,7 @@ import { planArgo } from './argocd/plan';
 import { detectApplier } from './auto';
 import { planFlux } from './flux/plan';
 import { planHelm } from './helm/plan';
-import { planKubectl } from './kubectl/plan';
+import { namelessRefusal, planKubectl } from './kubectl/plan';
 import { markFields } from './marks';
 import type { ApplierChoice, ApplierName, Plan } from './plan';
 import { planServerSide } from './server-side';
@@ -33,5 +33,8 @@ export function planApply(input: Situation & { choice: ApplierChoice }): Plan {
       ? detectApplier(input, given)
       : { choice: { ...given, applier: given.applier }, alternatives: [] };
   const plan = planners[choice.applier](input, choice);
-  return { ...plan, ...explanation, bookkeeping: plan.bookkeeping.union(serverCounter) };
+  // Under `auto`, an object without a name is taken to be meant for `kubectl create`, or to be a hook.
+  const isRefused = given.applier !== 'auto' && plan.tool === 'kubectl' && !input.manifest.metadata.name;
+  const procedure = isRefused ? namelessRefusal : plan.procedure;
+  return { ...plan, ...explanation, procedure, bookkeeping: plan.bookkeeping.union(serverCounter) };
 }

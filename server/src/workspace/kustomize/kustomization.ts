@@ -130,7 +130,7 @@ export class KustomizationReader {
     const reference = { ...named, path: target };
     if (/^(git::)?[a-z][\w+.-]+:\/\//i.test(name)) return { ...reference, kind: 'remote' };
     if (await isFile(target, this.unsaved)) return { ...reference, kind: 'file' };
-    if (/^(git::|github\.com[/:]|[a-z][\w-]*@)/i.test(name)) return { ...reference, kind: 'remote' };
+    if (/^(git::|github\.com[/:]|[a-z][\w-]*@.*[/:])/i.test(name)) return { ...reference, kind: 'remote' };
     return { ...reference, kind: (await statOf(target))?.isDirectory() ? 'folder' : 'missing' };
   }
 }

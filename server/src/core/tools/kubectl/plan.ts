@@ -16,6 +16,11 @@ export const serverSideManager = 'kubectl';
 /** Holds the last-applied annotation after a migration, so that it is not pruned. */
 export const annotationKeeper = 'kubectl-last-applied';
 
+export const namelessRefusal: Procedure = {
+  type: 'none',
+  rejections: [{ message: 'kubectl apply does not take generateName. Set a name, or use kubectl create.' }],
+};
+
 export function planKubectl(situation: Situation, choice: NamedChoice): ToolPlan {
   const { manifest, live } = situation;
   const mechanics =
