@@ -4,17 +4,28 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { renderKustomization } from '../../server/src/workspace/kustomize';
 import { configMap } from '../support/manifests';
 import { describeWith, programs } from '../support/cluster';
 import { folderWith } from './folder';
+import { describePlace, render } from './kustomize';
 
 const top = 'kustomization.yaml';
 const plugin = (kind: string, fields: string) =>
   `{ apiVersion: builtin, kind: ${kind}, metadata: { name: a }, ${fields} }`;
 const patcher = (fields: string) => plugin('PatchTransformer', fields);
 const withPlugin = (config: string, list = 'transformers') => ({ [top]: `${list}: [a.yaml]`, 'a.yaml': config });
-const render = (folder: string) => renderKustomization(folder, { env: { PATH: path.dirname(programs.kustomize) } });
+
+/** A loopback server for one test, which answers every request with `body`. */
+async function serving(body = '') {
+  let requests = 0;
+  const server = createServer((_, response) => {
+    requests++;
+    response.end(body);
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  return { url: `http://127.0.0.1:${server.address().port}/a.yaml`, requests: () => requests };
+}
 
 /** URL stands for the address of the test's own server. */
 const fetching: Record<string, Record<string, string>> = {
@@ -67,22 +78,38 @@ const fetching: Record<string, Record<string, string>> = {
 
 describeWith('kustomize')('a kustomization is read as kustomize reads it', () => {
   test.each(Object.entries(fetching))('%j makes kustomize fetch, and is refused', async (_, files) => {
-    let requests = 0;
-    const server = createServer((_, response) => {
-      requests++;
-      response.end();
-    }).listen(0, '127.0.0.1');
-    onTestFinished(() => void server.close());
-    await once(server, 'listening');
-    const url = `http://127.0.0.1:${server.address().port}/a.yaml`;
+    const { url, requests } = await serving();
     const at = folderWith(
       Object.fromEntries(Object.entries(files).map(([name, text]) => [name, text.replace('URL', url)])),
     );
 
     await expect(render(at())).rejects.toThrow(/\.yaml:\d names a remote base/);
-    expect(requests).toBe(0);
+    expect(requests()).toBe(0);
     await promisify(execFile)(programs.kustomize, ['build', at()], { env: {} }).catch(() => undefined);
-    expect(requests).toBeGreaterThan(0);
+    expect(requests()).toBeGreaterThan(0);
+  });
+
+  test('a remote resource is fetched only on request', async () => {
+    const web =
+      'apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: web }\nspec: { replicas: 1, paused: false }\n';
+    const { url, requests } = await serving(web);
+    const at = folderWith({
+      'base/kustomization.yaml': `resources:\n- ${url}\n`,
+      'prod/kustomization.yaml': 'namePrefix: p-\nresources: [../base]\nreplicas: [{ name: web, count: 3 }]\n',
+      'patch/kustomization.yaml': `patches: [{ path: '${url}' }]\n`,
+      'plugin/kustomization.yaml': 'transformers: [a.yaml]\n',
+      'plugin/a.yaml': `{ apiVersion: builtin, kind: PatchTransformer, metadata: { name: a }, path: '${url}' }`,
+      'nested/kustomization.yaml': 'transformers: [outer]\n',
+      'nested/outer/kustomization.yaml': 'resources: [inner]\n',
+      'nested/outer/inner/kustomization.yaml': 'resources: [a.yaml]\n',
+      'nested/outer/inner/a.yaml': `{ apiVersion: builtin, kind: PatchTransformer, metadata: { name: a }, path: '${url}' }`,
+    });
+    await expect(render(at('prod'))).rejects.toThrow('kustomization.yaml:2 names a remote base');
+    for (const folder of ['patch', 'plugin', 'nested']) await expect(render(at(folder))).rejects.toThrow('remote');
+    expect(requests()).toBe(0);
+    const [subject] = (await render(at('prod'), { allowRemote: true })).subjects;
+    expect(describePlace(at, subject.locate(['spec', 'paused']))).toBe(`base/kustomization.yaml: - ${url}`);
+    expect(describePlace(at, subject.locate(['spec', 'replicas']))).toContain('count: 3');
   });
 
   test('a folder with @ in its name is local', async () => {

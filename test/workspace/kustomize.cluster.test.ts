@@ -1,15 +1,11 @@
-import { once } from 'node:events';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { createServer } from 'node:http';
-import path from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { textEdits } from '../../server/src/core/manifest/edit';
-import { lineIndex } from '../../server/src/core/manifest/positions';
 import { readManifests } from '../../server/src/core/manifest/read';
 import { applyTextEdits } from '../../server/src/core/manifest/splices';
-import { renderKustomization } from '../../server/src/workspace/kustomize';
-import { describeWith, programs } from '../support/cluster';
+import { describeWith } from '../support/cluster';
 import { folderWith } from './folder';
+import { describePlace, onPath, render } from './kustomize';
 
 const web = `apiVersion: apps/v1
 kind: Deployment
@@ -130,8 +126,6 @@ transformers: [image.yaml]
   'all/kustomization.yaml': 'resources: [../prod, ../dev]\n',
 };
 
-const onPath = (program) => ({ PATH: path.dirname(programs[program]) });
-const render = (folder, options = {}) => renderKustomization(folder, { env: onPath('kustomize'), ...options });
 const subjectOf = ({ subjects }, name) =>
   subjects.find(({ object }) => `${object.kind}/${object.metadata.name}`.startsWith(name));
 const pointerOf = (path) =>
@@ -139,11 +133,6 @@ const pointerOf = (path) =>
     .replace(/^#/, 'spec.template.spec.containers.')
     .split('.')
     .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
-
-function describePlace(at, { file, text, anchor }) {
-  const lines = lineIndex(text);
-  return `${path.relative(at(), file)}: ${lines.lineText(lines.positionAt(anchor.start).line).trim()}`;
-}
 
 // The strategic patch moves the container "app" to the front in prod.
 const places = {
@@ -252,115 +241,5 @@ describeWith('kustomize', 'kubectl')('Kustomize', () => {
     expect(unreadable.map((one) => [one.reason, describePlace(at, { ...one, anchor: one.span })])).toEqual([
       ['variable', 'base/web.yaml: image: proxy:${TAG}'],
     ]);
-  });
-
-  test('a remote resource is fetched only on request', async () => {
-    let requests = 0;
-    const server = createServer((_, response) => response.end(web, () => requests++)).listen(0, '127.0.0.1');
-    onTestFinished(() => void server.close());
-    await once(server, 'listening');
-    const url = `http://127.0.0.1:${server.address().port}/web.yaml`;
-    const at = folderWith({
-      'base/kustomization.yaml': `resources:\n- ${url}\n`,
-      'prod/kustomization.yaml': 'namePrefix: p-\nresources: [../base]\nreplicas: [{ name: web, count: 3 }]\n',
-      'patch/kustomization.yaml': `patches: [{ path: '${url}' }]\n`,
-      'plugin/kustomization.yaml': 'transformers: [a.yaml]\n',
-      'plugin/a.yaml': `{ apiVersion: builtin, kind: PatchTransformer, metadata: { name: a }, path: '${url}' }`,
-      'nested/kustomization.yaml': 'transformers: [outer]\n',
-      'nested/outer/kustomization.yaml': 'resources: [inner]\n',
-      'nested/outer/inner/kustomization.yaml': 'resources: [a.yaml]\n',
-      'nested/outer/inner/a.yaml': `{ apiVersion: builtin, kind: PatchTransformer, metadata: { name: a }, path: '${url}' }`,
-    });
-    await expect(render(at('prod'))).rejects.toThrow('kustomization.yaml:2 names a remote base');
-    for (const folder of ['patch', 'plugin', 'nested']) await expect(render(at(folder))).rejects.toThrow('remote');
-    expect(requests).toBe(0);
-    const [subject] = (await render(at('prod'), { allowRemote: true })).subjects;
-    expect(describePlace(at, subject.locate(['spec', 'paused']))).toBe(`base/kustomization.yaml: - ${url}`);
-    expect(describePlace(at, subject.locate(['spec', 'replicas']))).toContain('count: 3');
-  });
-
-  const secret = 'apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\nstringData:\n  password: hunter2\n';
-
-  const own = (text: string) => ({ 'kustomization.yaml': text });
-  const patched = (patch: string) => ({
-    ...own('resources: [a.yaml]\npatches: [{ path: p.yaml, target: { name: db } }]'),
-    'a.yaml': secret,
-    'p.yaml': patch,
-  });
-  const failures = [
-    ['kustomization.yaml:2: absent.yaml does not exist', own('resources:\n- absent.yaml')],
-    [
-      '../b/kustomization.yaml:1: c.yaml does not exist',
-      { ...own('resources: [../b]'), '../b/kustomization.yaml': 'patches: [{ path: c.yaml }]' },
-    ],
-    [
-      'kustomization.yaml:1: the file that is named there does not exist',
-      own('secretGenerator: [{ name: a, files: [key=hunter2] }]'),
-    ],
-    ['kustomization.yaml:2: unknown field "resourses"', own('namePrefix: a\nresourses: []')],
-    ['kustomization.yaml:2: mapping values are not allowed', own('namePrefix: a\nnamespace: a: hunter2')],
-    ['kustomization.yaml:1: the folder has no kustomization.yaml', { ...own('resources: [b]'), 'b/a.yaml': secret }],
-    ['--enable-helm', own('helmCharts: [{ name: a }]')],
-    ['plugins disabled', { ...own('generators: [a.yaml]'), 'a.yaml': secret.replace('v1', 'example.com/v1') }],
-    ['not in or below', { ...own('resources: [../a.yaml]'), '../a.yaml': secret }],
-    ['cycle', { ...own('resources: [../b]'), '../b/kustomization.yaml': 'resources: [../app]' }],
-    [
-      'kustomization.yaml:5: a literal is not',
-      own('secretGenerator:\n- name: a\n  literals:\n  - A=hunter2\n  - hunter2'),
-    ],
-    ['kustomization.yaml:2: secretGenerator', own('secretGenerator:\n- { name: a, literals: [A: hunter2] }')],
-    [
-      'b.env:2: it is not UTF-8',
-      {
-        ...own('secretGenerator: [{ name: a, envs: [a.env, b.env] }]'),
-        'a.env': 'A=é',
-        'b.env': Buffer.from('B=1\nC=hunter2é', 'latin1'),
-      },
-    ],
-    ['no base generates db', own('secretGenerator: [{ name: db, behavior: merge, literals: [A=hunter2] }]')],
-    ['a.yaml: an object has no metadata.name', { 'a.yaml': secret.replace('name:', 'nam:') }],
-    ['a.yaml:13: a value starts with *', { 'a.yaml': `${secret}---\n${secret.replace('hunter2', '*hunter2')}` }],
-    [
-      'b.yaml: Secret db is declared twice',
-      { ...own('resources: [a.yaml, b.yaml]'), 'a.yaml': secret, 'b.yaml': secret },
-    ],
-    ['a patch is for Secret db', { ...own('patches: [{ path: a.yaml }]'), 'a.yaml': secret }],
-    ['a.yaml:7: a key is repeated', { 'a.yaml': secret + secret }],
-    ['unable to parse', own('patches:\n- patch: |\n    stringData: [hunter2\n')],
-    ['p.yaml:1: unable to parse a patch', patched('stringData: [hunter2')],
-    ['names a path that the object lacks', patched('- { op: replace, path: /a/b, value: hunter2 }')],
-    ['test operation failed', patched('- { op: test, path: /stringData/password, value: hunter2x }')],
-    ['replicas names web', own('replicas: [{ name: web, count: 1 }]')],
-  ];
-
-  describe.each(['saved', 'unsaved'])('with %s files', (state) => {
-    test.each(failures)("a failure says %j, and no Secret's value", async (cause, files) => {
-      const all = { ...own('resources: [a.yaml]'), ...files };
-      const at = folderWith(Object.fromEntries(Object.entries(all).map(([file, text]) => [`app/${file}`, text])));
-      const edit = [at('app/kustomization.yaml'), `${all['kustomization.yaml']}\n`];
-      const failure = await render(at('app'), { unsaved: new Map(state === 'saved' ? [] : [edit]) }).catch(
-        (error) => error,
-      );
-      expect(failure).toMatchObject({ reason: 'render', message: expect.stringContaining(cause) });
-      expect(failure.message).not.toMatch(/hunter2|kube-ownership-/);
-    });
-  });
-
-  test('a line of an env file that is no pair keeps its Secret from being checked, and no other object', async () => {
-    const at = folderWith({
-      ...own('secretGenerator: [{ name: bad, envs: [bad.env] }, { name: good, envs: [good.env] }]'),
-      'bad.env': 'A=1\nPASSWORD: hunter2\n',
-      'good.env': '\ufeffEMPTY=\r\n# a: comment\r\n  B=a=b\r\n',
-    });
-    const { subjects, unreadable } = await render(at());
-    expect(subjects.map(({ object }) => Object.keys(object.data))).toEqual([['B', 'EMPTY']]);
-    expect(unreadable.map((one) => describePlace(at, { ...one, anchor: one.span }))).toEqual([
-      'bad.env: PASSWORD: hunter2',
-    ]);
-  });
-
-  test('a missing program is named', async () => {
-    const at = folderWith(repository);
-    await expect(render(at('prod'), { env: { PATH: at() } })).rejects.toThrow('Neither kustomize nor kubectl');
   });
 });
