@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { rulesIn } from '../../server/src/core/tools/argocd/rules';
 import { builtinResources, builtinShape } from '../../server/src/core/fields/builtin';
-import { unmatchedFindings } from '../../server/src/core/findings/ignore-rule-unmatched';
+import { ignoreRuleUnmatchedRemarks } from '../../server/src/core/findings/object/ignore-rule-unmatched';
+import { rulesIn } from '../../server/src/core/tools/argocd/rules';
 
 const evidence = {
   resources: builtinResources(),
@@ -17,7 +17,9 @@ const evidence = {
 
 const said = (holder, more = {}) =>
   rulesIn(holder).flatMap((rule) =>
-    unmatchedFindings(rule, { ...evidence, deployed: rulesIn(holder), ...more }).map(({ message }) => message),
+    ignoreRuleUnmatchedRemarks({
+      ignoreRules: [{ rule, evidence: { ...evidence, deployed: rulesIn(holder), ...more } }],
+    }).map(({ message }) => message),
   );
 const expected = (words) => (words ? [expect.stringContaining(words)] : []);
 

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { noRecords } from '../../server/src/core/tools/choose';
+import { noRecords } from '../../server/src/core/tools/records';
 import { ToolRecordReader } from '../../server/src/engine/tool-records';
 import { bench, essence } from '../differential/tools-bench';
 import { applyForReal } from '../differential/tools-real';

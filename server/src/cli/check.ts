@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { Severity } from '../core/findings/finding';
+import type { Severity } from '../core/findings/remark';
 import { type ApplyFlags, reviewPaths, withApplyFlags } from './apply-options';
 import { withClusterFlags } from './cluster-options';
 import { githubReport } from './formats/github';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { StructuredPatchHunk } from 'diff';
-import type { Code } from '../core/findings/finding';
+import type { Code } from '../core/findings/registry';
 import { idOf, type ObjectId } from '../core/object';
 import { plainText } from '../core/text/escape';
 import { countOf } from '../core/text/phrases';

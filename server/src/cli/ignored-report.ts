@@ -1,13 +1,13 @@
-import { type Cover, fieldText, matcherText, targetOf } from '../core/tools/argocd/covers';
-import { configName } from '../core/tools/argocd/holders';
-import { respectOption, respectsRules, selects } from '../core/tools/argocd/rules';
 import { groupBy } from '../core/maps';
 import { groupOf, idOf, type KubeObject } from '../core/object';
 import { plainText } from '../core/text/escape';
 import { valueLabel } from '../core/text/wording';
-import type { Ignoring } from '../engine/argocd/argo';
+import { type Cover, fieldText, matcherText, targetOf } from '../core/tools/argocd/covers';
+import { configName } from '../core/tools/argocd/holders';
+import type { Ignoring } from '../core/tools/argocd/ignoring';
+import { respectOption, respectsRules, selects } from '../core/tools/argocd/rules';
+import { gapsIn, type Holding, rulesOf, type Setup } from '../core/tools/argocd/setup';
 import { readRuleFile } from '../engine/argocd/files';
-import { gapsIn, type Holding, rulesOf, type Setup } from '../engine/argocd/setup';
 import { withEngine } from './cluster-options';
 import type { IgnoredFlags } from './ignored';
 import { colours, displayPath, exitStatus, objectLabel, printAll, printJson } from './terminal';

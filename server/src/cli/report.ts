@@ -1,5 +1,6 @@
 import path from 'node:path';
-import type { Finding, Severity } from '../core/findings/finding';
+import type { Finding } from '../core/findings/registry';
+import type { Severity } from '../core/findings/remark';
 import { type LineIndex, lineIndex } from '../core/manifest/positions';
 import { entryOf } from '../core/maps';
 import { idOf, type ObjectId } from '../core/object';

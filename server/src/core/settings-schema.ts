@@ -1,7 +1,7 @@
 // What can be set, in `.kube-ownership.yaml` and in an editor. Each schema's error completes "… must be".
 import * as z from 'zod/mini';
+import { codes } from './findings/registry';
 import { applierNames } from './tools/plan';
-import { codes } from './findings/finding';
 
 const flag = z.boolean('true or false');
 const text = z.string('a string');

@@ -1,13 +1,12 @@
 import type { Address } from '../cluster/cluster';
-import type { ApplierChoice, Plan } from '../core/tools/plan';
-import type { ReleaseId } from '../core/tools/tool';
 import type { Outcome } from '../core/apply/outcome';
 import type { Autoscaler } from '../core/autoscalers';
 import type { Failure } from '../core/failure';
 import type { Shape } from '../core/fields/shape';
-import type { Finding } from '../core/findings/finding';
+import type { Finding } from '../core/findings/registry';
 import type { KubeObject } from '../core/object';
-import type { Sync } from './argocd/argo';
+import type { Ignoring } from '../core/tools/argocd/ignoring';
+import type { ApplierChoice, Plan, SetId } from '../core/tools/plan';
 import type { Declared } from './argocd/files';
 import type { Companions } from './companions';
 import type { Confirming } from './confirmations';
@@ -27,7 +26,7 @@ export interface AssessOptions {
   /** kubectl's arguments for where the object comes from, such as `-f web.yaml`. */
   source?: readonly string[];
   /** The release that the object is rendered for. */
-  release?: ReleaseId;
+  release?: SetId;
 }
 
 /** All that we know about applying one object. Hovers, hints and fixes are read off it without further requests. */
@@ -44,7 +43,7 @@ export interface Assessment {
   outcome?: Outcome;
   autoscaler?: Autoscaler;
   /** Argo CD's ignore rules, for an existing object that it syncs. */
-  sync?: Sync;
+  sync?: Ignoring;
   /** The dry run was wanted, but the user may not send one. */
   isReadOnly?: boolean;
 }

@@ -1,23 +1,24 @@
 import type { Address, Cluster } from '../cluster/cluster';
-import { predict } from '../core/tools/predict';
+import { localOutcome } from '../core/apply/local-outcome';
 import type { Outcome, Rejection } from '../core/apply/outcome';
 import { type Autoscaler, autoscalerOf } from '../core/autoscalers';
 import { lately } from '../core/blame/history';
 import { inferShape } from '../core/blame/inferred-shape';
 import { asFailure, Failure } from '../core/failure';
 import type { Shape } from '../core/fields/shape';
-import type { Finding } from '../core/findings/finding';
-import { findingsOf } from '../core/findings/findings';
-import { unchecked } from '../core/findings/remarks';
+import { type Finding, findingsOnObject, unchecked } from '../core/findings/registry';
 import { dig, omit, stringAt } from '../core/json';
 import type { KubeObject } from '../core/object';
 import type { Resource } from '../core/resource';
+import { isHolder } from '../core/tools/argocd/holders';
+import { predict } from '../core/tools/predict';
 import type { Argo } from './argocd/argo';
 import type { Assessment, AssessOptions } from './assessment';
 import { Confirmations, isSameApartFromStatus, lacksRights, type Question, type Verdict } from './confirmations';
 import type { LiveObjects, LiveState } from './live-objects';
 import { Memo } from './memo';
-import { newObjectFindings } from './new-object';
+import { absenceOf } from './new-object';
+import type { Owners } from './owners/owners';
 import { Planner } from './planner';
 import { Surroundings } from './surroundings';
 
@@ -37,7 +38,8 @@ export class Assessor {
   constructor(
     private readonly cluster: Cluster,
     private readonly objects: LiveObjects,
-    argo: () => Promise<Argo>,
+    private readonly owners: Owners,
+    private readonly argo: () => Promise<Argo>,
     onChange: () => void,
   ) {
     this.confirmations = new Confirmations(cluster);
@@ -121,15 +123,17 @@ export class Assessor {
     const { source } = options;
     const { object } = live;
     const shape = schema ?? this.inferredShapes.get(manifest, [object], () => inferShape(object ?? manifest));
-    const [{ plan, sync }, autoscaler] = await Promise.all([
+    const [plan, autoscaler] = await Promise.all([
       this.planner.plan(manifest, object, shape, options),
       this.autoscalerOf(manifest, object, options),
     ]);
 
     const question = address && { origin: source?.join(' ') ?? '', address, plan, live: object, shape };
-    const [{ verdict, confirmed, standing }, novelty] = await Promise.all([
+    const [{ verdict, confirmed, standing }, absence, references, ignoreRules] = await Promise.all([
       this.consult(question, live, options),
-      object ? [] : newObjectFindings(plan, this.cluster, this.surroundings, options),
+      object ? undefined : absenceOf(manifest, this.cluster, this.surroundings, options),
+      address && this.owners.factsFor(manifest, object, address.resource),
+      isHolder(manifest) ? (await this.argo()).checker.rulesWithEvidence(manifest, object, options) : undefined,
     ]);
     const outcome =
       confirmed ??
@@ -143,17 +147,34 @@ export class Assessor {
 
     const invocation = { ...this.cluster.destination, namespace: options.namespace, source };
     const recent = lately(live.history, Date.now());
-    const findings = outcome
-      ? this.findings.get(
+    const findings = this.findings.get(
+      manifest,
+      [
+        plan,
+        outcome,
+        live.history,
+        recent.length,
+        autoscaler?.name,
+        autoscaler?.range,
+        absence,
+        references,
+        ignoreRules,
+      ],
+      () =>
+        findingsOnObject({
           manifest,
-          [plan, outcome, live.history, recent.length, autoscaler?.name, autoscaler?.range, sync?.covers],
-          () => {
-            const situation = { manifest, live: object, shape, plan, outcome, autoscaler, invocation };
-            const found = findingsOf(situation, recent);
-            return sync?.amend(found, situation) ?? found;
-          },
-        )
-      : [unchecked(this.noSchemaMessage(manifest))];
+          live: object,
+          shape,
+          plan,
+          outcome: outcome ?? localOutcome({ doubts: [{ message: this.noSchemaMessage(manifest) }] }),
+          autoscaler,
+          invocation,
+          history: recent,
+          absence,
+          references,
+          ignoreRules,
+        }),
+    );
     const dryRunFailure =
       verdict instanceof Failure && !live.stale
         ? [unchecked(`The dry run failed, so admission and validation were not consulted. ${verdict.message}`)]
@@ -167,8 +188,8 @@ export class Assessor {
       plan,
       outcome,
       autoscaler,
-      sync,
-      findings: [...findings, ...novelty, ...dryRunFailure],
+      sync: plan.ignoring,
+      findings: [...findings, ...dryRunFailure],
       failure: live.stale?.failure ?? (verdict instanceof Failure ? verdict : undefined),
       isReadOnly: lacksRights(verdict),
     };

@@ -1,10 +1,12 @@
 import type { Address, Cluster } from '../cluster/cluster';
-import { isHolder } from '../core/tools/argocd/holders';
 import type { Comparison } from '../core/blame/field-report';
 import { eventsBetween, type FieldEvent } from '../core/blame/history';
 import { inferShape } from '../core/blame/inferred-shape';
 import { asFailure, type Failure } from '../core/failure';
+import { ignoreRuleUnmatchedRemarks } from '../core/findings/object/ignore-rule-unmatched';
+import { finding } from '../core/findings/registry';
 import { idOf, type KubeObject, type ObjectId } from '../core/object';
+import { isHolder } from '../core/tools/argocd/holders';
 import type { Argo } from './argocd/argo';
 import type { Assessment, AssessOptions } from './assessment';
 import { Assessor } from './assessor';
@@ -35,8 +37,8 @@ export class Engine {
     private readonly onChange: () => void = () => undefined,
   ) {
     this.objects = new LiveObjects(cluster, onChange);
-    this.assessor = new Assessor(cluster, this.objects, () => this.argo(), onChange);
     this.owners = new Owners(cluster, this.closing.signal);
+    this.assessor = new Assessor(cluster, this.objects, this.owners, () => this.argo(), onChange);
   }
 
   get source(): Pick<Cluster, 'kind' | 'name' | 'defaultNamespace' | 'destination'> {
@@ -51,25 +53,12 @@ export class Engine {
 
   /** What applying an object would do. Never rejects with a Failure: that is an `unchecked` finding. */
   async assess(object: KubeObject, options: AssessOptions): Promise<Assessment> {
-    const assessment = await this.withOwnerFindings(await this.assessor.assess(object, options));
-    if (!isHolder(object)) return assessment;
-    const advice = await (await this.argo()).checker.findings(object, assessment.live?.object, options);
+    const assessment = await this.assessor.assess(object, options);
+    if (assessment.plan || !isHolder(object)) return assessment;
+    // Rules can be checked although their holder's apply cannot.
+    const ignoreRules = await (await this.argo()).checker.rulesWithEvidence(object, undefined, options);
+    const advice = ignoreRuleUnmatchedRemarks({ ignoreRules }).map((each) => finding('ignore-rule-unmatched', each));
     return { ...assessment, findings: [...assessment.findings, ...advice] };
-  }
-
-  private async withOwnerFindings(assessment: Assessment): Promise<Assessment> {
-    const { manifest, address, live, findings } = assessment;
-    if (!address || !live) return assessment;
-    const ownerFindings = await this.owners.findingsFor(manifest, live.object, address.resource);
-    if (ownerFindings.length === 0) return assessment;
-    // Ours says the same as the server's rejection, in better words.
-    const explainsRejection = ownerFindings.some(
-      ({ code }) => code === 'owner-multiple-controllers' || code === 'rejected',
-    );
-    const kept = findings.filter(
-      ({ code, path }) => !(explainsRejection && code === 'rejected' && path?.[1] === 'f:ownerReferences'),
-    );
-    return { ...assessment, findings: [...kept, ...ownerFindings] };
   }
 
   preload(objects: readonly KubeObject[], options: AssessOptions): Promise<void> {

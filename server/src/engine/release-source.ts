@@ -4,9 +4,9 @@ import type { Span } from '../core/manifest/manifest';
 import { lastAtOrBefore } from '../core/manifest/positions';
 import { readManifests } from '../core/manifest/read';
 import { splitDocuments } from '../core/manifest/split';
+import type { Location } from '../core/sets/rendered';
 import { readText } from '../workspace/files';
 import type { RenderedChart } from '../workspace/helm';
-import type { Location } from '../workspace/subject';
 import { traceLines } from '../workspace/template-lines';
 import { type FileRules, plainSource, releaseIn, renderRelease, type Source } from './source';
 

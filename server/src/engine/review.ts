@@ -1,8 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { Failure, type FailureReason } from '../core/failure';
-import type { Finding } from '../core/findings/finding';
-import { unchecked } from '../core/findings/remarks';
+import { type Finding, unchecked } from '../core/findings/registry';
 import { isSilenced, mentionsSilence } from '../core/manifest/silence';
 import type { Assessment, AssessOptions } from './assessment';
 import type { Engine } from './engine';

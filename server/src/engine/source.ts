@@ -1,10 +1,10 @@
 import path from 'node:path';
-import type { ReleaseId } from '../core/tools/tool';
 import { asFailure } from '../core/failure';
-import { type Finding, finding } from '../core/findings/finding';
+import { type Finding, finding } from '../core/findings/registry';
 import type { Pointer } from '../core/json';
 import type { ManifestFile, Span } from '../core/manifest/manifest';
 import { lastAtOrBefore } from '../core/manifest/positions';
+import type { SetId } from '../core/tools/plan';
 import type { Unsaved } from '../workspace/files';
 import { renderChart, type RenderedChart } from '../workspace/helm';
 import { loadProject, type ProjectSettings } from '../workspace/project';
@@ -36,7 +36,7 @@ export interface Source {
   /** The folder of the kustomization that it was rendered from. */
   overlay?: string;
   /** The release that it was rendered for. */
-  release?: ReleaseId;
+  release?: SetId;
   /** Set where the text shows live objects, which nobody is going to apply. */
   isLive?: boolean;
   /** The fields that a place in a file stands for. */
@@ -102,8 +102,8 @@ export async function kustomizeSource(
   };
 }
 
-export function releaseIn({ helm, namespace }: FileRules): ReleaseId | undefined {
-  return helm?.release ? { name: helm.release, namespace } : undefined;
+export function releaseIn({ helm, namespace }: FileRules): SetId | undefined {
+  return helm?.release ? { tool: 'helm', name: helm.release, namespace } : undefined;
 }
 
 export function renderRelease(

@@ -1,13 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import type { Cluster } from '../cluster/cluster';
-import { applicationOf, argoEntries, syncOptionsOf } from '../core/tools/argocd/plan';
-import { entriesNamed } from '../core/tools/entries';
-import { fluxManager, kustomizationOf } from '../core/tools/flux/plan';
-import { helmEntries, releaseOf } from '../core/tools/helm/plan';
-import type { ApplierChoice } from '../core/tools/plan';
-import { noRecords, type ToolRecords, type Unread } from '../core/tools/records';
 import { Failure } from '../core/failure';
 import type { KubeObject } from '../core/object';
+import { applicationOf, argoEntries } from '../core/tools/argocd/marks';
+import { syncOptionsOf } from '../core/tools/argocd/sync-options';
+import { entriesNamed } from '../core/tools/entries';
+import { fluxManager, kustomizationOf } from '../core/tools/flux/marks';
+import { helmEntries, releaseOf } from '../core/tools/helm/marks';
+import type { ApplierChoice } from '../core/tools/plan';
+import { noRecords, type ToolRecords } from '../core/tools/records';
+import type { Unread } from '../core/tools/unread';
 import { applicationListing, findApplication, listApplications } from './argocd/applications';
 import { objectIn, readRelease } from './helm-release';
 

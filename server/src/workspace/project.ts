@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Code } from '../core/findings/finding';
+import type { Code } from '../core/findings/registry';
 import type { Span } from '../core/manifest/manifest';
 import type { ProjectFile } from '../core/settings-schema';
 import { foldersAbove, isFile, readText, type Unsaved } from './files';

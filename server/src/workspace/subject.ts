@@ -1,25 +1,7 @@
-import type { Pointer } from '../core/json';
-import type { Manifest, ManifestFile, Span } from '../core/manifest/manifest';
-import type { KubeObject } from '../core/object';
+import type { ManifestFile } from '../core/manifest/manifest';
+import type { RenderedObject } from '../core/sets/rendered';
 
-/** Where a part of an object is written, or else its nearest ancestor. */
-export interface Location {
-  file: string;
-  text: string;
-  anchor: Span;
-  /** The manifest or strategic patch to edit, where there is one. */
-  manifest?: Manifest;
-  /** The part that was asked for, as `manifest` would spell it, whether or not it is there yet. */
-  pointer?: Pointer;
-}
-
-/** An object to check. Its parts can come from several files. */
-export interface Subject {
-  object: KubeObject;
-  /** The file that declares it. */
-  file: string;
-  locate(pointer: Pointer): Location;
-}
+export type Subject = RenderedObject;
 
 export function subjectsOf(file: string, { text, manifests }: ManifestFile): Subject[] {
   return manifests.map((manifest) => ({

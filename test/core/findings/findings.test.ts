@@ -1,14 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { planApply } from '../../../server/src/core/tools/choose';
-import { predict } from '../../../server/src/core/tools/predict';
-import { noRecords } from '../../../server/src/core/tools/records';
 import { update } from '../../../server/src/core/apply/update';
 import { builtinShape } from '../../../server/src/core/fields/builtin';
 import { formatPath } from '../../../server/src/core/fields/path';
-import { codes } from '../../../server/src/core/findings/finding';
-import { findingsOf } from '../../../server/src/core/findings/findings';
+import { codes, findingsOnObject } from '../../../server/src/core/findings/registry';
+import { planApply } from '../../../server/src/core/tools/choose';
+import { predict } from '../../../server/src/core/tools/predict';
+import { noRecords } from '../../../server/src/core/tools/records';
 import { configMap, deployment } from '../../support/manifests';
 
 /** Plays a history of [applier or "edit", manager, YAML] on the model, and gives the findings for its last step. */
@@ -24,7 +23,7 @@ function findings(...history: [string, string | undefined, string][]) {
     }
     const plan = planApply({ manifest, live, shape, choice: { applier, fieldManager }, records: noRecords });
     const outcome = predict(plan, live, shape);
-    found = findingsOf({ manifest, live, shape, plan, outcome, invocation: {} }, []);
+    found = findingsOnObject({ manifest, live, shape, plan, outcome, invocation: {}, history: [] });
     live = outcome.result;
   }
   return found;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { applicationOf } from '../../../server/src/core/tools/argocd/plan';
 import { formatPath } from '../../../server/src/core/fields/path';
+import { applicationOf } from '../../../server/src/core/tools/argocd/marks';
 import { annotated, by, edit, five, liveAfter, outcome, plan, settings } from './histories';
 
 describe('Argo CD', () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { noRecords, planApply } from '../../../server/src/core/tools/choose';
+import { planApply } from '../../../server/src/core/tools/choose';
 import { predict } from '../../../server/src/core/tools/predict';
+import { noRecords } from '../../../server/src/core/tools/records';
 import { annotated, by, edit, five, liveAfter, outcome, plan, settings, shape } from './histories';
 
 describe('Helm', () => {
@@ -33,7 +34,13 @@ describe('Helm', () => {
     ["Flux's", [by('helm-server-side', five, 'helm-controller')], 'web', 'shop', 'helm-server-side', ''],
   ])('a chart that renders %s', ([, steps, name, namespace, applier, owner]) => {
     const live = liveAfter(...steps);
-    const input = { manifest: settings(five), live, shape, records: noRecords, release: { name, namespace } };
+    const input = {
+      manifest: settings(five),
+      live,
+      shape,
+      records: noRecords,
+      declaredSet: { tool: 'helm', name, namespace },
+    };
     const planned = planApply({ ...input, choice: { applier: 'auto' } });
     expect(planned.applier).toBe(applier);
     expect(predict(planned, live, shape).rejections).toEqual(

@@ -1,7 +1,8 @@
-import { noRecords, planApply } from '../../../server/src/core/tools/choose';
-import { predict } from '../../../server/src/core/tools/predict';
 import { update } from '../../../server/src/core/apply/update';
 import { builtinShape } from '../../../server/src/core/fields/builtin';
+import { planApply } from '../../../server/src/core/tools/choose';
+import { predict } from '../../../server/src/core/tools/predict';
+import { noRecords } from '../../../server/src/core/tools/records';
 
 export const shape = builtinShape('v1', 'ConfigMap');
 export const settings = (data, metadata = {}) => ({

@@ -1,5 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { expect, it } from 'vitest';
+import { localOutcome } from '../../../server/src/core/apply/local-outcome';
+import { inferShape } from '../../../server/src/core/blame/inferred-shape';
+import { findingsOnObject } from '../../../server/src/core/findings/registry';
+import { planApply } from '../../../server/src/core/tools/choose';
+import { noRecords } from '../../../server/src/core/tools/records';
 import { Owners } from '../../../server/src/engine/owners/owners';
 import { describeWith, sandbox } from '../../support/cluster';
 import { eventually } from '../../support/eventually';
@@ -25,7 +30,11 @@ const manifestOf = (box, ownerReferences, type = configMap) => ({
 });
 
 async function findings(box, manifest, live?, owners = ownersOf(box)) {
-  return owners.findingsFor(manifest, live, await clusterOf(box).resource(manifest.apiVersion, manifest.kind));
+  const resource = await clusterOf(box).resource(manifest.apiVersion, manifest.kind);
+  const references = await owners.factsFor(manifest, live, resource);
+  const input = { manifest, live, shape: inferShape(manifest) };
+  const plan = planApply({ ...input, choice: { applier: 'server-side' }, records: noRecords });
+  return findingsOnObject({ ...input, plan, outcome: localOutcome({}), invocation: {}, history: [], references });
 }
 const brief = (found) =>
   found.map(({ code, severity, pointer }) => `${code} ${severity} ${pointer.slice(2).join('.')}`.trim());

@@ -1,6 +1,6 @@
 import type { Log, Result } from 'sarif';
 import { version } from '../../../../package.json';
-import { codes, meanings, severities } from '../../core/findings/finding';
+import { codes, meanings, severities } from '../../core/findings/registry';
 import { plainText } from '../../core/text/escape';
 import { type Entry, type Report, subjectLabel } from '../report';
 import { repositoryPath } from '../terminal';

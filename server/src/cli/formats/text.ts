@@ -1,4 +1,4 @@
-import type { Severity } from '../../core/findings/finding';
+import type { Severity } from '../../core/findings/remark';
 import { groupBy } from '../../core/maps';
 import { plainText } from '../../core/text/escape';
 import { countOf, listOf, truncate } from '../../core/text/phrases';

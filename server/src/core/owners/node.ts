@@ -1,9 +1,10 @@
-import { fieldPath, valueStep } from '../fields/path';
 import { ownersOf } from '../fields/managers';
+import { fieldPath, valueStep } from '../fields/path';
 import { child, type Json, listAt, stringAt } from '../json';
-import { annotationOf, groupOf, idOf, type KubeObject, labelOf, type ObjectId, type OwnerReference } from '../object';
+import { annotationOf, idOf, type KubeObject, type ObjectId, type OwnerReference } from '../object';
 import type { Resource } from '../resource';
 import { listOf } from '../text/phrases';
+import { tools } from '../tools/registry';
 import type { Status } from './status';
 
 export interface Finalizer {
@@ -25,8 +26,8 @@ export interface OwnerNode extends ObjectId {
   finalizers: readonly Finalizer[];
   /** For a token Secret, the name of its ServiceAccount. */
   tokenOf?: string;
-  /** The tool that keeps the object in line with a repository. */
-  reconciler?: 'Flux' | 'Argo CD';
+  /** The title of the tool that keeps the object in line with a repository. */
+  reconciler?: string;
   /** Lists carry only metadata, so this is read afterwards, where it matters. */
   status?: Status;
 }
@@ -48,7 +49,7 @@ export function nodeOf(object: KubeObject, resource: Resource): OwnerNode {
     references: referencesOf(object),
     finalizers: finalizersOf(object),
     tokenOf: kind === 'Secret' ? annotationOf(object, 'kubernetes.io/service-account.name') : undefined,
-    reconciler: reconcilerOf(object),
+    reconciler: tools.find((tool) => tool.restores?.(object))?.title,
   };
 }
 
@@ -103,21 +104,4 @@ function finalizersOf(object: KubeObject): Finalizer[] {
       const owners = ownersOf(object, [...fieldPath('metadata', 'finalizers'), valueStep(name)]);
       return { name, managers: [...new Set(owners.map((owner) => owner.name))] };
     });
-}
-
-function reconcilerOf(object: KubeObject): OwnerNode['reconciler'] {
-  if (labelOf(object, 'kustomize.toolkit.fluxcd.io/name')) return 'Flux';
-  return isTrackedByArgo(object) ? 'Argo CD' : undefined;
-}
-
-/**
- * A tracking id, `app:group/Kind:namespace/name`, counts only on the object that it names, and not on a copy.
- * For a cluster-scoped object, the namespace is the Application's destination.
- */
-function isTrackedByArgo(object: KubeObject): boolean {
-  const trackingId = annotationOf(object, 'argocd.argoproj.io/tracking-id');
-  if (!trackingId) return false;
-  const [, type, place, tracked] = /^[^:]*:([^:]*):([^/]*)\/(.*)$/.exec(trackingId) ?? [];
-  const { apiVersion, kind, namespace, name } = idOf(object);
-  return type === `${groupOf(apiVersion)}/${kind}` && tracked === name && (!namespace || place === namespace);
 }

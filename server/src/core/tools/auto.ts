@@ -1,75 +1,57 @@
-import { compare } from '../fields/compare';
 import { FieldSet } from '../fields/field-set';
 import { fieldsOf } from '../fields/fields-of';
-import { type Manager, managersOf } from '../fields/managers';
+import type { Manager } from '../fields/managers';
 import { fieldName, itemKeys, type Path } from '../fields/path';
-import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
-import { argoTraces, looksLikeArgo } from './argocd/plan';
-import { fieldsOfAll, isHousekeeping, mainEntries } from './entries';
-import { fluxManager, fluxTraces, kustomizationOf, looksLikeFlux } from './flux/plan';
-import { helmTraces, looksLikeHelm, releaseOf } from './helm/plan';
-import { clientSideManager, kubectlTraces } from './kubectl/plan';
-import type { ApplierChoice, ApplierName } from './plan';
-import type { NamedChoice, Situation, Trace } from './tool';
-
-export interface Detection {
-  choice: NamedChoice;
-  reason: string;
-  alternatives: ApplierChoice[];
-}
+import type { KubeObject } from '../object';
+import { isHousekeeping, mainEntries } from './entries';
+import { fallbackApplier, fallbackFor } from './kubectl/fallback';
+import { isManualEdit } from './kubectl/managers';
+import type { ApplierChoice } from './plan';
+import { applierOfManager, toolOf, tools } from './registry';
+import type { Clue, Detection, PlanInput, Tool, Trace } from './tool';
 
 /** A trace, and how many of the manifest's fields it accounts for. */
 type Candidate = Trace & { covered: number; size: number };
 
-const applierOfManager = new Map<string, ApplierName>([
-  [clientSideManager, 'kubectl-client-side'],
-  ['helm', 'helm-server-side'],
-  ['helm-controller', 'helm-server-side'],
-  ['argocd-controller', 'argocd-client-side'],
-  [fluxManager, 'flux'],
-]);
-
-const kubectlEdit = /^kubectl-(?!(create|run|expose|autoscale|replace)$)/;
 const controllerName = /controller|operator|injector|manager|scheduler|autoscaler|kubelet/i;
 
 /** Works out from an object's history how this manifest gets applied. */
-export function detectApplier(situation: Situation, { fieldManager, forceConflicts }: ApplierChoice): Detection {
-  const traces = tracesOf(situation).filter(({ choice }) => !fieldManager || choice.fieldManager === fieldManager);
-  const [best, ...rivals] = fieldManager ? traces : contenders(traces, situation);
-  const found: Detection = best
+export function detectApplier(input: PlanInput, { fieldManager, forceConflicts }: ApplierChoice): Detection {
+  const traces = tracesOf(input).filter(({ choice }) => !fieldManager || choice.fieldManager === fieldManager);
+  const [best, ...rivals] = fieldManager ? traces : contenders(traces, input);
+  const found = best
     ? { choice: best.choice, reason: best.reason, alternatives: rivals.map(({ choice }) => choice) }
-    : withoutHistory(situation, fieldManager);
+    : withoutHistory(input, fieldManager);
   if (!forceConflicts) return found;
 
-  // kubectl takes --force-conflicts only with --server-side.
-  if (found.choice.applier !== 'kubectl-client-side') return { ...found, choice: { ...found.choice, forceConflicts } };
-  const choice = { applier: 'kubectl-server-side', fieldManager, forceConflicts } as const;
+  const standIn = toolOf(found.choice.applier).whenForced?.[found.choice.applier];
+  if (!standIn) return { ...found, choice: { ...found.choice, forceConflicts } };
+  const choice = { applier: standIn, fieldManager, forceConflicts };
   return { choice, reason: `${found.reason}, and only a server-side apply can force`, alternatives: [] };
 }
 
-/** A tool that marks its objects explains its own entries; the rest are kubectl's or a plain client's. */
-function tracesOf(situation: Situation): Trace[] {
-  const marked = [...fluxTraces(situation), ...argoTraces(situation), ...helmTraces(situation)];
-  const names = new Set(marked.map(({ entry }) => entry.name));
-  const plain = kubectlTraces(situation).filter(({ entry }) => !names.has(entry.name));
-  return [...marked, ...plain].filter(({ entry }) => !isHousekeeping(entry));
+/** A tool that marks its objects explains its own entries, so no other tool's trace may claim them. */
+function tracesOf(input: PlanInput): Trace[] {
+  const traces = tools.flatMap((tool) => tool.traces(input));
+  const explained = new Set(traces.filter(({ marks }) => marks).map(({ entry }) => entry.name));
+  return traces.filter(({ marks, entry }) => (marks ?? !explained.has(entry.name)) && !isHousekeeping(entry));
 }
 
 /** Whoever may have created the object without applying it. A controller that came after an applier did not. */
 function creatorsOf(live: KubeObject | undefined, traces: Trace[]): Manager[] {
   return mainEntries(live).filter(({ name, operation, time = '' }) => {
-    if (operation !== 'Update' || kubectlEdit.test(name)) return false;
+    if (operation !== 'Update' || isManualEdit(name)) return false;
     if (traces.some(({ entry }) => entry.name === name)) return false;
     return !controllerName.test(name) || traces.every((trace) => time < timeOf(trace));
   });
 }
 
 /** The traces that could be this manifest's applier, likeliest first. Edits and scales leave none. */
-function contenders(traces: Trace[], { manifest, live, shape, release }: Situation): Trace[] {
+function contenders(traces: Trace[], { manifest, live, shape, declaredSet }: PlanInput): Trace[] {
   // Next to whoever created the object, the owner of a field or two is no more than a hotfix.
   const creators = creatorsOf(live, traces);
   const hasNoRival = creators.length === 0 && traces.length < 2 && !traces[0]?.marks;
-  if (hasNoRival && !release) return traces;
+  if (hasNoRival && !declaredSet) return traces;
 
   const written = settings(fieldsOf(manifest, shape));
   const coveredBy = (fields: FieldSet): number => written.filter((path) => fields.touches(path)).length;
@@ -82,8 +64,10 @@ function contenders(traces: Trace[], { manifest, live, shape, release }: Situati
   // A tool that marked the object is ruled out only by a small file with nothing of its own: the hotfix itself.
   const isPlausible = ({ marks, covered, size }: Candidate): boolean =>
     most === 0 || (marks ? covered > 0 || size <= 3 * written.length : covered * 2 > most);
-  // A chart is no hotfix, and is for Helm or for a tool that renders charts.
-  const [best, ...rest] = all.filter(release ? ({ marks }) => marks : isPlausible).sort(byLikelihood);
+  // A declared set is no hotfix. It is for its own tool, or for one that renders such sets and marks the objects.
+  const fitsDeclaredSet = ({ marks, choice }: Candidate): boolean =>
+    marks !== undefined || toolOf(choice.applier).name === declaredSet?.tool;
+  const [best, ...rest] = all.filter(declaredSet ? fitsDeclaredSet : isPlausible).sort(byLikelihood);
   return best ? [best, ...rest.filter((rival) => isRival(rival, best))] : [];
 }
 
@@ -95,8 +79,8 @@ function byLikelihood(a: Candidate, b: Candidate): number {
 function isRival(rival: Candidate, best: Candidate): boolean {
   if (rival.choice.applier === best.choice.applier && rival.choice.fieldManager === best.choice.fieldManager)
     return false;
-  // Argo CD or Flux taking over from Helm is a migration. Helm run after them may have been a one-off.
-  if (rival.marks) return best.choice.applier.startsWith('helm');
+  // A controller that takes over is a migration. A command run after a controller may have been a one-off.
+  if (rival.marks) return !toolOf(best.choice.applier).isController;
   if (best.marks) return rival.size > 1 && timeOf(rival) >= timeOf(best);
   return rival.size > 1 || best.size <= 1;
 }
@@ -116,28 +100,27 @@ function settings(fields: FieldSet): Path[] {
   });
 }
 
-function withoutHistory({ manifest, live, shape, release }: Situation, fieldManager: string | undefined): Detection {
-  const picked = (applier: ApplierName, reason: string, alternatives: ApplierChoice[] = []): Detection => ({
-    choice: { applier, fieldManager },
-    reason,
-    alternatives,
-  });
-  if (fieldManager)
-    return picked(applierOfManager.get(fieldManager) ?? 'kubectl-server-side', `the manager is set to ${fieldManager}`);
-  if (kustomizationOf(live)) return picked('flux', "it has Flux's labels");
-  if (live && looksLikeArgo(live)) return picked('argocd-client-side', 'it has annotations for Argo CD');
-  if (releaseOf(live)) return picked('helm-client-side', "it has a Helm release's annotations");
-  if (release) return picked('helm-server-side', `it is rendered for the release ${release.name}`);
-  if (annotationOf(live, lastAppliedAnnotation))
-    return picked('kubectl-client-side', 'it has a last-applied annotation');
+function withoutHistory(input: PlanInput, fieldManager: string | undefined): Required<Detection> {
+  if (fieldManager) {
+    const choice = { applier: applierOfManager(fieldManager) ?? fallbackApplier, fieldManager };
+    return { choice, reason: `the manager is set to ${fieldManager}`, alternatives: [] };
+  }
+  const { live, usual, declaredSet } = input;
+  if (!live && usual && (!declaredSet || declaredSet.tool === toolOf(usual.applier).name))
+    return { choice: usual, reason: 'it is new, and that is how the rest of its set is applied', alternatives: [] };
 
-  if (looksLikeFlux(manifest)) return picked('flux', 'the manifest has instructions for Flux');
-  if (looksLikeArgo(manifest)) return picked('argocd-client-side', 'the manifest has annotations for Argo CD');
-  if (!live && looksLikeHelm(manifest)) return picked('helm-server-side', "it is new and has Helm's labels");
-  if (!live) return picked('kubectl-server-side', 'it is new, and nothing in the manifest names a tool');
+  const clue = strongestClue(input);
+  return clue ? { choice: { applier: clue.applier }, reason: clue.reason, alternatives: [] } : fallbackFor(input);
+}
 
-  // The two modes of kubectl differ only over values that somebody owns already.
-  const contested = compare(live, manifest, shape).modified.intersection(fieldsOfAll(managersOf(live)));
-  const alternatives: ApplierChoice[] = contested.isEmpty ? [] : [{ applier: 'kubectl-client-side' }];
-  return picked('kubectl-server-side', 'no tool has applied it yet', alternatives);
+function strongestClue(input: PlanInput): Clue | undefined {
+  const { live, declaredSet } = input;
+  const declared = ({ name, defaultApplier, setNoun }: Tool): Clue | undefined =>
+    declaredSet?.tool === name
+      ? { applier: defaultApplier, reason: `it is rendered for the ${setNoun} ${declaredSet.name}` }
+      : undefined;
+  return [
+    ...tools.map((tool) => (live && tool.clueInLive(live)) ?? declared(tool)),
+    ...tools.map((tool) => tool.clueInManifest?.(input)),
+  ].find(Boolean);
 }

@@ -6,10 +6,10 @@ import { childShape, type Shape } from '../fields/shape';
 import { child, isMap, type Json } from '../json';
 import type { KubeObject } from '../object';
 import { listOf } from '../text/phrases';
-import type { Situation } from './tool';
+import type { PlanInput } from './tool';
 
 /** For a tool that lets a misspelt field pass: the manifest as the server keeps it, and a note on what is lost. */
-export function withoutUnknownFields({ manifest, live, shape }: Omit<Situation, 'records'>): {
+export function withoutUnknownFields({ manifest, live, shape }: Pick<PlanInput, 'manifest' | 'live' | 'shape'>): {
   manifest: KubeObject;
   notes: string[];
 } {

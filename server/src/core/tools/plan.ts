@@ -2,6 +2,16 @@ import type { NoRequest, Patch } from '../apply/client-side';
 import type { FieldSet } from '../fields/field-set';
 import type { Manager } from '../fields/managers';
 import type { KubeObject } from '../object';
+import type { Ignoring } from './argocd/ignoring';
+
+export type ToolName = 'kubectl' | 'helm' | 'argocd' | 'flux';
+
+/** What one tool applies and prunes together: a release, an Application, a Kustomization. */
+export interface SetId {
+  tool: ToolName;
+  namespace?: string;
+  name: string;
+}
 
 export const applierNames = [
   'kubectl-server-side',
@@ -55,6 +65,10 @@ export interface Plan {
   procedure: Procedure;
   /** Whether the tool deletes the object and creates it again when an immutable field changes. */
   recreates: boolean;
+  /** Where the tool's record of what it sent cannot be edited, how to leave it behind by going server-side. */
+  wayToServerSide?: string;
+  /** What ignore rules hide of an existing object. */
+  ignoring?: Ignoring;
 }
 
 export type Procedure = ServerSideProcedure | Patch | { type: 'create' | 'replace'; body: KubeObject } | NoRequest;

@@ -9,7 +9,7 @@ import type { Shape } from '../fields/shape';
 import { isEmpty } from '../json';
 import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
 import { adopt, clientSideEntries, lastAppliedPath, mainEntries } from './entries';
-import { annotationKeeper, serverSideManager } from './kubectl/plan';
+import { annotationKeeper, serverSideManager } from './kubectl/managers';
 import { withoutMarks } from './marks';
 import type { Plan, ServerSideProcedure, Takeover } from './plan';
 

@@ -3,22 +3,7 @@ import type { Manager } from '../fields/managers';
 import type { KubeObject } from '../object';
 import { clientSideEntries, distinct, entriesNamed, fieldsOfAll } from './entries';
 import type { ServerSideProcedure } from './plan';
-import type { Mechanics, NamedChoice, Situation, ToolPlan } from './tool';
-
-/** One plain apply request, as a controller or Terraform sends. */
-export function planServerSide({ manifest, live }: Situation, choice: NamedChoice): ToolPlan {
-  const manager = choice.fieldManager ?? 'kubectl';
-  return {
-    ...serverSide(live, manifest, { manager, force: choice.forceConflicts ?? false }),
-    applier: 'server-side',
-    tool: manager,
-    own: entriesNamed(live, manager, 'Apply'),
-    bookkeeping: FieldSet.empty,
-    reconciles: false,
-    recreates: false,
-    notes: [],
-  };
-}
+import type { Mechanics } from './tool';
 
 type Habits = { manager: string; force: boolean } & Partial<Omit<ServerSideProcedure, 'type'>>;
 

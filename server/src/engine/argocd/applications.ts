@@ -1,9 +1,9 @@
 import type { Cluster } from '../../cluster/cluster';
-import type { Unread } from '../../core/tools/records';
-import { inventoryOf } from '../../core/tools/argocd/rules';
 import { asFailure, Failure } from '../../core/failure';
 import { mapAt } from '../../core/json';
 import { groupOf, type KubeObject } from '../../core/object';
+import { inventoryOf } from '../../core/tools/argocd/rules';
+import type { Unread } from '../../core/tools/unread';
 
 const apiVersion = 'argoproj.io/v1alpha1';
 

@@ -1,21 +1,14 @@
-import { type Cover, fieldAt, targetOf, valuesOwnedBy } from '../../core/tools/argocd/covers';
-import { positionsOf } from '../../core/tools/argocd/positions';
-import { Remainder } from '../../core/tools/argocd/remainder';
-import { heedsManagers, type Matcher, type Rule, selects } from '../../core/tools/argocd/rules';
 import { followPath } from '../../core/fields/navigate';
 import type { Shape } from '../../core/fields/shape';
 import { equal, type Json, type Pointer } from '../../core/json';
 import { stepsOf } from '../../core/json-pointer';
 import type { KubeObject } from '../../core/object';
 import { holdsSecrets } from '../../core/secrets';
+import { type Coverage, fieldAt, targetOf, valuesOwnedBy } from '../../core/tools/argocd/covers';
+import { positionsOf } from '../../core/tools/argocd/positions';
+import { Remainder } from '../../core/tools/argocd/remainder';
+import { heedsManagers, type Matcher, type Rule, selects } from '../../core/tools/argocd/rules';
 import type { Jq, JqFault } from './jq';
-
-/** The two sides that Argo CD compares, less what the rules hide. */
-export interface Coverage {
-  covers: Cover[];
-  live: Remainder;
-  manifest?: Remainder;
-}
 
 /** What a matcher finds on each side. */
 interface Found {

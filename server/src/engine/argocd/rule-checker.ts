@@ -1,18 +1,17 @@
 import type { Cluster } from '../../cluster/cluster';
-import { targetOf } from '../../core/tools/argocd/covers';
-import { inventoryOf, isGlob, type Rule, rulesIn, selectsKind } from '../../core/tools/argocd/rules';
 import { asFailure, Failure } from '../../core/failure';
 import type { Shape } from '../../core/fields/shape';
-import type { Finding } from '../../core/findings/finding';
-import { unmatchedFindings } from '../../core/findings/ignore-rule-unmatched';
+import type { ObjectFacts } from '../../core/findings/object/facts';
 import { dig, equal } from '../../core/json';
 import { groupOf, type KubeObject } from '../../core/object';
 import { isBuiltIn } from '../../core/owners/status';
 import type { Resource } from '../../core/resource';
+import { targetOf } from '../../core/tools/argocd/covers';
+import { inventoryOf, isGlob, type Rule, rulesIn, selectsKind } from '../../core/tools/argocd/rules';
 import type { AssessOptions } from '../assessment';
 import type { Jq } from './jq';
 
-/** Finds the rules of an Application or of argocd-cm that can match nothing. It is advice: what cannot be read is passed over. */
+/** Gathers what the rules of an Application or of argocd-cm are held against. It is advice: what cannot be read is passed over. */
 export class RuleChecker {
   private resources: readonly Resource[] = [];
   private readonly shapes = new Map<string, Shape | undefined>();
@@ -23,11 +22,11 @@ export class RuleChecker {
   ) {}
 
   /** While the user types, only what has been read before is used. */
-  async findings(
+  async rulesWithEvidence(
     holder: KubeObject,
     inCluster: KubeObject | undefined,
     { companions, isTyping = false }: AssessOptions,
-  ): Promise<Finding[]> {
+  ): Promise<ObjectFacts['ignoreRules']> {
     if (!isTyping) {
       const catalog = await this.cluster.catalog().catch(asFailure);
       if (!(catalog instanceof Failure)) this.resources = catalog.resources;
@@ -39,9 +38,9 @@ export class RuleChecker {
     const deployed = rulesIn(inCluster);
     const found = rulesIn(holder).map(async (rule) => {
       const [shape, compileErrors] = await Promise.all([this.shapeFor(rule, isTyping), this.compileErrors(rule)]);
-      return unmatchedFindings(rule, { resources: this.resources, inventory, coming, deployed, shape, compileErrors });
+      return { rule, evidence: { resources: this.resources, inventory, coming, deployed, shape, compileErrors } };
     });
-    return (await Promise.all(found)).flat();
+    return Promise.all(found);
   }
 
   private async shapeFor(rule: Rule, isTyping: boolean): Promise<Shape | undefined> {

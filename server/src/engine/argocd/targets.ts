@@ -1,14 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import type { Cluster, Selection } from '../../cluster/cluster';
-import { applicationOf, argoEntries, looksLikeArgo } from '../../core/tools/argocd/plan';
-import { targetOf } from '../../core/tools/argocd/covers';
-import { isApplication } from '../../core/tools/argocd/holders';
-import { inventoryOf, type Rule, selects, selectsKind, type Target } from '../../core/tools/argocd/rules';
 import { asFailure, Failure } from '../../core/failure';
 import { stringAt } from '../../core/json';
 import { groupOf, type KubeObject } from '../../core/object';
 import type { Resource } from '../../core/resource';
 import { countOf, listOf } from '../../core/text/phrases';
+import { targetOf } from '../../core/tools/argocd/covers';
+import { isApplication } from '../../core/tools/argocd/holders';
+import { applicationOf, argoEntries, looksLikeArgo } from '../../core/tools/argocd/marks';
+import { inventoryOf, type Rule, selects, selectsKind, type Target } from '../../core/tools/argocd/rules';
 
 const mostObjects = 40;
 const mostKinds = 6;

@@ -1,13 +1,12 @@
 import type { Cluster } from '../../cluster/cluster';
-
 import { asFailure } from '../../core/failure';
-import type { FixableFinding } from '../../core/findings/owner-absent';
+import type { ReferenceFacts } from '../../core/findings/object/facts';
 import type { KubeObject, ObjectId, OwnerReference } from '../../core/object';
-import { policies, type Policy } from '../../core/owners/policy';
 import type { Family } from '../../core/owners/family';
 import { affectedBy } from '../../core/owners/fates';
 import { isNamespace } from '../../core/owners/namespaces';
 import { objectIdOf, type OwnerNode } from '../../core/owners/node';
+import { policies, type Policy } from '../../core/owners/policy';
 import { type PolicyPreview, previewDeletion } from '../../core/owners/preview';
 import type { Standing } from '../../core/owners/standing';
 import type { Coverage } from '../../core/owners/unsearched';
@@ -55,8 +54,12 @@ export class Owners {
   }
 
   /** `manifest` has its namespace filled in. Without ownerReferences on either object, this sends nothing. */
-  findingsFor(manifest: KubeObject, live: KubeObject | undefined, resource: Resource): Promise<FixableFinding[]> {
-    return this.references.findingsFor(manifest, live, resource);
+  factsFor(
+    manifest: KubeObject,
+    live: KubeObject | undefined,
+    resource: Resource,
+  ): Promise<ReferenceFacts | undefined> {
+    return this.references.factsFor(manifest, live, resource);
   }
 
   /** Where a reference held by an object in `namespace` leads. */

@@ -1,8 +1,7 @@
-import { controllerOwned } from '../../core/findings/controller-owned';
-import type { FixableFinding } from '../../core/findings/owner-absent';
-import { inheritedReferences, referenceFindings } from '../../core/findings/owner-references';
+import type { ReferenceFacts } from '../../core/findings/object/facts';
 import { stringAt } from '../../core/json';
 import { idOf, type KubeObject, type ObjectId, type OwnerReference } from '../../core/object';
+import { inheritedReferences } from '../../core/owners/inherited';
 import { isComplete, objectIdOf, type OwnerNode, referencesOf } from '../../core/owners/node';
 import type { Standing } from '../../core/owners/standing';
 import { reachable } from '../../core/owners/walk';
@@ -41,7 +40,12 @@ export class References {
     return chain;
   }
 
-  async findingsFor(manifest: KubeObject, live: KubeObject | undefined, resource: Resource): Promise<FixableFinding[]> {
+  async factsFor(
+    manifest: KubeObject,
+    live: KubeObject | undefined,
+    resource: Resource,
+  ): Promise<ReferenceFacts | undefined> {
+    if (referencesOf(manifest).length === 0 && referencesOf(live).length === 0) return undefined;
     const namespace = resource.namespaced ? idOf(manifest).namespace : undefined;
     const items = referencesOf(manifest)
       .map((reference, index) => ({ reference, pointer: ['metadata', 'ownerReferences', index] }))
@@ -62,8 +66,7 @@ export class References {
       ),
       live ? this.chainOf(live, 'controllers') : [],
     ]);
-    const facts = { namespace, written, inherited, fromSnapshot: this.fromSnapshot };
-    return [...referenceFindings(facts), ...controllerOwned(controllers)];
+    return { namespace, written, inherited, controllers, fromSnapshot: this.fromSnapshot };
   }
 
   private async standingOf(reference: OwnerReference, namespace?: string, live?: KubeObject): Promise<Standing> {

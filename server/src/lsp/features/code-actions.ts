@@ -74,12 +74,13 @@ async function namingOtherOverlays(action: CodeAction, { overlay }: View, workbe
 
 async function ignoreRuleActions(view: View, finding: PlacedFinding): Promise<CodeAction[]> {
   const assessment = finding.subject && view.review.assessments.get(finding.subject);
-  if (!assessment?.sync) return [];
-  const { ruleFixes } = await import('../argocd/fixes');
+  if (!assessment?.sync || !assessment.shape) return [];
+  const { manifest, shape, sync: ignoring } = assessment;
+  const { ruleFixes } = await import('../../core/tools/argocd/fixes');
   const engine = view.link?.engine;
   const destination = engine && 'source' in engine ? engine.source.destination : {};
   const diagnostic = diagnosticOf(finding, view.document);
-  return ruleFixes(finding, assessment, destination).flatMap(({ inFile, handedOver }) => {
+  return ruleFixes(finding, { manifest, shape, ignoring, destination }).flatMap(({ inFile, handedOver }) => {
     const edited = inFile ? fixAction(view, { ...finding, subject: inFile.subject }, inFile.fix, diagnostic) : [];
     return edited.length > 0 ? edited : fixAction(view, finding, handedOver, diagnostic);
   });

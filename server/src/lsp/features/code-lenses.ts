@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { CodeLens, CodeLensParams, Command } from 'vscode-languageserver';
 import { managersOf } from '../../core/fields/managers';
-import type { Code } from '../../core/findings/finding';
+import type { Code } from '../../core/findings/registry';
 import { idOf } from '../../core/object';
 import { plainText } from '../../core/text/escape';
 import { countOf } from '../../core/text/phrases';

@@ -5,7 +5,7 @@ import { managersOf } from '../../core/fields/managers';
 import { followPointer } from '../../core/fields/navigate';
 import { formatPath } from '../../core/fields/path';
 import { storedPath } from '../../core/fields/string-data';
-import { isReplicas } from '../../core/findings/autoscaled-replicas';
+import { isReplicas } from '../../core/findings/object/replicas';
 import { listAt, stringAt } from '../../core/json';
 import { idOf, type KubeObject, type ObjectId } from '../../core/object';
 import { markdownCode, markdownText } from '../../core/text/escape';

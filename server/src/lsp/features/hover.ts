@@ -1,9 +1,9 @@
 import { type Hover, type HoverParams, MarkupKind } from 'vscode-languageserver';
-import { argoEntries } from '../../core/tools/argocd/plan';
-import { isHolder } from '../../core/tools/argocd/holders';
 import { Failure } from '../../core/failure';
 import type { Pointer } from '../../core/json';
 import { markdownText } from '../../core/text/escape';
+import { isHolder } from '../../core/tools/argocd/holders';
+import { argoEntries } from '../../core/tools/argocd/marks';
 import type { Assessment } from '../../engine/assessment';
 import { comparisonOf } from '../../engine/comparison';
 import type { Engine } from '../../engine/engine';

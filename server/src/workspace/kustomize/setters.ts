@@ -1,7 +1,7 @@
 import { child, dig, equal, isMap, type Json, type Pointer } from '../../core/json';
 import type { Manifest, Span } from '../../core/manifest/manifest';
+import type { Location } from '../../core/sets/rendered';
 import type { Cursor } from '../cursor';
-import type { Location } from '../subject';
 
 /** Text that writes one part of a rendered object: a base, a patch, an `images` entry, a generator's literal. */
 export interface Setter {

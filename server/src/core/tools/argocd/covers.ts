@@ -7,6 +7,7 @@ import { isAtomic, type Shape } from '../../fields/shape';
 import { dig, type Json, type Pointer } from '../../json';
 import { groupOf, idOf, type KubeObject } from '../../object';
 import { isShowable } from '../../secrets';
+import { Remainder } from './remainder';
 import type { Matcher, Rule, Target } from './rules';
 
 /** A part of a live object. */
@@ -69,4 +70,11 @@ export function coversOver(covers: readonly Cover[], path: Path, pointer: Pointe
 /** `jsonPointers: /spec/replicas`, on one line. */
 export function matcherText({ type, text }: Matcher): string {
   return `${type}: ${text.trim().replace(/\s*\n\s*/g, ' ')}`;
+}
+
+/** The two sides that Argo CD compares, less what the rules hide. */
+export interface Coverage {
+  covers: Cover[];
+  live: Remainder;
+  manifest?: Remainder;
 }

@@ -1,6 +1,6 @@
 import { groupKindOf, type KubeObject } from '../../object';
 
-// The two kinds of object that hold ignore rules. This file is all that other objects ever load of the feature.
+// The two kinds of object that hold ignore rules.
 
 export const configName = 'argocd-cm';
 

@@ -1,27 +1,26 @@
 import { withoutNulls } from '../../apply/merge-patch';
 import type { Manager } from '../../fields/managers';
 import { storedForm } from '../../fields/string-data';
-import { isMap, mapAt } from '../../json';
+import { mapAt } from '../../json';
 import { annotationOf, groupOf, type KubeObject, labelOf, lastAppliedAnnotation } from '../../object';
-import { entriesNamed, fieldsOfAll, mainEntries } from '../entries';
-import { withIgnoredFields } from './ignore';
+import { entriesNamed, mainEntries } from '../entries';
 import { withoutUnknownFields } from '../lenient';
 import { markFields, marksOn, namesOf, withMarks } from '../marks';
-import { fallbackNotes, ifRead, rewritingNotes } from '../records';
+import { rewritingNotes } from '../records';
 import { serverSide, skipped } from '../server-side';
-import type { NamedChoice, Situation, ToolPlan, Trace } from '../tool';
+import type { NamedChoice, PlanInput, ToolPlan } from '../tool';
+import { fallbackNotes, ifRead } from '../unread';
+import { withIgnoredFields } from './ignore';
+import { fluxManager, fluxPrefix, ownerLabels } from './marks';
 
-export const fluxManager = 'kustomize-controller';
-const prefix = 'kustomize.toolkit.fluxcd.io';
-const ownerLabels = { labels: [`${prefix}/name`, `${prefix}/namespace`] };
 const leftovers = {
   labels: ['fluxcd.io/sync-gc-mark'],
-  annotations: [lastAppliedAnnotation, `${prefix}/checksum`, 'fluxcd.io/sync-checksum'],
+  annotations: [lastAppliedAnnotation, `${fluxPrefix}/checksum`, 'fluxcd.io/sync-checksum'],
 };
 
-export function planFlux(situation: Situation, choice: NamedChoice): ToolPlan {
-  const { live, shape, records } = situation;
-  const { manifest, notes } = normalised(situation);
+export function planFlux(input: PlanInput, choice: NamedChoice): ToolPlan {
+  const { live, shape, records } = input;
+  const { manifest, notes } = normalised(input);
   const manager = choice.fieldManager ?? fluxManager;
   const spec = mapAt(ifRead(records.flux)?.kustomization, 'spec');
   const { patches, images, components, postBuild } = spec;
@@ -40,7 +39,7 @@ export function planFlux(situation: Situation, choice: NamedChoice): ToolPlan {
   };
 
   const skip = (marking: string): ToolPlan => {
-    const why = `Flux leaves it alone, because it is marked ${prefix}/${marking}.`;
+    const why = `Flux leaves it alone, because it is marked ${fluxPrefix}/${marking}.`;
     return { ...description, ...skipped(manager, marked), reconciles: false, notes: [why] };
   };
   if (either('reconcile', 'disabled')) return skip('reconcile: disabled');
@@ -70,37 +69,15 @@ function isTakenOver({ name, operation }: Manager, manager: string): boolean {
 
 /** Flux takes its instructions from a label or an annotation, in any letter case. */
 function says(object: KubeObject | undefined, name: string, value: string): boolean {
-  const given = [labelOf(object, `${prefix}/${name}`), annotationOf(object, `${prefix}/${name}`)];
+  const given = [labelOf(object, `${fluxPrefix}/${name}`), annotationOf(object, `${fluxPrefix}/${name}`)];
   return given.some((each) => each?.toLowerCase() === value.toLowerCase());
 }
 
 /** Flux passes built-in kinds, roles excepted, through their Go types, which have no room for nulls or unknown fields. */
-function normalised(situation: Situation): { manifest: KubeObject; notes: string[] } {
-  const { apiVersion, kind } = situation.manifest;
+function normalised(input: PlanInput): { manifest: KubeObject; notes: string[] } {
+  const { apiVersion, kind } = input.manifest;
   const isRole = groupOf(apiVersion) === 'rbac.authorization.k8s.io' && kind.endsWith('Role');
-  if (isRole || !situation.shape.name?.startsWith('io.k8s.api.')) return { manifest: situation.manifest, notes: [] };
-  const { manifest, notes } = withoutUnknownFields(situation);
+  if (isRole || !input.shape.name?.startsWith('io.k8s.api.')) return { manifest: input.manifest, notes: [] };
+  const { manifest, notes } = withoutUnknownFields(input);
   return { manifest: storedForm(withoutNulls(manifest)), notes };
-}
-
-export function kustomizationOf(object: KubeObject | undefined): { name: string; namespace: string } | undefined {
-  const [name, namespace] = ownerLabels.labels.map((label) => labelOf(object, label));
-  return name && namespace ? { name, namespace } : undefined;
-}
-
-export function fluxTraces({ live }: Situation): Trace[] {
-  const entries = entriesNamed(live, fluxManager);
-  const [entry] = entries;
-  if (!entry) return [];
-  const owner = kustomizationOf(live);
-  const reason = `${fluxManager} applies it${owner ? ` for the Kustomization ${owner.namespace}/${owner.name}` : ''}`;
-  const choice = { applier: 'flux', fieldManager: fluxManager } as const;
-  return [{ choice, entry, fields: fieldsOfAll(entries), marks: markFields(ownerLabels), reason }];
-}
-
-export function looksLikeFlux(manifest: KubeObject): boolean {
-  const { labels, annotations } = manifest.metadata;
-  return [labels, annotations].some(
-    (map) => isMap(map) && Object.keys(map).some((key) => key.startsWith(`${prefix}/`)),
-  );
 }

@@ -1,42 +1,38 @@
 import { threeWayPatch } from '../../apply/client-side';
 import { mergePatchBetween } from '../../apply/merge-patch';
 import { fieldsOf } from '../../fields/fields-of';
-import type { Manager } from '../../fields/managers';
 import { traitsOf } from '../../fields/shape';
 import { dig } from '../../json';
-import { annotationOf, type KubeObject, labelOf } from '../../object';
-import { distinct, entriesNamed, fieldsOfAll, mainEntries } from '../entries';
-import { guessPrevious } from './guess-previous';
+import { annotationOf, type KubeObject } from '../../object';
+import { distinct, entriesNamed } from '../entries';
 import { withoutStrayDirectives, withoutUnknownFields } from '../lenient';
 import { markFields, marksOn, withMarks } from '../marks';
-import type { Procedure } from '../plan';
-import { fallbackNotes, ifRead } from '../records';
+import type { Procedure, SetId } from '../plan';
 import { serverSide, skipped, takeoverOf } from '../server-side';
-import type { Mechanics, NamedChoice, ReleaseId, Situation, ToolPlan, Trace } from '../tool';
+import type { Mechanics, NamedChoice, PlanInput, ToolPlan } from '../tool';
+import { fallbackNotes, ifRead } from '../unread';
+import { guessPrevious } from './guess-previous';
+import { helmController, helmEntries, helmReleaseLabels, managedBy, releaseAnnotations, releaseOf } from './marks';
 
-const managedBy = 'app.kubernetes.io/managed-by';
-const releaseName = 'meta.helm.sh/release-name';
-const releaseNamespace = 'meta.helm.sh/release-namespace';
-const fluxManager = 'helm-controller';
-const fluxNamespace = 'helm.toolkit.fluxcd.io/namespace';
-const fluxLabels = ['helm.toolkit.fluxcd.io/name', fluxNamespace];
-const annotations = [releaseName, releaseNamespace];
-
-export function planHelm(situation: Situation, choice: NamedChoice): ToolPlan {
-  const { live, records, release } = situation;
+export function planHelm(input: PlanInput, choice: NamedChoice): ToolPlan {
+  const { live, records, declaredSet } = input;
+  const release = declaredSet?.tool === 'helm' ? declaredSet : undefined;
   const isServerSide = choice.applier === 'helm-server-side';
-  const { manifest, notes } = isServerSide ? { ...situation, notes: [] as string[] } : withoutUnknownFields(situation);
+  const { manifest, notes } = isServerSide ? { ...input, notes: [] as string[] } : withoutUnknownFields(input);
   const manager = choice.fieldManager ?? helmEntries(live)[0]?.name ?? 'helm';
-  const isFlux = manager === fluxManager;
-  const labels = isFlux ? fluxLabels : [];
-  const sent = withMarks(manifest, marksOn(live, { labels, annotations }), { labels: { [managedBy]: 'Helm' } });
+  const isFlux = manager === helmController;
+  const labels = isFlux ? helmReleaseLabels : [];
+  const sent = withMarks(manifest, marksOn(live, { labels, annotations: releaseAnnotations }), {
+    labels: { [managedBy]: 'Helm' },
+  });
   const description = {
     applier: choice.applier,
     tool: isFlux ? "Flux's Helm controller" : 'Helm',
     own: distinct(helmEntries(live), entriesNamed(live, manager)),
-    bookkeeping: markFields({ labels: [managedBy, ...labels], annotations }),
+    bookkeeping: markFields({ labels: [managedBy, ...labels], annotations: releaseAnnotations }),
     reconciles: false,
     recreates: false,
+    wayToServerSide: isServerSide ? undefined : 'Upgrade once with --server-side=true',
   };
 
   if (live && annotationOf(manifest, 'helm.sh/hook') !== undefined) {
@@ -64,12 +60,12 @@ export function planHelm(situation: Situation, choice: NamedChoice): ToolPlan {
       'If the previous release set replicas, this upgrade resets the count to 1, whoever has scaled it since.',
     );
   }
-  return { ...description, ...clientSide(situation, sent, manager), isPreviousGuessed, notes };
+  return { ...description, ...clientSide(input, sent, manager), isPreviousGuessed, notes };
 }
 
 /** Helm looks at the marks only of an object that is new to the release, so one that has merely lost them may pass. */
-function ownershipRefusal(live: KubeObject, release: ReleaseId): string | undefined {
-  const [name, namespace] = annotations.map((each) => annotationOf(live, each));
+function ownershipRefusal(live: KubeObject, release: SetId): string | undefined {
+  const [name, namespace] = releaseAnnotations.map((each) => annotationOf(live, each));
   const isOurs = name === release.name && (!release.namespace || !namespace || namespace === release.namespace);
   if (isOurs || (!name && helmEntries(live).length > 0)) return undefined;
   const owner = name ? `the release ${name}${namespace ? ` in namespace ${namespace}` : ''}` : 'no release';
@@ -77,7 +73,7 @@ function ownershipRefusal(live: KubeObject, release: ReleaseId): string | undefi
 }
 
 /** A patch against the previous release's manifest. For custom resources it ignores the live object. */
-function clientSide({ live, shape, records }: Situation, sent: KubeObject, manager: string): Mechanics {
+function clientSide({ live, shape, records }: PlanInput, sent: KubeObject, manager: string): Mechanics {
   const release = ifRead(records.helm);
   // An object that is new to the release stands in for its own previous manifest, so nothing is removed from it.
   const original = (release ? release.previous : live && guessPrevious(live, sent, manager, shape)) ?? {};
@@ -89,42 +85,4 @@ function clientSide({ live, shape, records }: Situation, sent: KubeObject, manag
   };
   const previous = fieldsOf(original, shape);
   return { manager, mechanism: 'client-side', force: false, sent, previous, adopted: [], procedure: procedure() };
-}
-
-/** Programs that embed Helm write under their own names: helm-controller, terraform-provider-helm. Newest first. */
-export function helmEntries(live: KubeObject | undefined): Manager[] {
-  const entries = mainEntries(live).filter(({ name }) => /\bhelm/i.test(name));
-  return entries.sort((a, b) => (b.time ?? '').localeCompare(a.time ?? ''));
-}
-
-/** The release that an object belongs to, and the namespaces in which its records can be. */
-export function releaseOf(object: KubeObject | undefined): { name: string; namespaces: string[] } | undefined {
-  const name = annotationOf(object, releaseName);
-  const namespace = annotationOf(object, releaseNamespace);
-  if (!name || !namespace) return undefined;
-  return { name, namespaces: [...new Set([labelOf(object, fluxNamespace) ?? namespace, namespace])] };
-}
-
-export function helmTraces({ live, records }: Situation): Trace[] {
-  const release = releaseOf(live);
-  const entries = helmEntries(live);
-  const [entry] = entries;
-  if (!entry || (!release && entry.name !== 'helm')) return [];
-
-  // Going server-side absorbs the Update entry, so one that remains is the more recent.
-  const isServerSide = ifRead(records.helm)?.serverSide ?? entriesNamed(live, entry.name, 'Update').length === 0;
-  const mode = isServerSide ? 'server-side' : 'client-side';
-  return [
-    {
-      choice: { applier: `helm-${mode}`, fieldManager: entry.name },
-      entry,
-      fields: fieldsOfAll(entries),
-      marks: markFields({ labels: [managedBy, ...fluxLabels], annotations }),
-      reason: `${entry.name} applied it ${mode}${release ? ` for the release ${release.name}` : ''}`,
-    },
-  ];
-}
-
-export function looksLikeHelm(manifest: KubeObject): boolean {
-  return labelOf(manifest, managedBy) === 'Helm' || labelOf(manifest, 'helm.sh/chart') !== undefined;
 }

@@ -5,27 +5,23 @@ import { fieldsOf } from '../../fields/fields-of';
 import { canonicalJson } from '../../fields/path';
 import { mapAt, omit } from '../../json';
 import { type KubeObject, lastAppliedAnnotation } from '../../object';
-import { clientSideEntries, distinct, entriesNamed, lastAppliedPath, mainEntries } from '../entries';
+import { clientSideEntries, distinct, entriesNamed, lastAppliedPath } from '../entries';
 import { withMarks } from '../marks';
 import type { Procedure } from '../plan';
 import { serverSide } from '../server-side';
-import type { Mechanics, NamedChoice, Situation, ToolPlan, Trace } from '../tool';
+import type { Mechanics, NamedChoice, PlanInput, ToolPlan } from '../tool';
+import { annotationKeeper, clientSideManager, serverSideManager } from './managers';
 
-export const clientSideManager = 'kubectl-client-side-apply';
-export const serverSideManager = 'kubectl';
-/** Holds the last-applied annotation after a migration, so that it is not pruned. */
-export const annotationKeeper = 'kubectl-last-applied';
-
-export const namelessRefusal: Procedure = {
+const namelessRefusal: Procedure = {
   type: 'none',
   rejections: [{ message: 'kubectl apply does not take generateName. Set a name, or use kubectl create.' }],
 };
 
-export function planKubectl(situation: Situation, choice: NamedChoice): ToolPlan {
-  const { manifest, live } = situation;
+export function planKubectl(input: PlanInput, choice: NamedChoice): ToolPlan {
+  const { manifest, live } = input;
   const mechanics =
     choice.applier === 'kubectl-client-side'
-      ? clientSide(situation, manifest, choice.fieldManager ?? clientSideManager)
+      ? clientSide(input, manifest, choice.fieldManager ?? clientSideManager)
       : serverSide(live, manifest, {
           manager: choice.fieldManager ?? serverSideManager,
           force: choice.forceConflicts ?? false,
@@ -34,8 +30,11 @@ export function planKubectl(situation: Situation, choice: NamedChoice): ToolPlan
   const names = [mechanics.manager, clientSideManager, annotationKeeper];
   const beforeSwitch = mechanics.manager === clientSideManager ? entriesNamed(live, serverSideManager, 'Apply') : [];
   const savedConfig = clientSideEntries(live).filter(({ name }) => /^kubectl-(create|run|expose)$/.test(name));
+  // Under `auto`, an object without a name is taken to be meant for `kubectl create`, or to be a hook.
+  const isRefused = input.choice.applier !== 'auto' && !manifest.metadata.name;
   return {
     ...mechanics,
+    procedure: isRefused ? namelessRefusal : mechanics.procedure,
     applier: choice.applier,
     tool: 'kubectl',
     own: distinct(...names.map((name) => entriesNamed(live, name)), beforeSwitch, savedConfig),
@@ -47,7 +46,7 @@ export function planKubectl(situation: Situation, choice: NamedChoice): ToolPlan
 }
 
 /** `kubectl apply`: a three-way patch against the last-applied annotation, which it then replaces. */
-export function clientSide({ live, shape }: Situation, sent: KubeObject, manager: string): Mechanics {
+export function clientSide({ live, shape }: PlanInput, sent: KubeObject, manager: string): Mechanics {
   const original = lastApplied(live);
   const annotations = omit(mapAt(sent, 'metadata', 'annotations'), lastAppliedAnnotation);
   const recorded = `${canonicalJson({ ...sent, metadata: { ...sent.metadata, annotations } })}\n`;
@@ -63,23 +62,17 @@ export function clientSide({ live, shape }: Situation, sent: KubeObject, manager
   return { manager, mechanism: 'client-side', force: false, sent, previous, adopted: [], procedure: procedure() };
 }
 
-/** Any Apply entry can be kubectl's, under `--field-manager`, unless its name gives another program away. */
-export function kubectlTraces({ live, shape }: Situation): Trace[] {
-  const applied = mainEntries(live).filter(({ name, operation }) => operation === 'Apply' && name !== annotationKeeper);
-  const serverSideTraces = applied.map((entry): Trace => {
-    const isProgram = /^(terraform|pulumi)|(controller|operator|injector)$/i.test(entry.name);
-    const choice = { applier: isProgram ? 'server-side' : 'kubectl-server-side', fieldManager: entry.name } as const;
-    return { choice, entry, fields: entry.fields, reason: `${entry.name} applied it server-side` };
-  });
-
-  const clientSideTraces = clientSideEntries(live).map((entry): Trace => {
-    // `create --save-config`, `replace` and `apply set-last-applied` write the annotation on behalf of `apply`.
-    const fieldManager = /^(kubectl|before-first-apply$|ancient-changes$)/.test(entry.name)
-      ? clientSideManager
-      : entry.name;
-    const fields = fieldsOf(lastApplied(live) ?? {}, shape);
-    const reason = `${entry.name} wrote its last-applied annotation`;
-    return { choice: { applier: 'kubectl-client-side', fieldManager }, entry, fields, reason };
-  });
-  return [...clientSideTraces, ...serverSideTraces];
+/** One plain apply request, as a controller or Terraform sends. */
+export function planServerSide({ manifest, live }: PlanInput, choice: NamedChoice): ToolPlan {
+  const manager = choice.fieldManager ?? 'kubectl';
+  return {
+    ...serverSide(live, manifest, { manager, force: choice.forceConflicts ?? false }),
+    applier: 'server-side',
+    tool: manager,
+    own: entriesNamed(live, manager, 'Apply'),
+    bookkeeping: FieldSet.empty,
+    reconciles: false,
+    recreates: false,
+    notes: [],
+  };
 }

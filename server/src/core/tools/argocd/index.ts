@@ -1,0 +1,30 @@
+import type { Tool } from '../tool';
+import { applicationOf, argoManager, isManagedByArgo, isTrackedByArgo, looksLikeArgo } from './marks';
+import { planArgo } from './plan';
+import { argoTraces } from './traces';
+
+export const argocd: Tool = {
+  name: 'argocd',
+  title: 'Argo CD',
+  setNoun: 'Application',
+  appliers: ['argocd-server-side', 'argocd-client-side'],
+  defaultApplier: 'argocd-client-side',
+  managers: new Map([[argoManager, 'argocd-client-side']]),
+  isController: true,
+  namespaceOption: 'the Application has CreateNamespace=true',
+
+  plan: planArgo,
+  setOf(live) {
+    // Charts set the instance label too, so by itself it names no Application.
+    const application = isManagedByArgo(live) ? applicationOf(live) : undefined;
+    return application && { tool: 'argocd', ...application };
+  },
+  traces: argoTraces,
+  clueInLive: (live) =>
+    looksLikeArgo(live) ? { applier: 'argocd-client-side', reason: 'it has annotations for Argo CD' } : undefined,
+  clueInManifest: ({ manifest }) =>
+    looksLikeArgo(manifest)
+      ? { applier: 'argocd-client-side', reason: 'the manifest has annotations for Argo CD' }
+      : undefined,
+  restores: isTrackedByArgo,
+};

@@ -1,0 +1,31 @@
+import { lastApplied } from '../../apply/client-side';
+import { fieldsOf } from '../../fields/fields-of';
+import { dig } from '../../json';
+import { lastAppliedAnnotation } from '../../object';
+import { clientSideEntries, fieldsOfAll } from '../entries';
+import { markFields } from '../marks';
+import type { PlanInput, Trace } from '../tool';
+import { applicationOf, argoEntries, trackingMarks } from './marks';
+import { annotatedOptions, serverSideOption } from './sync-options';
+
+export function argoTraces({ manifest, live, shape, records }: PlanInput): Trace[] {
+  const entries = argoEntries(live);
+  const patched = entries.find((entry) => clientSideEntries(live).includes(entry));
+  const entry = patched ?? entries.find(({ operation }) => operation === 'Apply') ?? entries[0];
+  if (!entry) return [];
+
+  const { application, syncOptions } = records.argocd ?? {};
+  const configured = serverSideOption(syncOptions ?? annotatedOptions(manifest));
+  const isServerSide = configured ?? (!application && entry.operation === 'Apply');
+  const mode = isServerSide ? 'server-side' : 'client-side';
+  const name = dig(application, 'metadata', 'name') ?? applicationOf(live)?.name;
+  return [
+    {
+      choice: { applier: `argocd-${mode}`, fieldManager: entry.name },
+      entry,
+      fields: fieldsOfAll(entries).union(fieldsOf((patched && lastApplied(live)) ?? {}, shape)),
+      marks: markFields(trackingMarks(manifest, live), { annotations: [lastAppliedAnnotation] }),
+      reason: `${entry.name} syncs it ${mode}${typeof name === 'string' ? ` for the Application ${name}` : ''}`,
+    },
+  ];
+}

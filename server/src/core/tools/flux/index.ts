@@ -1,0 +1,26 @@
+import { labelOf } from '../../object';
+import type { Tool } from '../tool';
+import { fluxManager, fluxPrefix, kustomizationOf, looksLikeFlux } from './marks';
+import { planFlux } from './plan';
+import { fluxTraces } from './traces';
+
+export const flux: Tool = {
+  name: 'flux',
+  title: 'Flux',
+  setNoun: 'Kustomization',
+  appliers: ['flux'],
+  defaultApplier: 'flux',
+  managers: new Map([[fluxManager, 'flux']]),
+  isController: true,
+
+  plan: planFlux,
+  setOf(live) {
+    const kustomization = kustomizationOf(live);
+    return kustomization && { tool: 'flux', ...kustomization };
+  },
+  traces: fluxTraces,
+  clueInLive: (live) => kustomizationOf(live) && { applier: 'flux', reason: "it has Flux's labels" },
+  clueInManifest: ({ manifest }) =>
+    looksLikeFlux(manifest) ? { applier: 'flux', reason: 'the manifest has instructions for Flux' } : undefined,
+  restores: (live) => Boolean(labelOf(live, `${fluxPrefix}/name`)),
+};

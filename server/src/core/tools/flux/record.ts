@@ -1,0 +1,5 @@
+import type { KubeObject } from '../../object';
+
+export interface FluxRecord {
+  kustomization: KubeObject;
+}

@@ -1,0 +1,20 @@
+import { argocd } from './argocd';
+import { flux } from './flux';
+import { helm } from './helm';
+import { kubectl } from './kubectl';
+import type { ApplierName } from './plan';
+import type { Tool } from './tool';
+
+/** Where an object has the marks of several, the first counts: Flux and Argo CD apply what Helm or kubectl has marked. */
+export const tools: readonly Tool[] = [flux, argocd, helm, kubectl];
+
+export function toolOf(applier: ApplierName): Tool {
+  const tool = tools.find(({ appliers }) => appliers.includes(applier));
+  if (!tool) throw new Error(`No tool has the applier ${applier}.`);
+  return tool;
+}
+
+/** The applier that one of the tools' well-known field managers stands for. */
+export function applierOfManager(name: string): ApplierName | undefined {
+  return tools.map(({ managers }) => managers.get(name)).find(Boolean);
+}
