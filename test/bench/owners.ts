@@ -4,6 +4,7 @@ import path from 'node:path';
 import v8 from 'node:v8';
 import vm from 'node:vm';
 import pLimit from 'p-limit';
+import { bin } from '../../package.json';
 import { previewLines } from '../../server/src/cli/owners/preview-report';
 import { treeLines } from '../../server/src/cli/owners/tree-report';
 import { openSnapshot } from '../../server/src/cluster/snapshot';

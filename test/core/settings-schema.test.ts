@@ -2,6 +2,7 @@ import path from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { describe, expect, it } from 'vitest';
 import * as z from 'zod/mini';
+import { contributes } from '../../package.json';
 import { editorSettingsSchema, projectFileSchema } from '../../server/src/core/settings-schema';
 import { mergeSettings } from '../../server/src/lsp/settings';
 import { projectRoot } from '../support/programs';
