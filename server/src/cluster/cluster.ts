@@ -47,6 +47,8 @@ export interface Refusal extends Status {
   reason?: string;
   /** What was not found, for a 404. */
   kind?: string;
+  /** Set where the server turned down the dry run as such, and so said nothing of the object. */
+  isUnsupported?: boolean;
 }
 
 export type DryRunAnswer = { warnings: string[] } & ({ object: KubeObject } | { refusal: Refusal });

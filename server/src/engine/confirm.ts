@@ -1,4 +1,4 @@
-import type { Address, Cluster, DryRunRequest, Refusal } from '../cluster/cluster';
+import type { Address, Cluster, DryRunRequest } from '../cluster/cluster';
 import { modelAdoption, withBookkeepingOf } from '../core/tools/adoption';
 import { clientSideEntries } from '../core/tools/entries';
 import type { Plan, ServerSideProcedure } from '../core/tools/plan';
@@ -115,9 +115,6 @@ async function dryRun(
   const answer = await cluster.dryRun(address, request, signal).catch(asFailure);
   if (answer instanceof Failure) {
     if (answer.reason === 'forbidden') return { unconfirmed: 'no-rights' };
-    // To the transport a dead webhook is a fault of the server, but the real apply would be refused just the same.
-    const [webhook] = /failed calling webhook "[^"]*"/.exec(answer.message) ?? [];
-    if (webhook) return { ...accepted, rejections: [{ message: `the API server ${webhook}` }] };
     if (answer.reason !== 'server-error') throw answer;
     throw new Failure(answer.reason, presentable(answer.message, { sent: plan.sent, live }));
   }
@@ -132,21 +129,17 @@ async function dryRun(
   if ('object' in answer) return { ...outcome, result: withoutInventions(answer.object, sent, live) };
 
   const { refusal } = answer;
-  const unconfirmed = whyUnconfirmed(refusal);
-  if (unconfirmed) return { unconfirmed };
-  if (refusal.code === 404)
+  if (refusal.code === 404 && refusal.kind === 'namespaces') return { unconfirmed: 'namespace-missing' };
+  if (refusal.isUnsupported) return { unconfirmed: 'not-applicable' };
+  const conflicts = conflictsIn(refusal, { sent, live, shape });
+  if (conflicts.length > 0) return { ...outcome, conflicts };
+
+  const rejections = rejectionsIn(refusal, subject());
+  const lacksAnother = rejections.some(({ cause }) => cause?.type === 'missing-object');
+  if (refusal.code === 404 && !lacksAnother)
     throw new Failure(
       'not-found',
       `The dry run found nothing to change: ${presentable(refusal.message, { sent, live })}. Check again.`,
     );
-  const conflicts = conflictsIn(refusal, { sent, live, shape });
-  return conflicts.length > 0
-    ? { ...outcome, conflicts }
-    : { ...outcome, rejections: rejectionsIn(refusal, subject()) };
-}
-
-/** Refusals of the question rather than of the object. */
-function whyUnconfirmed({ code, kind, message }: Refusal): Unconfirmed['unconfirmed'] | undefined {
-  if (code === 404 && kind === 'namespaces') return 'namespace-missing';
-  return code === 405 || code === 415 || message.includes('does not support dry run') ? 'not-applicable' : undefined;
+  return { ...outcome, rejections };
 }

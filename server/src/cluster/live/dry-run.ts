@@ -1,3 +1,4 @@
+import { asFailure, Failure } from '../../core/failure';
 import { type JsonObject, listAt, stringAt } from '../../core/json';
 import { isKubeObject } from '../../core/object';
 import type { Address, DryRunAnswer, DryRunRequest, Refusal } from '../cluster';
@@ -21,7 +22,8 @@ export async function dryRun(
   if (badName) return { warnings: [], refusal: badName };
 
   const action = `dry-run a change to ${describe(address)}`;
-  const answer = await transport.send({ type: 'dry-run', address, change }, action, signal);
+  const answer = await transport.send({ type: 'dry-run', address, change }, action, signal).catch(asFailure);
+  if (answer instanceof Failure) return refusalBehind(answer);
   const { code, body, warnings } = answer;
   if (code < 300 && isKubeObject(body)) return { warnings, object: body };
   const status = statusOf(answer);
@@ -34,12 +36,21 @@ export async function dryRun(
   return { warnings, refusal: refusalOf(code, status) };
 }
 
+/** To the transport a dead webhook is a fault of the server, but the real apply would be refused just the same. */
+function refusalBehind(failure: Failure): DryRunAnswer {
+  const [webhook] = /failed calling webhook "[^"]*"/.exec(failure.message) ?? [];
+  if (!webhook) throw failure;
+  return { warnings: [], refusal: { code: 500, message: `the API server ${webhook}`, causes: [] } };
+}
+
 function refusalOf(code: number, status: JsonObject): Refusal {
+  const message = stringAt(status, 'message') ?? '';
   return {
     code,
     reason: stringAt(status, 'reason'),
-    message: stringAt(status, 'message') ?? '',
+    message,
     kind: stringAt(status, 'details', 'kind'),
+    isUnsupported: code === 405 || code === 415 || message.includes('does not support dry run'),
     causes: listAt(status, 'details', 'causes').map((cause) => ({
       reason: stringAt(cause, 'reason'),
       field: stringAt(cause, 'field'),

@@ -4,7 +4,7 @@ import { formatStep, type Step } from '../fields/path';
 import { type ListShape, type MapShape, type ScalarShape, type Shape, traitsOf } from '../fields/shape';
 import { dig, isMap, type Json, type JsonObject, type Pointer, stringAt } from '../json';
 import type { KubeObject } from '../object';
-import type { Rejection } from './outcome';
+import type { Cause, Rejection } from './outcome';
 import { canonicalQuantity } from './quantity';
 
 export interface Faults {
@@ -34,9 +34,9 @@ export function findFaults(
   const { custom, separateStatus } = traitsOf(shape);
   const pointer: (string | number)[] = [];
 
-  const report = (stage: keyof Faults, message: string): void => {
+  const report = (stage: keyof Faults, message: string, cause?: Cause): void => {
     if (stage === 'invalid' && custom && separateStatus && pointer[0] === 'status') return;
-    faults[stage].push({ message, pointer: [...pointer] });
+    faults[stage].push({ message, pointer: [...pointer], ...(cause && { cause }) });
   };
   const within = (key: string | number, action: () => void): void => {
     pointer.push(key);
@@ -92,7 +92,7 @@ export function findFaults(
       within(key, () => {
         const expected = fields.get(key) ?? (dropsOthers && custom && operation === 'Update' ? undefined : others);
         if (expected) check(value, expected);
-        else if (!isInLive(pointer)) report('unreadable', `unknown field "${key}"`);
+        else if (!isInLive(pointer)) report('unreadable', `unknown field "${key}"`, { type: 'unknown-field' });
       });
     }
   }

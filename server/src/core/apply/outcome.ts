@@ -18,6 +18,8 @@ export interface Outcome {
   warnings: string[];
   /** Something drastic that the tool does about a refusal, in place of failing. */
   caution?: string;
+  /** Set where the tool deletes the object and creates it again. */
+  recreates?: boolean;
   doubts: Doubt[];
 }
 
@@ -34,7 +36,15 @@ export interface Rejection {
   path?: Path;
   /** The place in the sent object, where a path cannot name it: a duplicate item, or inside an atomic value. */
   pointer?: Pointer;
+  /** Set for the refusals that something acts on. */
+  cause?: Cause;
 }
+
+export type Cause =
+  | { type: 'immutable' }
+  | { type: 'unknown-field' }
+  /** The server wants another object to exist first, such as a Pod's ServiceAccount. */
+  | { type: 'missing-object'; kind: string; name: string };
 
 /** Something that the local model cannot know, about one field or the whole object. */
 export interface Doubt {

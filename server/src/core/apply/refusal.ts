@@ -9,6 +9,7 @@ import { dig, listAt, type Pointer } from '../json';
 import type { KubeObject } from '../object';
 import { holdsSecrets } from '../secrets';
 import { truncate } from '../text/phrases';
+import { causeIn } from './causes';
 import { findFaults } from './malformed';
 import type { Conflict, Rejection } from './outcome';
 import { aboutSecret } from './secret-refusal';
@@ -69,7 +70,10 @@ function spellingsOf(fields: FieldSet): Map<string, Path> {
 export function rejectionsIn(status: Status, subject: Subject): Rejection[] {
   const attempts = [schemaErrors, decodingErrors, validationErrors].map((read) => read(status, subject));
   const rejections = attempts.find((found) => found.length > 0) ?? [wholeObjectError(status, subject)];
-  return rejections.map((rejection) => ({ ...rejection, message: presentable(rejection.message, subject) }));
+  return rejections.map((rejection) => {
+    const cause = rejection.cause ?? causeIn(rejection.message, subject.sent);
+    return { ...rejection, message: presentable(rejection.message, subject), ...(cause && { cause }) };
+  });
 }
 
 /** The server's words on one line, without any value of a Secret. */
@@ -85,7 +89,7 @@ function schemaErrors({ message }: Status, subject: Subject): Rejection[] {
   const named = list.split('\n').map((line) => schemaError(line, subject));
   // The server stops reading a map at its first unknown field.
   const places = new Set(named.map(({ pointer }) => JSON.stringify(pointer)));
-  const unknown = localFaults(subject).filter((fault) => fault.message.startsWith('unknown field'));
+  const unknown = localFaults(subject).filter(({ cause }) => cause?.type === 'unknown-field');
   return [...named, ...unknown.filter(({ pointer }) => !places.has(JSON.stringify(pointer)))];
 }
 

@@ -65,6 +65,8 @@ export interface Plan {
   procedure: Procedure;
   /** Whether the tool deletes the object and creates it again when an immutable field changes. */
   recreates: boolean;
+  /** Set for an object that the tool runs around an apply, and does not keep in the set. */
+  isHook?: boolean;
   /** Where the tool's record of what it sent cannot be edited, how to leave it behind by going server-side. */
   wayToServerSide?: string;
   /** What ignore rules hide of an existing object. */

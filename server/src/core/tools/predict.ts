@@ -96,12 +96,10 @@ export function unfinishedMigration({ tool, manager }: Plan, first: Outcome, sec
 
 /** A tool that is told to force its way past an immutable field is not stopped by one. */
 export function allowingForRecreation(plan: Plan, live: KubeObject | undefined, outcome: Outcome): Outcome {
-  const isImmutable = outcome.rejections.some(({ message }) =>
-    /immutable|updates to .* are forbidden|may not change/.test(message),
-  );
+  const isImmutable = outcome.rejections.some(({ cause }) => cause?.type === 'immutable');
   if (!plan.recreates || !live || !isImmutable) return outcome;
   const caution = `${reasonsOf(outcome)}. So ${plan.tool} will delete this object and create it again.`;
-  return { ...outcome, rejections: [], result: live, caution };
+  return { ...outcome, rejections: [], result: live, caution, recreates: true };
 }
 
 function reasonsOf({ conflicts, rejections }: Outcome): string {

@@ -37,10 +37,11 @@ function planSync(input: PlanInput, choice: NamedChoice): ToolPlan {
   const { manifest, notes } = isLenient ? withoutUnknownFields(input) : { ...input, notes: [] };
   const tracking = trackingMarks(manifest, live);
   const sent = withMarks(manifest, marksOn(live, tracking));
-  const isHook = live !== undefined && annotationOf(manifest, 'argocd.argoproj.io/hook') !== undefined;
+  const isHook = annotationOf(manifest, 'argocd.argoproj.io/hook') !== undefined;
+  const isLiveHook = isHook && live !== undefined;
 
   const mechanics = (): Mechanics => {
-    if (isHook) return skipped(manager, sent);
+    if (isLiveHook) return skipped(manager, sent);
     if (isReplaced) return replace(input, sent, manager);
     if (!isServerSide) return clientSide(input, sent, manager);
     const source = annotationOf(application, 'argocd.argoproj.io/client-side-apply-migration-manager');
@@ -59,9 +60,10 @@ function planSync(input: PlanInput, choice: NamedChoice): ToolPlan {
     bookkeeping: markFields(tracking, { annotations: [lastAppliedAnnotation] }).union(
       isReplaced ? restoredByControllers(live) : FieldSet.empty,
     ),
-    reconciles: !isHook && automated.selfHeal === true && automated.enabled !== false,
+    reconciles: !isLiveHook && automated.selfHeal === true && automated.enabled !== false,
     recreates: options.includes('Force=true') && (isReplaced || !isServerSide),
-    notes: isHook
+    isHook,
+    notes: isLiveHook
       ? ['Argo CD does not sync a hook as an ordinary object: it creates it afresh or leaves it out.']
       : [
           ...notes,

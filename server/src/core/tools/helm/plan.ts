@@ -32,10 +32,11 @@ export function planHelm(input: PlanInput, choice: NamedChoice): ToolPlan {
     bookkeeping: markFields({ labels: [managedBy, ...labels], annotations: releaseAnnotations }),
     reconciles: false,
     recreates: false,
+    isHook: annotationOf(manifest, 'helm.sh/hook') !== undefined,
     wayToServerSide: isServerSide ? undefined : 'Upgrade once with --server-side=true',
   };
 
-  if (live && annotationOf(manifest, 'helm.sh/hook') !== undefined) {
+  if (live && description.isHook) {
     notes.push('Helm creates a hook afresh each time and never updates the live one.');
     return { ...description, ...skipped(manager, sent), notes };
   }

@@ -1,0 +1,26 @@
+import type { KubeObject } from '../object';
+import type { Cause } from './outcome';
+
+const immutableText = /immutable|updates to .* are forbidden|may not change|cannot change roleRef/;
+
+/** How admission and RBAC say that an object of each kind is absent. The first group is its name. */
+const absenceTexts: [kind: string, text: RegExp][] = [
+  ['ServiceAccount', /\bserviceaccounts? "([^"]+)" not found/],
+  ['PriorityClass', /\bno PriorityClass with name (\S+) was found/],
+  ['RuntimeClass', /\bRuntimeClass "([^"]+)" not found/],
+  ['Role', /\broles?\.rbac\.authorization\.k8s\.io "([^"]+)" not found/],
+  ['ClusterRole', /\bclusterroles?\.rbac\.authorization\.k8s\.io "([^"]+)" not found/],
+];
+
+/** What one of the API server's complaints comes to. Its Status has no field for that, only prose. */
+export function causeIn(complaint: string, sent: KubeObject): Cause | undefined {
+  if (complaint.startsWith('field not declared in schema')) return { type: 'unknown-field' };
+  for (const [kind, text] of absenceTexts) {
+    const name = text.exec(complaint)?.[1];
+    const isItself = kind === sent.kind && name === sent.metadata.name;
+    if (name !== undefined && !isItself) return { type: 'missing-object', kind, name };
+  }
+  // What the server quotes is the user's, and can hold any word.
+  const ownWords = complaint.replace(/"(?:[^"\\]|\\.)*"/g, '');
+  return immutableText.test(ownWords) ? { type: 'immutable' } : undefined;
+}
