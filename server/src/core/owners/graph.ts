@@ -93,11 +93,6 @@ export function linkKey({ namespace }: ObjectId, { apiVersion, kind, name, uid }
   return [namespace, apiVersion, kind, name, uid].join('\0');
 }
 
-/** The same for an object in all its API versions. */
-export function nameKey(id: ObjectId): string {
-  return [groupKindOf(id), id.namespace, id.name].join('\0');
-}
-
 export function stopsCollection({ state }: Link): boolean {
   return state === 'unserved' || state === 'wrong-scope';
 }

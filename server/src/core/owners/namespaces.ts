@@ -1,3 +1,4 @@
+import { groupKindOf, type ObjectId } from '../object';
 import type { OwnerGraph } from './graph';
 import type { OwnerNode } from './node';
 import { tieOf } from './ties';
@@ -9,8 +10,12 @@ export function isNamespace(node: OwnerNode): boolean {
 }
 
 /** The NamespaceLifecycle admission plugin refuses these, whoever asks. */
+export function isPermanentNamespace(id: ObjectId): boolean {
+  return groupKindOf(id) === 'Namespace' && permanent.includes(id.name);
+}
+
 export function isUndeletable(node: OwnerNode): boolean {
-  return permanent.includes(node.name) && isNamespace(node) && !node.terminatingSince;
+  return isPermanentNamespace(node) && !node.terminatingSince;
 }
 
 /** A Namespace is emptied as far as possible, but stays until every API group has said which kinds it has. */

@@ -1,8 +1,9 @@
+import type { KubeObject } from '../object';
 import { argocd } from './argocd';
 import { flux } from './flux';
 import { helm } from './helm';
 import { kubectl } from './kubectl';
-import type { ApplierName } from './plan';
+import type { ApplierName, SetId, ToolName } from './plan';
 import type { Tool } from './tool';
 
 /** Where an object has the marks of several, the first counts: Flux and Argo CD apply what Helm or kubectl has marked. */
@@ -12,6 +13,17 @@ export function toolOf(applier: ApplierName): Tool {
   const tool = tools.find(({ appliers }) => appliers.includes(applier));
   if (!tool) throw new Error(`No tool has the applier ${applier}.`);
   return tool;
+}
+
+export function toolNamed(name: ToolName): Tool {
+  const tool = tools.find((each) => each.name === name);
+  if (!tool) throw new Error(`No tool is named ${name}.`);
+  return tool;
+}
+
+/** The set that a live object's marks name. */
+export function markedSetOf(live: KubeObject): SetId | undefined {
+  return tools.map((tool) => tool.setOf(live)).find(Boolean);
 }
 
 /** The applier that one of the tools' well-known field managers stands for. */

@@ -3,6 +3,7 @@ import type { FieldSet } from '../fields/field-set';
 import type { Manager } from '../fields/managers';
 import type { Shape } from '../fields/shape';
 import type { KubeObject } from '../object';
+import type { MarkNames } from './marks';
 import type { ApplierChoice, ApplierName, Plan, SetId, ToolName } from './plan';
 import type { ToolRecords } from './records';
 
@@ -13,6 +14,8 @@ export interface Tool {
   title: string;
   /** Its word for a set: "release". */
   setNoun: string;
+  /** The labels and annotations by which it names an object's set. */
+  setMarks: MarkNames;
   appliers: readonly ApplierName[];
   /** For a set that is declared for this tool and has no history. */
   defaultApplier: ApplierName;

@@ -4,10 +4,11 @@ import { groupBy } from '../../core/maps';
 import type { KubeObject } from '../../core/object';
 import { Family, relativesOf } from '../../core/owners/family';
 import { waitsForDependents } from '../../core/owners/finalizers';
-import { type Link, linkKey, nameKey, OwnerGraph } from '../../core/owners/graph';
+import { type Link, linkKey, OwnerGraph } from '../../core/owners/graph';
 import { nodeOf, type OwnerNode } from '../../core/owners/node';
 import { Ties } from '../../core/owners/ties';
 import type { Unsearched } from '../../core/owners/unsearched';
+import { identityOf } from '../../core/sets/identity';
 import { boundedBy, type Each } from './bounded';
 import { Lookups } from './lookups';
 import { readNode } from './read-node';
@@ -72,10 +73,12 @@ export class Survey {
   /** The objects at some addresses. Those of a kind that could not be listed are asked for by name. */
   async find(addresses: Address[]): Promise<(OwnerNode | Failure | undefined)[]> {
     const names = new Set(addresses.map(({ name }) => name));
-    const named = new Map(this.graph.nodes().flatMap((node) => (names.has(node.name) ? [[nameKey(node), node]] : [])));
+    const named = new Map(
+      this.graph.nodes().flatMap((node) => (names.has(node.name) ? [[identityOf(node), node]] : [])),
+    );
     return this.each(addresses, async (address) => {
       const { resource, namespace, name } = address;
-      const known = named.get(nameKey({ ...resource, namespace, name }));
+      const known = named.get(identityOf({ ...resource, namespace, name }));
       if (known || [address, { resource }].some((place) => this.searched.has(collectionKey(place)))) return known;
       const key = `${collectionKey(address)}/${name}`;
       if (this.misses.has(key)) return this.misses.get(key);
@@ -112,6 +115,20 @@ export class Survey {
       const distinct = [...groupBy(open, ({ dependent, reference }) => linkKey(dependent, reference)).values()];
       pending = (await this.each(distinct, ([link]) => this.resolve(link, lookups))).flat();
     }
+  }
+
+  /** The whole Pods of some namespaces, which alone tell what they use. */
+  async readPods(namespaces: string[]): Promise<KubeObject[]> {
+    const resource = await this.cluster.resource('v1', 'Pod');
+    const pods: KubeObject[] = [];
+    await this.each(namespaces, async (namespace) => {
+      try {
+        for await (const page of this.cluster.list({ resource, namespace }, this.signal)) pods.push(...page);
+      } catch (error) {
+        this.record({ resource, namespace }, asFailure(error));
+      }
+    });
+    return pods;
   }
 
   /** Brings a collection into the graph. */

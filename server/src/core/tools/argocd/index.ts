@@ -1,5 +1,5 @@
 import type { Tool } from '../tool';
-import { applicationOf, argoManager, isManagedByArgo, isTrackedByArgo, looksLikeArgo } from './marks';
+import { applicationMarks, applicationOf, argoManager, isManagedByArgo, isTrackedByArgo, looksLikeArgo } from './marks';
 import { planArgo } from './plan';
 import { argoTraces } from './traces';
 
@@ -7,6 +7,7 @@ export const argocd: Tool = {
   name: 'argocd',
   title: 'Argo CD',
   setNoun: 'Application',
+  setMarks: applicationMarks,
   appliers: ['argocd-server-side', 'argocd-client-side'],
   defaultApplier: 'argocd-client-side',
   managers: new Map([[argoManager, 'argocd-client-side']]),

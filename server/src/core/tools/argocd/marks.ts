@@ -10,6 +10,7 @@ const trackingId = 'argocd.argoproj.io/tracking-id';
 const instanceLabel = 'app.kubernetes.io/instance';
 /** The usual choice for `application.instanceLabelKey`, which leaves the other label to charts. */
 const argoInstanceLabel = 'argocd.argoproj.io/instance';
+export const applicationMarks: MarkNames = { annotations: [trackingId], labels: [argoInstanceLabel, instanceLabel] };
 
 export function argoEntries(live: KubeObject | undefined): Manager[] {
   return mainEntries(live).filter((entry) => managerNames.includes(entry.name) && !isHousekeeping(entry));

@@ -1,6 +1,6 @@
 import { labelOf } from '../../object';
 import type { Tool } from '../tool';
-import { fluxManager, fluxPrefix, kustomizationOf, looksLikeFlux } from './marks';
+import { fluxManager, fluxPrefix, kustomizationOf, looksLikeFlux, ownerLabels } from './marks';
 import { planFlux } from './plan';
 import { fluxTraces } from './traces';
 
@@ -8,6 +8,7 @@ export const flux: Tool = {
   name: 'flux',
   title: 'Flux',
   setNoun: 'Kustomization',
+  setMarks: ownerLabels,
   appliers: ['flux'],
   defaultApplier: 'flux',
   managers: new Map([[fluxManager, 'flux']]),

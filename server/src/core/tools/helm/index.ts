@@ -11,6 +11,7 @@ export const helm: Tool = {
   name: 'helm',
   title: 'Helm',
   setNoun: 'release',
+  setMarks: { annotations: releaseAnnotations },
   appliers: ['helm-server-side', 'helm-client-side'],
   defaultApplier: 'helm-server-side',
   managers: new Map([

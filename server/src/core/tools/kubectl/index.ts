@@ -1,6 +1,7 @@
 import { annotationOf, lastAppliedAnnotation } from '../../object';
 import type { Tool } from '../tool';
 import { clientSideManager } from './managers';
+import { applySetOf, partOfLabel } from './marks';
 import { planKubectl, planServerSide } from './plan';
 import { kubectlTraces } from './traces';
 
@@ -8,6 +9,7 @@ export const kubectl: Tool = {
   name: 'kubectl',
   title: 'kubectl',
   setNoun: 'ApplySet',
+  setMarks: { labels: [partOfLabel] },
   appliers: ['kubectl-server-side', 'kubectl-client-side', 'server-side'],
   defaultApplier: 'kubectl-server-side',
   managers: new Map([[clientSideManager, 'kubectl-client-side']]),
@@ -17,7 +19,10 @@ export const kubectl: Tool = {
 
   plan: (input, choice) =>
     choice.applier === 'server-side' ? planServerSide(input, choice) : planKubectl(input, choice),
-  setOf: () => undefined,
+  setOf(live) {
+    const name = applySetOf(live);
+    return name === undefined ? undefined : { tool: 'kubectl', name };
+  },
   traces: kubectlTraces,
   clueInLive: (live) =>
     annotationOf(live, lastAppliedAnnotation)

@@ -4,13 +4,14 @@ import { FieldSet } from '../../fields/field-set';
 import { fieldsOf } from '../../fields/fields-of';
 import { canonicalJson } from '../../fields/path';
 import { mapAt, omit } from '../../json';
-import { type KubeObject, lastAppliedAnnotation } from '../../object';
-import { clientSideEntries, distinct, entriesNamed, lastAppliedPath } from '../entries';
-import { withMarks } from '../marks';
+import { type KubeObject, labelOf, lastAppliedAnnotation } from '../../object';
+import { clientSideEntries, distinct, entriesNamed } from '../entries';
+import { markFields, type Marks, namesOf, withMarks } from '../marks';
 import type { Procedure } from '../plan';
 import { serverSide } from '../server-side';
 import type { Mechanics, NamedChoice, PlanInput, ToolPlan } from '../tool';
 import { annotationKeeper, clientSideManager, serverSideManager } from './managers';
+import { applySetOf, partOfLabel } from './marks';
 
 const namelessRefusal: Procedure = {
   type: 'none',
@@ -19,10 +20,12 @@ const namelessRefusal: Procedure = {
 
 export function planKubectl(input: PlanInput, choice: NamedChoice): ToolPlan {
   const { manifest, live } = input;
+  const membership = membershipMarks(input);
+  const sent = withMarks(manifest, membership);
   const mechanics =
     choice.applier === 'kubectl-client-side'
-      ? clientSide(input, manifest, choice.fieldManager ?? clientSideManager)
-      : serverSide(live, manifest, {
+      ? clientSide(input, sent, choice.fieldManager ?? clientSideManager)
+      : serverSide(live, sent, {
           manager: choice.fieldManager ?? serverSideManager,
           force: choice.forceConflicts ?? false,
           migrates: true,
@@ -38,11 +41,17 @@ export function planKubectl(input: PlanInput, choice: NamedChoice): ToolPlan {
     applier: choice.applier,
     tool: 'kubectl',
     own: distinct(...names.map((name) => entriesNamed(live, name)), beforeSwitch, savedConfig),
-    bookkeeping: FieldSet.of([lastAppliedPath]),
+    bookkeeping: markFields({ annotations: [lastAppliedAnnotation] }, namesOf(membership)),
     reconciles: false,
     recreates: false,
     notes: [],
   };
+}
+
+/** kubectl labels each member of an ApplySet. It refuses a file that has the label, so such a file is applied in none. */
+function membershipMarks({ manifest, live }: PlanInput): Marks {
+  const id = applySetOf(live);
+  return id && labelOf(manifest, partOfLabel) === undefined ? { labels: { [partOfLabel]: id } } : {};
 }
 
 /** `kubectl apply`: a three-way patch against the last-applied annotation, which it then replaces. */

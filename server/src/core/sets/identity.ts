@@ -1,0 +1,17 @@
+import { groupKindOf, type ObjectId } from '../object';
+import type { SetId } from '../tools/plan';
+import { toolNamed } from '../tools/registry';
+
+/** The same for an object in all its API versions. */
+export function identityOf(id: ObjectId): string {
+  return [groupKindOf(id), id.namespace, id.name].join('\0');
+}
+
+export function setKey({ tool, namespace, name }: SetId): string {
+  return [tool, namespace, name].join('\0');
+}
+
+/** As a sentence names it: "the release shop/web". */
+export function setTitle({ tool, namespace, name }: SetId): string {
+  return `the ${toolNamed(tool).setNoun} ${namespace ? `${namespace}/${name}` : name}`;
+}

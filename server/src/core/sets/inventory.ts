@@ -1,0 +1,35 @@
+import type { Destination } from '../destination';
+import type { Fix } from '../findings/fix';
+import type { KubeObject, ObjectId } from '../object';
+import type { Policy } from '../owners/policy';
+import type { SetId } from '../tools/plan';
+
+/** What a set holds in the cluster now, by its tool's own account. */
+export interface Inventory {
+  /** As users name it, where that can be read. */
+  id: SetId;
+  members: readonly ObjectId[];
+  /** Clauses on what could not be read, so that members may be missing. */
+  gaps: readonly string[];
+  /** What the tool does with a member that is no longer rendered. The object's metadata is enough. */
+  pruningOf(live: KubeObject, destination: Destination): Pruning;
+}
+
+export type Pruning = Deletion | Abandonment;
+
+export interface Deletion {
+  action: 'delete';
+  cascade: Policy;
+  /** What deletes it, to open a sentence: "The upgrade". */
+  deleter: string;
+  /** How to spare it. The advice completes "To keep it, …". */
+  keep: { advice: string; fix: Fix };
+  /** A sentence on what the deletion waits for, or on what is assumed. */
+  caveat?: string;
+}
+
+export interface Abandonment {
+  action: 'leave';
+  /** Why it is not deleted, as a clause: "it is annotated helm.sh/resource-policy=keep". */
+  reason: string;
+}
