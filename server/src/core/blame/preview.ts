@@ -1,4 +1,5 @@
 import type { Plan } from '../tools/plan';
+import { FieldSet } from '../fields/field-set';
 import { pathKey } from '../fields/path';
 import type { Shape } from '../fields/shape';
 import { child, equal, isEmpty, type JsonObject, mapAt, omit, type Pointer } from '../json';
@@ -24,10 +25,10 @@ export function previewTexts(
   shape: Shape,
   plan: Plan,
 ): { before: string; after: string } {
-  const after = markChangedSecrets(withoutNoise(result, plan), live, result);
+  const after = markChangedSecrets(withoutNoise(result, plan.bookkeeping), live, result);
   if (!live) return { before: '', after: printed(after).text };
 
-  const before = withoutNoise(live, plan);
+  const before = withoutNoise(live, plan.bookkeeping);
   const moves = handovers(
     attribute({ manifest: before, live, shape }),
     attribute({ manifest: after, live: result, shape }),
@@ -44,13 +45,19 @@ export function previewTexts(
   };
 }
 
-function withoutNoise(object: KubeObject, plan: Plan): KubeObject {
+/** The same for an object that has left its set. */
+export function removalTexts(live: KubeObject, action: 'delete' | 'leave'): { before: string; after: string } {
+  const before = printed(withoutNoise(live, FieldSet.empty)).text;
+  return { before, after: action === 'delete' ? '' : before };
+}
+
+function withoutNoise(object: KubeObject, bookkeeping: FieldSet): KubeObject {
   const shown = displayForm(object);
   const metadata = omit(shown.metadata, ...serverMetadata);
   for (const field of ['labels', 'annotations']) {
     const entries = Object.entries(mapAt(metadata, field));
     metadata[field] = Object.fromEntries(
-      entries.filter(([key]) => !plan.bookkeeping.has(['f:metadata', `f:${field}`, `f:${key}`])),
+      entries.filter(([key]) => !bookkeeping.has(['f:metadata', `f:${field}`, `f:${key}`])),
     );
   }
   const emptied = ['labels', 'annotations'].filter((field) => isEmpty(metadata[field]));

@@ -16,8 +16,9 @@ export interface Status {
   /** For a Pod. */
   nodeName?: string;
   claims?: string[];
-  /** For a claim, its volume. */
+  /** For a claim, its volume and how large that is. */
   volumeName?: string;
+  size?: string;
   /** For a volume. */
   reclaimPolicy?: string;
   /** For a Namespace, the messages of the conditions that are true. */
@@ -86,7 +87,9 @@ function readJob(job: KubeObject): Status {
 }
 
 function readClaim(claim: KubeObject): Status {
-  return { readiness: phaseOf(claim, 'Bound'), volumeName: stringAt(claim, 'spec', 'volumeName') };
+  const size =
+    stringAt(claim, 'status', 'capacity', 'storage') ?? stringAt(claim, 'spec', 'resources', 'requests', 'storage');
+  return { readiness: phaseOf(claim, 'Bound'), volumeName: stringAt(claim, 'spec', 'volumeName'), size };
 }
 
 function readVolume(volume: KubeObject): Status {

@@ -1,7 +1,8 @@
-import type { Cluster } from '../../cluster/cluster';
-import { asFailure } from '../../core/failure';
+import type { Address, Cluster } from '../../cluster/cluster';
+import { asFailure, Failure } from '../../core/failure';
 import type { ReferenceFacts } from '../../core/findings/object/facts';
 import type { KubeObject, ObjectId, OwnerReference } from '../../core/object';
+import { type Fallout, falloutsOf, isClaim, noFallout, type Target } from '../../core/owners/fallout';
 import type { Family } from '../../core/owners/family';
 import { affectedBy } from '../../core/owners/fates';
 import { isNamespace } from '../../core/owners/namespaces';
@@ -11,11 +12,13 @@ import { type PolicyPreview, previewDeletion } from '../../core/owners/preview';
 import type { Standing } from '../../core/owners/standing';
 import type { Coverage } from '../../core/owners/unsearched';
 import type { Resource } from '../../core/resource';
+import { canPodName } from '../../core/sets/mentions';
 import { notFound } from '../lookup';
+import { boundedBy } from './bounded';
 import { Lookups } from './lookups';
 import { readNode } from './read-node';
 import { References } from './references';
-import { scopeOf } from './scope';
+import { scopeAround } from './scope';
 import { Survey, type Work } from './survey';
 import { OwnerView } from './view';
 
@@ -120,12 +123,51 @@ export class Owners {
     };
   }
 
+  /** What goes with each of some objects that are deleted together, in their order. A Failure is told in the answer. */
+  async falloutOf(targets: readonly { id: ObjectId; cascade: Policy }[]): Promise<Fallout[]> {
+    const unsurveyed = (failure: Failure | undefined): Fallout => ({
+      ...noFallout({ unsearched: [], fromSnapshot: this.cluster.kind === 'snapshot' }),
+      ...(failure && { failure: failure.message }),
+    });
+    const located = await boundedBy(undefined)([...targets], async ({ id, cascade }) => {
+      const node = await this.addressOf(id)
+        .then((address) => readNode(this.cluster, address))
+        .catch(asFailure);
+      return node instanceof Failure ? { failure: node, cascade } : { node, cascade };
+    });
+    const present = located.flatMap(({ node, cascade }) => (node ? [{ node, cascade }] : []));
+    const fallouts = await this.surveyFallout(present).catch(asFailure);
+    return located.map(({ node, failure }) => {
+      if (!node) return unsurveyed(failure);
+      return fallouts instanceof Failure ? unsurveyed(fallouts) : (fallouts.get(node.uid) ?? unsurveyed(undefined));
+    });
+  }
+
+  /** By uid. */
+  private async surveyFallout(found: Target[]): Promise<Map<string, Fallout>> {
+    if (found.length === 0) return new Map();
+    const survey = new Survey(this.cluster, scopeAround(found.map(({ node }) => node)));
+    const targets = found.map(({ node, cascade }) => ({ node: survey.graph.add(node), cascade }));
+    await survey.search();
+    const affected = [...new Set(targets.flatMap(({ node }) => [...affectedBy(survey.graph, node)]))];
+    // A claim's volume tells whether the data goes too.
+    if (affected.some(isClaim)) await survey.searchClusterScope();
+    await survey.resolveOwners(affected);
+    await survey.statuses.readUsers(affected);
+    const usedIn = new Set(targets.flatMap(({ node }) => (canPodName(node) && node.namespace ? [node.namespace] : [])));
+    const pods = await survey.readPods([...usedIn]);
+    return falloutsOf(survey.graph, targets, pods, this.coverageOf(survey));
+  }
+
+  private addressOf(id: ObjectId): Promise<Address> {
+    return this.lookups.addressOf({ ...id, namespace: id.namespace ?? this.cluster.defaultNamespace });
+  }
+
   private async surveyAround(id: ObjectId, { signal, onProgress }: Work) {
-    const address = await this.lookups.addressOf({ ...id, namespace: id.namespace ?? this.cluster.defaultNamespace });
+    const address = await this.addressOf(id);
     const target = await readNode(this.cluster, address, signal);
     if (!target) throw notFound(this.cluster, address);
-    const inside = id.kind === 'Namespace' ? [{ namespace: id.name }] : [];
-    const survey = new Survey(this.cluster, scopeOf([address, ...inside]), signal);
+    const survey = new Survey(this.cluster, scopeAround([target]), signal);
     survey.graph.add(target);
     await survey.search(onProgress);
     return { survey, target };

@@ -18,6 +18,12 @@ export function scopeOf(objects: Pick<ObjectId, 'namespace'>[]): Scope {
   };
 }
 
+/** Like `scopeOf`, with the inside of each Namespace, for a reader who may not list across all of them. */
+export function scopeAround(objects: ObjectId[]): Scope {
+  const insides = objects.filter(({ kind }) => kind === 'Namespace').map(({ name }) => ({ namespace: name }));
+  return scopeOf([...objects, ...insides]);
+}
+
 /** Built-in kinds first. */
 export function collectionsIn(catalog: Catalog, { namespaces, everywhere }: Scope): Collection[] {
   return searchable(catalog).flatMap((resource) => {
