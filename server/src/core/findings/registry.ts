@@ -26,11 +26,18 @@ import { revertsToDefaultRemarks } from './object/reverts-to-default';
 import { serverWarningRemarks } from './object/server-warning';
 import { uncheckedRemarks } from './object/unchecked';
 import type { Remark, Severity } from './remark';
+import { claimedTwiceRemarks } from './set/claimed-twice';
+import { dataLossRemark, recreationLossRemarks } from './set/data-loss';
+import type { RemovalFacts } from './set/facts';
+import { objectDeletedRemark } from './set/object-deleted';
+import { objectLeftBehindRemark } from './set/object-left-behind';
 
 interface Row {
   severity: Severity;
   meaning: string;
   onObject?: (facts: ObjectFacts) => Remark[];
+  /** An object that has left its set gets only the first code that has something to say about it. */
+  onRemoval?: (facts: RemovalFacts) => Remark | undefined;
   /** A field gets only the first of the exclusive codes that has something to say about it. */
   isExclusive?: boolean;
 }
@@ -78,6 +85,27 @@ const rows = {
     meaning: 'The applier drops the field, and its value stays.',
     onObject: fieldRetainedRemarks,
     isExclusive: true,
+  },
+  'data-loss': {
+    severity: 'error',
+    meaning: 'A deletion or a recreation takes stored data.',
+    onObject: recreationLossRemarks,
+    onRemoval: dataLossRemark,
+  },
+  'object-deleted': {
+    severity: 'warning',
+    meaning: 'The object has left the set, and the tool deletes it.',
+    onRemoval: objectDeletedRemark,
+  },
+  'object-left-behind': {
+    severity: 'information',
+    meaning: 'The object has left the set and stays, unmanaged.',
+    onRemoval: objectLeftBehindRemark,
+  },
+  'claimed-twice': {
+    severity: 'warning',
+    meaning: 'Two sets hold the object, or one set holds it twice with different contents.',
+    onObject: claimedTwiceRemarks,
   },
   'server-warning': {
     severity: 'warning',
@@ -193,6 +221,15 @@ export function findingsOnObject(facts: ObjectFacts): Finding[] {
     return remarks.map((remark) => finding(code, remark));
   });
   return withoutOutranked(findings);
+}
+
+/** The one finding on an object that has left its set. */
+export function findingsOnRemoval(facts: RemovalFacts): Finding[] {
+  for (const code of codes) {
+    const remark = rowOf(code).onRemoval?.(facts);
+    if (remark) return [finding(code, remark)];
+  }
+  return [];
 }
 
 function withoutOutranked(findings: Finding[]): Finding[] {

@@ -5,6 +5,7 @@ import type { Destination } from '../../destination';
 import type { Shape } from '../../fields/shape';
 import type { KubeObject, ObjectId } from '../../object';
 import type { CheckedReference } from '../../owners/standing';
+import type { Rival } from '../../sets/rival';
 import type { Evidence } from '../../tools/argocd/evidence';
 import type { Rule } from '../../tools/argocd/rules';
 import type { Plan } from '../../tools/plan';
@@ -28,6 +29,8 @@ export interface ObjectFacts {
   references?: ReferenceFacts;
   /** Set where the object holds Argo CD ignore rules. */
   ignoreRules?: { rule: Rule; evidence: Evidence }[];
+  /** The other claims on the object. */
+  rivals?: readonly Rival[];
 }
 
 export interface Invocation extends Destination {

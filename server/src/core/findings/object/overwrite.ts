@@ -1,5 +1,6 @@
 import { agreeing, fieldLabel, namesOf, valueLabel, writersLabel } from '../../text/wording';
 import type { Remark } from '../remark';
+import { isRivalsValue } from '../set/rivals';
 import { aftermath, peaceFixes } from './contention';
 import { effectsOf } from './effects';
 import type { ObjectFacts } from './facts';
@@ -8,7 +9,7 @@ import { fieldRemark, mayShowValues, othersWithin, placeOf } from './fields';
 export function overwriteRemarks(facts: ObjectFacts): Remark[] {
   return effectsOf(facts).flatMap(({ type, path, before, after }) => {
     const owners = type === 'set' ? othersWithin(facts, facts.live, path) : [];
-    if (owners.length === 0) return [];
+    if (owners.length === 0 || isRivalsValue(facts, path, owners)) return [];
     const change = mayShowValues(facts) ? ` from ${valueLabel(before)} to ${valueLabel(after)}` : '';
     const ownership = `${writersLabel(owners)} ${agreeing(owners, 'owns', 'own')} it`;
     const why =
