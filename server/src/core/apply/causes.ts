@@ -1,3 +1,4 @@
+import { stringAt } from '../json';
 import type { KubeObject } from '../object';
 import type { Cause } from './outcome';
 
@@ -20,6 +21,11 @@ export function causeIn(complaint: string, sent: KubeObject): Cause | undefined 
     const isItself = kind === sent.kind && name === sent.metadata.name;
     if (name !== undefined && !isItself) return { type: 'missing-object', kind, name };
   }
+  // The server can report a binding's missing role under the resource of the binding itself.
+  const [kind, name] = [stringAt(sent, 'roleRef', 'kind'), stringAt(sent, 'roleRef', 'name')];
+  if (kind && name && complaint.endsWith(`rolebindings.rbac.authorization.k8s.io "${name}" not found`))
+    return { type: 'missing-object', kind, name };
+
   // What the server quotes is the user's, and can hold any word.
   const ownWords = complaint.replace(/"(?:[^"\\]|\\.)*"/g, '');
   return immutableText.test(ownWords) ? { type: 'immutable' } : undefined;

@@ -8,7 +8,13 @@ import type { Resource } from '../../core/resource';
 import type { Inventory } from '../../core/sets/inventory';
 import { listOf } from '../../core/text/phrases';
 import { partOfLabel } from '../../core/tools/kubectl/marks';
-import { type Parent, parentIdLabel, parentTypeLabel, readParent } from '../../core/tools/kubectl/parent';
+import {
+  type Parent,
+  parentIdLabel,
+  parentTypeLabel,
+  readParent,
+  resourceNameOf,
+} from '../../core/tools/kubectl/parent';
 import { type ApplySet, applySetPruning, isMember } from '../../core/tools/kubectl/pruning';
 import type { SetId } from '../../core/tools/plan';
 
@@ -108,19 +114,17 @@ async function findParent({ cluster, catalog, id, namespaces }: Search): Promise
   const parentAmong = ({ objects }: Found) => objects.find((object) => applySetIdOf(idOf(object)) === id);
   const builtIn = resourcesOf(catalog, ['Secret', 'ConfigMap']);
   const near = parentAmong(await listAll(cluster, within(namespaces, builtIn, labels)));
-  if (near) return readParent(near);
+  if (near) return readParent(near, catalog.resources);
 
   const crds = resourcesOf(catalog, ['CustomResourceDefinition.apiextensions.k8s.io']);
   const definitions = await listAll(cluster, everywhere(crds));
   const parentTypes = definitions.objects
     .filter((definition) => labelOf(definition, parentTypeLabel) !== undefined)
     .map(({ metadata }) => metadata.name);
-  const custom = catalog.resources.filter(({ plural, apiVersion }) =>
-    parentTypes.includes(`${plural}.${groupOf(apiVersion)}`),
-  );
+  const custom = catalog.resources.filter((resource) => parentTypes.includes(resourceNameOf(resource)));
   const anywhere = await listAll(cluster, everywhere([...builtIn, ...custom], labels));
   const far = parentAmong(anywhere);
-  if (far) return readParent(far);
+  if (far) return readParent(far, catalog.resources);
 
   const sawEverything = cluster.kind === 'live' && definitions.failed.length + anywhere.failed.length === 0;
   return sawEverything ? 'missing' : 'unread';

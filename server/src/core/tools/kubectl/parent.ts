@@ -1,4 +1,5 @@
-import { annotationOf, groupKindOf, idOf, type KubeObject, type ObjectId } from '../../object';
+import { annotationOf, groupKindOf, groupOf, idOf, type KubeObject, type ObjectId } from '../../object';
+import type { Resource } from '../../resource';
 
 export const parentIdLabel = 'applyset.kubernetes.io/id';
 /** On a CRD whose instances may be parents. */
@@ -15,16 +16,27 @@ export interface Parent {
   namespaces: readonly string[];
 }
 
-export function readParent(object: KubeObject): Parent {
+/** `served` is for the first kubectl with ApplySets, which recorded resources in place of kinds. */
+export function readParent(object: KubeObject, served: readonly Resource[]): Parent {
   const text = (name: string): string => annotationOf(object, `applyset.kubernetes.io/${name}`) ?? '';
   const list = (name: string): string[] => text(name).split(',').filter(Boolean);
+  const kindOf = (name: string): string => {
+    const resource = served.find((each) => resourceNameOf(each) === name);
+    return resource ? groupKindOf(resource) : name;
+  };
+  const kinds = list('contains-group-kinds');
   const id = idOf(object);
   return {
     id,
     tooling: text('tooling').replace(/\/[^/]*$/, ''),
-    kinds: list('contains-group-kinds'),
+    kinds: kinds.length > 0 ? kinds : list('contains-group-resources').map(kindOf),
     namespaces: [...(id.namespace ? [id.namespace] : []), ...list('additional-namespaces')],
   };
+}
+
+/** `deployments.apps`, which is also how a CRD is named. */
+export function resourceNameOf({ plural, apiVersion }: Resource): string {
+  return [plural, groupOf(apiVersion)].filter(Boolean).join('.');
 }
 
 export function isRecorded({ kinds, namespaces }: Parent, object: ObjectId): boolean {
