@@ -48,7 +48,9 @@ describeWith()("a dry run's refusals", () => {
       const { server } = await box.foresee(deployment({ replicas: 2 }, [web], 'other'), serverSide);
       const owner = { name: 'kubectl', operation: 'Update', subresource: 'scale', apiVersion: 'apps/v1' };
       expect(server.conflicts).toEqual([{ path: ['f:spec', 'f:replicas'], owner }]);
-      expect(rejectionsOf(server)).toEqual([{ path: '.spec.selector', message: 'Invalid value: field is immutable' }]);
+      expect(rejectionsOf(server)).toEqual([
+        { path: '.spec.selector', cause: { type: 'immutable' }, message: 'Invalid value: field is immutable' },
+      ]);
 
       const odd = { ...web, resources: { requests: { memory: '100m' } } };
       const warned = (await box.foresee(deployment({ replicas: 2 }, [odd]), serverSide)).server;

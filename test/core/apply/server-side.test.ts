@@ -40,7 +40,8 @@ describe('rejections', () => {
     ],
   ])('points at the fault in %j', (container, place, message) => {
     const { rejections, result } = apply(deployment(container));
-    expect(rejections).toEqual([{ message, pointer: [...inContainer, ...place] }]);
+    const cause = 'imag' in container ? { type: 'unknown-field' } : undefined;
+    expect(rejections).toEqual([{ message, pointer: [...inContainer, ...place], cause }]);
     expect(result).toBeUndefined();
   });
 

@@ -49,8 +49,9 @@ describe('Helm', () => {
   });
 
   test('does not update a hook', () => {
-    expect(
-      plan(annotated(settings({}), { 'helm.sh/hook': 'pre-upgrade' }), liveAfter(by('helm-server-side'))).mechanism,
-    ).toBe('skip');
+    const hook = annotated(settings({}), { 'helm.sh/hook': 'pre-upgrade' });
+    const live = liveAfter(by('helm-server-side'));
+    expect(plan(hook, live)).toMatchObject({ mechanism: 'skip', isHook: true });
+    expect(plan(settings({}), live).isHook).toBe(false);
   });
 });
