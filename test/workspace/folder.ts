@@ -2,6 +2,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import os from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
+import { Inputs } from '../../server/src/core/revisions';
+import { Files } from '../../server/src/workspace/files';
 
 /** Writes files into a folder that lasts for one test, and gives a function that makes paths in it. */
 export function folderWith(files: Record<string, string | Uint8Array>) {
@@ -13,4 +15,11 @@ export function folderWith(files: Record<string, string | Uint8Array>) {
     writeFileSync(at(name), content);
   }
   return at;
+}
+
+/** Reads the disk, with some unsaved texts over it. */
+export function readerWith(unsaved: Iterable<[string, string]> = []) {
+  const files = new Files();
+  for (const [file, text] of unsaved) files.setText(file, text);
+  return files.reader(new Inputs());
 }

@@ -1,111 +1,180 @@
-import { createReadStream, type Stats } from 'node:fs';
-import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { buffer } from 'node:stream/consumers';
-import { Failure, messageOf } from '../core/failure';
-import { decodeText } from '../core/manifest/decode';
-import { limits, maxFileSize } from '../core/manifest/limits';
-import { beginsLikeManifest, longText } from '../core/manifest/recognize';
+import pLimit from 'p-limit';
+import { maxFileSize } from '../core/manifest/limits';
+import { entryOf } from '../core/maps';
+import { Cache, type Inputs, Revision } from '../core/revisions';
+import {
+  findFiles,
+  foldersAbove,
+  isBelow,
+  listFolder,
+  type Listing,
+  readBytes,
+  readText,
+  refuseIfManifest,
+  statOf,
+} from './disk';
 
-/** The editor's text of files that differ from the disk, by absolute path. */
-export type Unsaved = ReadonlyMap<string, string>;
+/** `other` is a pipe or a device. */
+export type Kind = 'file' | 'folder' | 'other';
 
-export async function readText(file: string, unsaved?: Unsaved): Promise<string> {
-  return unsaved?.get(file) ?? decodeText(await readBytes(file));
+interface Stats {
+  kind?: Kind;
+  size: number;
+  /** Differs after any write. */
+  stamp: string;
 }
 
-/** For a file that a search has met. One that is too large to read is empty, unless it begins like a manifest. */
-export async function readIfManifest(file: string, unsaved?: Unsaved): Promise<string> {
-  if (unsaved?.has(file) || ((await statOf(file))?.size ?? 0) <= maxFileSize) return readText(file, unsaved);
-  const beginning = await buffer(createReadStream(file, { end: longText })).catch((error: unknown) =>
-    Promise.reject(unreadable(file, error)),
-  );
-  if (beginsLikeManifest(decodeText(beginning))) throw tooLarge(file);
-  return '';
+/** One path that has been looked at or opened. */
+interface Tracked {
+  onDisk?: Promise<Stats>;
+  inEditor?: string;
+  existence: Revision;
+  savedContent: Revision;
+  editedContent: Revision;
 }
 
-export async function readBytes(file: string): Promise<Uint8Array> {
-  try {
-    const stats = await stat(file);
-    if (stats.size > maxFileSize) throw tooLarge(file);
-    return stats.isFile() ? await readFile(file) : await readPipe(file);
-  } catch (error) {
-    throw error instanceof Failure ? error : unreadable(file, error);
+const statsAtOnce = 32;
+
+/** The files as the user sees them: the editor's text of the open ones, and the disk's of the rest. */
+export class Files {
+  /** Advances with any open file's text. */
+  readonly anyEdit = new Revision();
+  private readonly paths = new Map<string, Tracked>();
+  private readonly open = new Set<string>();
+  private readonly listings = new Cache<Promise<Listing>>();
+
+  /** Each read through it is noted in `inputs`. With `saved`, it does not see the editor's texts. */
+  reader(inputs: Inputs, version: 'edited' | 'saved' = 'edited'): FileReader {
+    return new FileReader(this, inputs, version);
   }
-}
 
-/**
- * The YAML and JSON files below a folder, sorted. Like kubectl, it does not follow links to folders. A subfolder that
- * cannot be listed is returned as it is, so that reading it reports the failure and the other files go on.
- */
-export function findManifestFiles(folder: string): Promise<string[]> {
-  return findFiles(folder, isManifestName);
-}
+  get openFiles(): readonly string[] {
+    return [...this.open];
+  }
 
-export function isManifestName(name: string): boolean {
-  return /\.(ya?ml|json)$/i.test(name);
-}
+  /** Undefined when the editor closes the file. */
+  setText(file: string, text: string | undefined): void {
+    const tracked = this.track(file);
+    if (tracked.inEditor === text) return;
+    tracked.inEditor = text;
+    if (text === undefined) this.open.delete(file);
+    else this.open.add(file);
+    tracked.editedContent.advance();
+    this.anyEdit.advance();
+  }
 
-export async function findFiles(
-  folder: string,
-  isWanted: (name: string) => boolean,
-  depth = Infinity,
-): Promise<string[]> {
-  const found: string[] = [];
-  async function visit(parent: string, level: number): Promise<void> {
-    const visits = (await readdir(parent, { withFileTypes: true })).map(async (entry) => {
-      const file = path.join(parent, entry.name);
-      if (entry.isDirectory()) {
-        const isSkipped = level >= depth || entry.name === '.git' || entry.name === 'node_modules';
-        if (!isSkipped) await visit(file, level + 1).catch(() => found.push(file));
-      } else if (isWanted(entry.name) && (entry.isFile() || ((await statOf(file))?.isFile() ?? true))) found.push(file);
+  /** Compares the disk with what was read from it: at and around some paths, or everywhere. */
+  async rescan(reported?: readonly string[]): Promise<void> {
+    const suspects = reported ? new Set(reported.flatMap((file) => this.around(file))) : [...this.paths.keys()];
+    const limit = pLimit(statsAtOnce);
+    await Promise.all([...suspects].map((file) => limit(() => this.compare(file))));
+  }
+
+  track(file: string): Tracked {
+    return entryOf(this.paths, file, () => ({
+      existence: new Revision(),
+      savedContent: new Revision(),
+      editedContent: new Revision(),
+    }));
+  }
+
+  statsOf(file: string): Promise<Stats> {
+    return (this.track(file).onDisk ??= readStats(file));
+  }
+
+  list(folder: string, inputs: Inputs): Promise<Listing> {
+    return this.listings.get(folder, inputs, async (own) => {
+      own.add(this.track(folder).savedContent);
+      await this.statsOf(folder);
+      return listFolder(folder);
     });
-    await Promise.all(visits);
   }
-  await visit(folder, 0).catch((error: unknown) => Promise.reject(unreadable(folder, error)));
-  return found.sort();
-}
 
-export function statOf(file: string): Promise<Stats | undefined> {
-  return stat(file).catch(() => undefined);
-}
-
-export async function isFile(file: string, unsaved?: Unsaved): Promise<boolean> {
-  return unsaved?.has(file) === true || (await statOf(file))?.isFile() === true;
-}
-
-/** The folders above a path, nearest first. */
-export function foldersAbove(file: string): string[] {
-  const folder = path.dirname(file);
-  return folder === file ? [] : [folder, ...foldersAbove(folder)];
-}
-
-/** A pipe, such as a shell's `<(command)`, has no size until it ends. */
-async function readPipe(file: string): Promise<Uint8Array> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of createReadStream(file) as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > maxFileSize) throw tooLarge(file);
-    chunks.push(chunk);
+  /** An editor reports a folder that is moved or deleted, but not what was in it. */
+  private around(file: string): string[] {
+    const inside = this.paths.has(file) ? [...this.paths.keys()].filter((each) => isBelow(each, file)) : [];
+    return [file, ...foldersAbove(file), ...inside];
   }
-  return Buffer.concat(chunks);
+
+  private async compare(file: string): Promise<void> {
+    const tracked = this.paths.get(file);
+    if (!tracked?.onDisk) return;
+    const [before, after] = await Promise.all([tracked.onDisk, readStats(file)]);
+    if (before.stamp === after.stamp) return;
+    tracked.onDisk = Promise.resolve(after);
+    tracked.savedContent.advance();
+    if (before.kind !== after.kind) tracked.existence.advance();
+  }
 }
 
-function tooLarge(file: string): Failure {
-  return new Failure('file', `${file} is over the size limit of ${limits.fileMegabytes} MB. Split it.`);
+/** Reads files for one computation, and notes them among its inputs. What cannot be read rejects with a Failure. */
+export class FileReader {
+  constructor(
+    private readonly files: Files,
+    readonly inputs: Inputs,
+    private readonly version: 'edited' | 'saved',
+  ) {}
+
+  async text(file: string): Promise<string> {
+    return this.inEditor(file) ?? this.savedText(file);
+  }
+
+  /** For a file that a search has met. One that is too large to read is empty, unless it begins like a manifest. */
+  async textIfManifest(file: string): Promise<string> {
+    if (this.inEditor(file) !== undefined || (await this.noteContent(file)).size <= maxFileSize) return this.text(file);
+    await refuseIfManifest(file);
+    return '';
+  }
+
+  async savedText(file: string): Promise<string> {
+    await this.noteContent(file);
+    return readText(file);
+  }
+
+  async savedBytes(file: string): Promise<Uint8Array> {
+    await this.noteContent(file);
+    return readBytes(file);
+  }
+
+  /** The editor's text, where it differs from the disk's. */
+  async unsavedText(file: string): Promise<string | undefined> {
+    const text = this.inEditor(file);
+    await this.noteContent(file);
+    return text !== undefined && text !== (await readText(file).catch(() => undefined)) ? text : undefined;
+  }
+
+  async kindOf(file: string): Promise<Kind | undefined> {
+    this.inputs.add(this.files.track(file).existence);
+    const { kind } = await this.files.statsOf(file);
+    return kind ?? (this.inEditor(file) === undefined ? undefined : 'file');
+  }
+
+  async isFile(file: string): Promise<boolean> {
+    return (await this.kindOf(file)) === 'file';
+  }
+
+  /** The saved files below a folder, sorted. */
+  find(folder: string, isWanted: (name: string) => boolean, depth?: number): Promise<string[]> {
+    return findFiles(path.resolve(folder), isWanted, depth, (each) => this.files.list(each, this.inputs));
+  }
+
+  private inEditor(file: string): string | undefined {
+    if (this.version === 'saved') return undefined;
+    const tracked = this.files.track(file);
+    this.inputs.add(tracked.editedContent);
+    return tracked.inEditor;
+  }
+
+  private noteContent(file: string): Promise<Stats> {
+    this.inputs.add(this.files.track(file).savedContent);
+    return this.files.statsOf(file);
+  }
 }
 
-const causes: Record<string, string> = {
-  ENOENT: 'does not exist. Check the path.',
-  ENOTDIR: 'does not exist. Check the path.',
-  EACCES: 'cannot be read. Check its permissions.',
-  EPERM: 'cannot be read. Check its permissions.',
-  EISDIR: 'is a folder, not a file.',
-  ELOOP: 'is a symbolic link that leads back to itself. Remove it.',
-};
-
-function unreadable(file: string, error: unknown): Failure {
-  const cause = causes[(error as NodeJS.ErrnoException).code ?? ''] ?? `cannot be read: ${messageOf(error)}`;
-  return new Failure('file', `${file} ${cause}`);
+async function readStats(file: string): Promise<Stats> {
+  const stats = await statOf(file);
+  if (!stats) return { size: 0, stamp: '' };
+  const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : 'other';
+  return { kind, size: stats.size, stamp: [stats.ino, stats.ctimeMs, stats.mtimeMs, stats.size].join() };
 }

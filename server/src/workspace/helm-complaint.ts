@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { knownWording, type Wording } from '../core/text/known-wording';
 import { silentEnd, withheld, yamlWordings } from './complaint';
-import { findFiles, readText } from './files';
+import { findFiles, readText } from './disk';
 
 const template = String.raw`[\w.-]+/((?:charts/[\w.-]+/)*templates/[\w./-]+)`;
 const failedAt = new RegExp(String.raw`^(?:template: |(?:parse|execution) error at \()?${template}(:\d+)?`);

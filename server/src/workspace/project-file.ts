@@ -6,7 +6,7 @@ import { lineIndex, lineSpan } from '../core/manifest/positions';
 import { splitDocuments } from '../core/manifest/split';
 import type { ProjectFile } from '../core/settings-schema';
 import { Cursor, type Source } from './cursor';
-import type { Project, ProjectProblem, ProjectSettings } from './project';
+import type { Project, ProjectProblem, Rules } from './project';
 import { type Report, validSettings } from './project-validation';
 
 export function readProject(source: Source): Project {
@@ -25,7 +25,7 @@ export function readProject(source: Source): Project {
     settingsFor(file) {
       const name = path.relative(folder, path.resolve(file)).replaceAll(path.sep, '/');
       const matched = layers.filter(({ matches }) => matches(name)).map(({ chosen }) => chosen);
-      return [defaults, ...matched].reduce<ProjectSettings>(
+      return [defaults, ...matched].reduce<Rules>(
         (earlier, { helm, disable = [], ...later }) => ({
           ...earlier,
           ...later,
@@ -38,7 +38,7 @@ export function readProject(source: Source): Project {
   };
 }
 
-function helmOver({ helm }: ProjectSettings, later: NonNullable<ProjectFile['helm']>, folder: string) {
+function helmOver({ helm }: Rules, later: NonNullable<ProjectFile['helm']>, folder: string) {
   return { ...helm, ...later, values: later.values?.map((file) => path.resolve(folder, file)) ?? helm?.values ?? [] };
 }
 

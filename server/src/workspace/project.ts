@@ -1,17 +1,24 @@
 import path from 'node:path';
+import { asFailure, Failure } from '../core/failure';
 import type { Code } from '../core/findings/registry';
 import type { Span } from '../core/manifest/manifest';
+import { type Problem, wholeOf } from '../core/sets/rendered';
 import type { ProjectFile } from '../core/settings-schema';
-import { foldersAbove, isFile, readText, type Unsaved } from './files';
+import { foldersAbove } from './disk';
+import type { FileReader } from './files';
 
 export const projectFileName = '.kube-ownership.yaml';
 
 /** What the file says of one manifest, once its rules are laid over each other. */
-export interface ProjectSettings extends Omit<ProjectFile, 'rules'> {
+export interface Rules extends Omit<ProjectFile, 'rules'> {
   /** `values` are absolute paths. */
   helm?: { release?: string; values: string[] };
   disable: Code[];
+  /** What is wrong with the project's file. A check under the wrong rules would mislead, so none is made. */
+  mistakes?: Problem[];
 }
+
+export const noRules: Rules = { disable: [] };
 
 export interface ProjectProblem {
   message: string;
@@ -26,16 +33,26 @@ export interface Project {
   /** Mistakes in the file. A setting with a mistake is left out. */
   problems: readonly ProjectProblem[];
   /** For a file, or for the folder of a kustomization or chart. */
-  settingsFor(file: string): ProjectSettings;
+  settingsFor(file: string): Rules;
 }
 
 /** The nearest `.kube-ownership.yaml` above a file, or in or above a folder. */
-export async function loadProject(file: string, unsaved?: Unsaved): Promise<Project | undefined> {
-  for (const folder of foldersAbove(path.resolve(file, projectFileName))) {
-    const candidate = path.join(folder, projectFileName);
-    if (!(await isFile(candidate, unsaved))) continue;
-    const { readProject } = await import('./project-file');
-    return readProject({ file: candidate, text: await readText(candidate, unsaved) });
-  }
+export async function findProjectFile(target: string, files: FileReader): Promise<string | undefined> {
+  const candidates = foldersAbove(path.resolve(target, projectFileName)).map((folder) =>
+    path.join(folder, projectFileName),
+  );
+  for (const candidate of candidates) if (await files.isFile(candidate)) return candidate;
   return undefined;
+}
+
+export async function loadProject(file: string, files: FileReader): Promise<Project | Failure> {
+  const [{ readProject }, text] = await Promise.all([import('./project-file'), files.text(file).catch(asFailure)]);
+  return text instanceof Failure ? text : readProject({ file, text });
+}
+
+export function rulesIn(project: Project | Failure, target: string): Rules {
+  if (project instanceof Failure) return { ...noRules, mistakes: [{ ...wholeOf(target), message: project.message }] };
+  const { file, text, problems } = project;
+  if (problems.length === 0) return project.settingsFor(target);
+  return { ...noRules, mistakes: problems.map(({ message, span }) => ({ message, file, text, anchor: span })) };
 }

@@ -7,7 +7,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { Failure, messageOf } from '../core/failure';
 import { entryOf } from '../core/maps';
-import { statOf } from './files';
+import { statOf } from './disk';
 
 const commonPrefix = 'kube-ownership-render-';
 /** Far longer than any program is allowed to run. */

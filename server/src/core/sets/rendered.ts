@@ -1,6 +1,7 @@
 import type { Pointer } from '../json';
-import type { Manifest, Span } from '../manifest/manifest';
-import type { KubeObject } from '../object';
+import type { Manifest, ManifestFile, Span } from '../manifest/manifest';
+import { lastAtOrBefore } from '../manifest/positions';
+import type { KubeObject, ObjectId } from '../object';
 
 /** Where a part of an object is written, or else its nearest ancestor. */
 export interface Location {
@@ -18,7 +19,90 @@ export interface RenderedObject {
   object: KubeObject;
   /** The file that declares it. */
   file: string;
+  /** The line that the user would change. */
   locate(pointer: Pointer): Location;
+  /** The other lines that have a say in a field, such as the base's under a patch. */
+  relatedTo?(pointer: Pointer): Location[];
+}
+
+/** Something that could not be read or rendered. */
+export interface Problem extends Location {
+  message: string;
+}
+
+/** A field of a rendered object, and the text that stands for it. */
+export interface Field {
+  rendered: RenderedObject;
+  pointer: Pointer;
+  span: Span;
+}
+
+/** The way from files to objects. `RenderedObject.locate` is the way back. */
+export interface SourceMap {
+  /** A patch can stand for a field of many objects. */
+  fieldsAt(file: string, offset: number): Field[];
+  /** The objects that a file declares or changes. */
+  objectsFrom(file: string): readonly RenderedObject[];
+  /** The line that leaves an object out. `formerFile` used to declare it. */
+  omissionOf?(id: ObjectId, formerFile: string | undefined): Location | undefined;
+}
+
+/** What a set's files amount to. With any problem, objects may be missing from it. */
+export interface Rendered extends SourceMap {
+  objects: readonly RenderedObject[];
+  problems: readonly Problem[];
+  /** The files that hold no manifest. */
+  passedOver?: readonly string[];
+  /** Set where it was rendered for a document. */
+  shown?: Shown;
+}
+
+/** The text of a document that shows a render, and the template behind each part of it. */
+export interface Shown {
+  text: string;
+  templates: { file: string; span: Span }[];
+}
+
+export const nothingRendered: Rendered = { objects: [], problems: [], fieldsAt: () => [], objectsFrom: () => [] };
+
+export function notRendered(problems: readonly Problem[]): Rendered {
+  return { ...nothingRendered, problems };
+}
+
+/** For what is about a file or folder, not about a line of it. */
+export function wholeOf(file: string): Location {
+  return { file, text: '', anchor: { start: 0, end: 0 } };
+}
+
+/** The objects of a file that is applied as it is. */
+export function asWritten(file: string, { text, manifests, unreadable }: ManifestFile): Rendered {
+  const objects = manifests.map((manifest): RenderedObject => ({
+    object: manifest.object,
+    file,
+    locate: (pointer) => ({ file, text, anchor: manifest.locate(pointer).anchor, manifest, pointer }),
+  }));
+  return {
+    objects,
+    problems: unreadable.map(({ message, span }) => ({ message, file, text, anchor: span })),
+    objectsFrom: (asked) => (asked === file ? objects : []),
+    fieldsAt(asked, offset) {
+      if (asked !== file) return [];
+      const index = lastAtOrBefore(manifests, offset, ({ span }) => span.start);
+      const [rendered, place] = [objects[index], manifests[index]?.pointerAt(offset)];
+      return rendered && place ? [{ rendered, ...place }] : [];
+    },
+  };
+}
+
+export function together(parts: readonly Rendered[]): Rendered {
+  return {
+    objects: parts.flatMap(({ objects }) => objects),
+    problems: parts.flatMap(({ problems }) => problems),
+    passedOver: parts.flatMap(({ passedOver = [] }) => passedOver),
+    fieldsAt: (file, offset) => parts.flatMap((part) => part.fieldsAt(file, offset)),
+    objectsFrom: (file) => parts.flatMap((part) => part.objectsFrom(file)),
+    omissionOf: (id, formerFile) => parts.map((part) => part.omissionOf?.(id, formerFile)).find(Boolean),
+  };
 }
 
 /** The last part of the declaring file's path, on any system. */

@@ -1,5 +1,4 @@
 import { Failure } from '../../core/failure';
-import type { Unsaved } from '../files';
 import { findProgram, offline, type RunOptions, runProgram } from '../program';
 import { withScratch } from '../scratch';
 import { explainKustomize } from './complaint';
@@ -8,7 +7,6 @@ import type { Kustomization, KustomizationReader } from './kustomization';
 import { editsIn, mirror } from './mirror';
 
 export interface BuildOptions extends RunOptions {
-  unsaved?: Unsaved;
   allowRemote?: boolean;
 }
 
@@ -21,7 +19,7 @@ export async function build(top: Kustomization, reader: KustomizationReader, opt
   const env = options.allowRemote
     ? { ...(options.env ?? process.env), GIT_TERMINAL_PROMPT: '0' }
     : offline(options.env);
-  const edits = await editsIn(all, options.unsaved);
+  const edits = await editsIn(all, reader.files);
 
   const run = async (scratch?: string): Promise<string> => {
     const folder = scratch && edits.size > 0 ? await mirror(top, all, edits, scratch) : top.realFolder;

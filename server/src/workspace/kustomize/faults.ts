@@ -4,7 +4,7 @@ import { lineIndex } from '../../core/manifest/positions';
 import { splitDocuments } from '../../core/manifest/split';
 import type { Entry, Node } from '../../core/manifest/tree';
 import type { Cursor, Source } from '../cursor';
-import { readBytes } from '../files';
+import { readBytes } from '../disk';
 import type { Kustomization, Reference } from './kustomization';
 import { itemsOf } from './names';
 

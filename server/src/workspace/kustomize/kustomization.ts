@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { entryOf } from '../../core/maps';
 import { type Cursor, documentsOf } from '../cursor';
-import { isFile, readText, statOf, type Unsaved } from '../files';
+import type { FileReader } from '../files';
 import {
   addressesIn,
   addressesInUnread,
@@ -50,7 +50,7 @@ export class KustomizationReader {
   private readonly texts = new Map<string, Promise<string>>();
   private readonly parsed = new Map<string, Promise<Cursor[]>>();
 
-  constructor(private readonly unsaved?: Unsaved) {}
+  constructor(readonly files: FileReader) {}
 
   read(folder: string): Promise<Kustomization | undefined> {
     return entryOf(this.kustomizations, folder, () => this.load(folder));
@@ -70,7 +70,7 @@ export class KustomizationReader {
   /** Empty for a file that cannot be read: rendering reports that. */
   text(file: string): Promise<string> {
     return entryOf(this.texts, file, async () =>
-      (await isFile(file, this.unsaved)) ? readText(file, this.unsaved).catch(() => '') : '',
+      (await this.files.isFile(file)) ? this.files.text(file).catch(() => '') : '',
     );
   }
 
@@ -80,7 +80,7 @@ export class KustomizationReader {
 
   private async load(folder: string): Promise<Kustomization | undefined> {
     const candidates = fileNames.map((name) => path.join(folder, name));
-    const exists = await Promise.all(candidates.map((file) => isFile(file, this.unsaved)));
+    const exists = await Promise.all(candidates.map((file) => this.files.isFile(file)));
     const file = candidates[exists.indexOf(true)];
     if (!file) return undefined;
     const root = (await this.documents(file))[0]?.asStruct();
@@ -103,7 +103,7 @@ export class KustomizationReader {
 
   /** What built-in plugins load, where they are configured by a file or by the resources of a folder. */
   private async namesInPluginsAt(target: string, seen: Set<string>): Promise<Named[]> {
-    if (await isFile(target, this.unsaved)) {
+    if (await this.files.isFile(target)) {
       const configs = await this.documents(target);
       const source = { file: target, text: await this.text(target) };
       return [...configs.flatMap(namesInPlugin), ...addressesInUnread(source, configs)];
@@ -129,9 +129,9 @@ export class KustomizationReader {
     const target = isSame || !name.includes('..') ? spelled : actual;
     const reference = { ...named, path: target };
     if (/^(git::)?[a-z][\w+.-]+:\/\//i.test(name)) return { ...reference, kind: 'remote' };
-    if (await isFile(target, this.unsaved)) return { ...reference, kind: 'file' };
+    if (await this.files.isFile(target)) return { ...reference, kind: 'file' };
     if (/^(git::|github\.com[/:]|[a-z][\w-]*@.*[/:])/i.test(name)) return { ...reference, kind: 'remote' };
-    return { ...reference, kind: (await statOf(target))?.isDirectory() ? 'folder' : 'missing' };
+    return { ...reference, kind: (await this.files.kindOf(target)) === 'folder' ? 'folder' : 'missing' };
   }
 }
 

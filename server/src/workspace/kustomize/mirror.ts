@@ -1,17 +1,21 @@
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Failure } from '../../core/failure';
-import { foldersAbove, readBytes, readText, type Unsaved } from '../files';
+import { foldersAbove, readBytes } from '../disk';
+import type { FileReader } from '../files';
 import { filesOf, type Kustomization, realPathOf } from './kustomization';
 
 type CopyOf = (file: string) => string;
 
+/** The editor's text of files that differ from the disk, by absolute path. */
+type Unsaved = ReadonlyMap<string, string>;
+
 /** The editor's texts of the kustomizations' files, where they differ from the disk. */
-export async function editsIn(all: Kustomization[], unsaved: Unsaved | undefined): Promise<Unsaved> {
+export async function editsIn(all: Kustomization[], files: FileReader): Promise<Unsaved> {
   const edits = new Map<string, string>();
   for (const file of all.flatMap(filesOf)) {
-    const text = unsaved?.get(file);
-    if (text !== undefined && text !== (await readText(file).catch(() => undefined))) edits.set(file, text);
+    const text = await files.unsavedText(file);
+    if (text !== undefined) edits.set(file, text);
   }
   return edits;
 }

@@ -1,0 +1,66 @@
+import pLimit from 'p-limit';
+import { asFailure } from '../../core/failure';
+import { Cache, type Inputs } from '../../core/revisions';
+import { notRendered, type Rendered, together, wholeOf } from '../../core/sets/rendered';
+import type { ApplySet, RenderStep } from '../apply-set';
+import type { Files } from '../files';
+import type { Overlays } from '../kustomize/overlays';
+import type { Manifests } from '../manifests';
+import { renderFiles, renderText } from './plain';
+
+/** What the user allows a render to do. */
+export interface Permissions {
+  allowRemote: boolean;
+}
+
+const programsAtOnce = 4;
+
+/** Runs the steps of sets. A step's inputs are the files that it read, whatever their type. */
+export class Renderer {
+  private readonly steps = new Cache<Promise<Rendered>>();
+  private readonly running = pLimit(programsAtOnce);
+  private overlays?: Promise<Overlays>;
+
+  constructor(
+    private readonly files: Files,
+    private readonly manifests: Manifests,
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** What cannot be rendered is a problem of the result. */
+  async render(set: ApplySet, permissions: Permissions, inputs: Inputs): Promise<Rendered> {
+    const parts = await Promise.all(
+      set.steps.map((step) =>
+        this.renderStep(step, permissions, inputs).catch((error: unknown) =>
+          notRendered([{ ...wholeOf(set.path), message: asFailure(error).message }]),
+        ),
+      ),
+    );
+    return parts.length === 1 && parts[0] ? parts[0] : together(parts);
+  }
+
+  /** Rejects with a Failure where the step gives nothing at all. */
+  renderStep(step: RenderStep, permissions: Permissions, inputs: Inputs): Promise<Rendered> {
+    return this.steps.get(JSON.stringify([step, permissions]), inputs, (own) => this.run(step, permissions, own));
+  }
+
+  private async run(step: RenderStep, { allowRemote }: Permissions, inputs: Inputs): Promise<Rendered> {
+    const { env } = this;
+    switch (step.type) {
+      case 'files':
+        return renderFiles(step, this.manifests, this.files.reader(inputs));
+      case 'text':
+        return renderText(step, this.manifests, this.files.reader(inputs));
+      case 'kustomize':
+        this.overlays ??= import('../kustomize/overlays').then(
+          ({ Overlays }) => new Overlays({ env, limit: this.running, onChange: this.onChange }),
+        );
+        return (await this.overlays).render(step.folder, this.files.reader(inputs), { allowRemote });
+      case 'helm': {
+        const { renderRelease } = await import('./helm');
+        return this.running(() => renderRelease(step, this.files.reader(inputs, 'saved'), env));
+      }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import path from 'node:path';
+import type { Failure } from '../core/failure';
+import { Cache, type Inputs, Revision } from '../core/revisions';
+import { isBelow } from './disk';
+import { Files } from './files';
+import { Layout } from './layout';
+import { Manifests } from './manifests';
+import { findProjectFile, loadProject, noRules, type Project, type Rules, rulesIn } from './project';
+import { Renderer } from './render/renderer';
+
+/** The user's folders, and all that is worked out from the files in them. */
+export class Workspace {
+  readonly files = new Files();
+  readonly manifests = new Manifests(this.files);
+  readonly renderer: Renderer;
+  private readonly rootsRevision = new Revision();
+  private readonly layouts = new Cache<Layout>();
+  private readonly projects = new Cache<Promise<Project | Failure>>();
+  private readonly rules = new Cache<Promise<Rules>>();
+
+  /** `onChange` is called when a render turns out to be outdated although no file has changed. */
+  constructor(
+    private folders: readonly string[],
+    readonly env: NodeJS.ProcessEnv,
+    onChange: () => void,
+  ) {
+    this.renderer = new Renderer(this.files, this.manifests, env, onChange);
+  }
+
+  roots(inputs?: Inputs): readonly string[] {
+    inputs?.add(this.rootsRevision);
+    return this.folders;
+  }
+
+  setRoots(folders: readonly string[]): void {
+    this.folders = folders;
+    this.rootsRevision.advance();
+  }
+
+  rootOf(target: string, inputs?: Inputs): string | undefined {
+    return this.roots(inputs).find((root) => target === root || isBelow(target, root));
+  }
+
+  /** The layout of the root that a folder lies in, or else of the folder alone. */
+  layoutAround(folder: string, inputs: Inputs): Layout {
+    const root = this.rootOf(folder, inputs) ?? folder;
+    return this.layouts.get(root, inputs, (own) => new Layout(root, this.files.reader(own)));
+  }
+
+  /** What `.kube-ownership.yaml` says about a file, or about the folder of an overlay or chart. */
+  rulesFor(target: string, inputs: Inputs): Promise<Rules> {
+    return this.rules.get(target, inputs, async (own) => {
+      const file = path.isAbsolute(target) && (await findProjectFile(target, this.files.reader(own)));
+      if (!file) return noRules;
+      return rulesIn(await this.projects.get(file, own, (read) => loadProject(file, this.files.reader(read))), target);
+    });
+  }
+
+  /** A path as a sentence names it: from its root, so that `eu/prod` is told from `us/prod`. */
+  nameOf(target: string): string {
+    const root = this.rootOf(target);
+    if (root === undefined) return target;
+    const from = this.folders.length > 1 || target === root ? path.dirname(root) : root;
+    return path.relative(from, target).replaceAll(path.sep, '/');
+  }
+}
