@@ -33,7 +33,7 @@ const results = await Promise.all([
   build({ ...shared, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.cjs', external: ['vscode'] }),
   build({
     ...shared,
-    entryPoints: { cli: 'server/src/cli/main.ts', 'jq-worker': 'server/src/engine/argocd/jq-worker.js' },
+    entryPoints: { cli: 'server/src/cli/main.ts', 'jq-worker': 'server/src/tools/argocd/jq-worker.js' },
     outdir: 'dist',
     plugins: [generatedJsonAsText, slimClientNode],
     // One CommonJS file starts sooner than many modules do, and a lazy import() in it still runs only when needed.

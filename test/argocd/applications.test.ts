@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { applicationListing } from '../../server/src/engine/argocd/applications';
+import { applicationListing } from '../../server/src/tools/argocd/applications';
 
 const crd = {
   apiVersion: 'apiextensions.k8s.io/v1',

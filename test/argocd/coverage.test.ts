@@ -7,8 +7,8 @@ import { rulesIn } from '../../server/src/core/tools/argocd/rules';
 import { builtinShape } from '../../server/src/core/fields/builtin';
 import { followPointer } from '../../server/src/core/fields/navigate';
 import { freeShape } from '../../server/src/core/fields/shape';
-import { coverageOf } from '../../server/src/engine/argocd/coverage';
-import { Jq } from '../../server/src/engine/argocd/jq';
+import { coverageOf } from '../../server/src/tools/argocd/coverage';
+import { Jq } from '../../server/src/tools/argocd/jq';
 
 const closing = new AbortController();
 const jq = new Jq(closing.signal);

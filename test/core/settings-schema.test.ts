@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import * as z from 'zod/mini';
 import { contributes } from '../../package.json';
 import { editorSettingsSchema, projectFileSchema } from '../../server/src/core/settings-schema';
-import { mergeSettings } from '../../server/src/lsp/settings';
+import { mergeSettings } from '../../server/src/engine/settings';
 import { projectRoot } from '../support/programs';
 
 it('the shipped JSON schema is current: `npm run record:project-schema` writes it', async () => {

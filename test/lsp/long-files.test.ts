@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { readingManifests, readManifests } from '../../server/src/core/manifest/read';
-import { inSlices } from '../../server/src/lsp/slices';
+import { inSlices } from '../../server/src/workspace/slices';
 import { shop } from '../cli/shop';
 import { startServer } from '../support/lsp';
 import { configMap } from '../support/manifests';

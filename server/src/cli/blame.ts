@@ -1,38 +1,17 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { attribute, leavesOf } from '../core/blame/attribution';
-import { displayForm, printed } from '../core/blame/display';
-import type { Comparison } from '../core/blame/field-report';
-import { explainManager } from '../core/blame/known-managers';
-import { ownersByLine } from '../core/blame/lines';
-import { type Manager, managersOf } from '../core/fields/managers';
-import { formatPath } from '../core/fields/path';
-import type { Manifest } from '../core/manifest/manifest';
-import { type LineIndex, lineIndex } from '../core/manifest/positions';
-import { entryOf } from '../core/maps';
-import { idOf, type KubeObject } from '../core/object';
-import { holdsSecrets } from '../core/secrets';
+import type { Manager } from '../core/fields/managers';
+import { idOf } from '../core/object';
 import { plainText } from '../core/text/escape';
 import { ageOf, truncate } from '../core/text/phrases';
 import { writerLabel } from '../core/text/wording';
-import { comparisonOf } from '../engine/comparison';
-import type { Subject } from '../engine/source';
-import { reviewPaths, withFileFlags } from './apply-options';
+import { fieldsOf, legendOf, linesOf, type Sheet, sheetsOf } from '../engine';
+import { checkPaths, withFileFlags } from './apply-options';
 import { type ClusterFlags, withClusterFlags, withEngine } from './cluster-options';
-import { quotableText } from './comments';
 import { jsonFinding } from './formats/json';
 import { entryLines } from './formats/text';
-import { type Entry, reportOf, subjectLabel } from './report';
+import { entriesOf, type Entry, subjectLabel } from './report';
 import { colours, displayPath, exitStatus, printAll, printJson, sourceText, widthOf } from './terminal';
-
-/** One object to print. It has no comparison if it is not in the cluster, and no `written` if it is to be printed afresh. */
-interface Sheet {
-  object: KubeObject;
-  comparison?: Comparison;
-  file?: string;
-  overlay?: string;
-  written?: { text: string; index: LineIndex; manifest: Manifest };
-}
 
 const palette = [colours.cyan, colours.magenta, colours.green, colours.yellow, colours.blue, colours.red];
 
@@ -56,74 +35,46 @@ export function addBlameCommand(program: Command): void {
 }
 
 async function fromCluster(reference: string, flags: ClusterFlags): Promise<{ sheets: Sheet[]; problems: Entry[] }> {
-  const comparison = await withEngine(flags, async (engine) =>
-    engine.inspect(await engine.find(reference, flags.namespace)),
-  );
+  const comparison = await withEngine(flags, (engine) => engine.inspect(reference, flags.namespace));
   return { sheets: [{ object: comparison.live, comparison }], problems: [] };
 }
 
 async function fromFiles(target: string, flags: ClusterFlags): Promise<{ sheets: Sheet[]; problems: Entry[] }> {
-  const run = await reviewPaths([target], { ...flags, dryRun: false });
-  const sheets: Sheet[] = [];
-  const indexes = new Map<string, LineIndex>();
-  const blamed = new Set<Subject | undefined>();
-  const assessed = run.reviews.flatMap(({ assessments, source }) =>
-    Array.from(assessments, ([subject, assessment]) => ({ subject, assessment, overlay: source.overlay })),
-  );
-  for (const { subject, assessment, overlay } of assessed) {
-    const comparison = await comparisonOf(assessment);
-    if (!comparison && assessment.failure) continue;
-    const { file, text, manifest } = subject.locate([]);
-    const isQuotable = manifest?.object === subject.object && !holdsSecrets(subject.object);
-    const index = entryOf(indexes, text, () => lineIndex(text));
-    sheets.push({
-      object: assessment.manifest,
-      comparison,
-      file: displayPath(file),
-      overlay: overlay && displayPath(overlay),
-      written: isQuotable ? { text, index, manifest } : undefined,
-    });
-    blamed.add(subject);
-  }
-  const reviews = run.reviews.map((review) => ({
-    ...review,
-    findings: review.findings.filter(({ subject }) => !blamed.has(subject)),
-  }));
-  return { sheets, problems: reportOf({ ...run, reviews }).entries };
+  const run = await checkPaths([target], { ...flags, dryRun: false });
+  const sheets = await sheetsOf(run);
+  const blamed = new Set(sheets.map(({ result }) => result));
+  const problems = run.findings.filter(({ code, result }) => (result ? !blamed.has(result) : code === 'unchecked'));
+  const asTyped = (file: string | undefined): string | undefined => file && displayPath(file);
+  return {
+    sheets: sheets.map((sheet) => ({ ...sheet, file: asTyped(sheet.file), overlay: asTyped(sheet.overlay) })),
+    problems: entriesOf(problems),
+  };
 }
 
-function textSheet({ object, comparison, file, overlay, written }: Sheet): string[] {
+function textSheet(sheet: Sheet): string[] {
+  const { object, comparison, file, overlay } = sheet;
   const title =
     colours.bold(subjectLabel({ object: idOf(object), overlay })) + (file ? colours.dim(`  ${plainText(file)}`) : '');
   if (!comparison) return [title, '  No live object has this name, so no owner is on record.', ''];
-  const { text, manifest } = written ?? printed(displayForm(object));
-  if (!manifest) return [title, '  It is too large to print.', ''];
+  const lines = linesOf(sheet);
+  if (!lines) return [title, '  It is too large to print.', ''];
 
-  const managers = managersOf(comparison.live);
-  const names = [...new Set(managers.map(({ name }) => name))];
+  const managers = legendOf(sheet);
+  const names = [...new Set(managers.map(({ manager }) => manager.name))];
+  const label = (manager: Manager): string => plainText(truncate(writerLabel(manager), 40));
   const paint = (manager: Manager): string =>
     (palette[names.indexOf(manager.name) % palette.length] ?? String)(label(manager));
-  const label = (manager: Manager): string => plainText(truncate(writerLabel(manager), 40));
+  const cells = (owners: readonly Manager[]): number => widthOf(owners.map(label).join(', '));
+  const width = lines.reduce((widest, { owners }) => Math.max(widest, cells(owners)), 0);
+  const numberWidth = String(lines.at(-1)?.number).length;
 
-  const index = written?.index ?? lineIndex(text);
-  const owners = ownersByLine(attribute({ ...comparison, manifest: manifest.object }), manifest, index);
-  const cells = (list: Manager[]): number => widthOf(list.map(label).join(', '));
-  const width = [...owners.values()].reduce((widest, list) => Math.max(widest, cells(list)), 0);
-  const start = index.positionAt(manifest.span.start);
-  // Only the object's own text: a neighbour on the same line can be a Secret.
-  const lines = (' '.repeat(Math.min(start.character, 80)) + quotableText(text, manifest.span, manifest))
-    .trimEnd()
-    .split(/\r\n?|\n/);
-  const numberWidth = String(start.line + lines.length).length;
-
-  const rows = lines.map((line, offset) => {
-    const list = owners.get(start.line + offset) ?? [];
-    const number = written ? ` ${String(start.line + offset + 1).padStart(numberWidth)}` : '';
-    return `${list.map(paint).join(', ')}${' '.repeat(width - cells(list))}${colours.dim(`${number} |`)} ${sourceText(line)}`;
+  const rows = lines.map(({ number, text, owners }) => {
+    const gutter = number === undefined ? '' : ` ${String(number).padStart(numberWidth)}`;
+    return `${owners.map(paint).join(', ')}${' '.repeat(width - cells(owners))}${colours.dim(`${gutter} |`)} ${sourceText(text)}`;
   });
-  const legend = managers.map((manager) => {
+  const legend = managers.map(({ manager, explanation }) => {
     const age = ageOf(manager.time, Date.now());
-    return `${paint(manager)}: ${manager.operation}${age ? `, last wrote ${age} ago` : ''}. ${plainText(explainManager(manager))}`;
+    return `${paint(manager)}: ${manager.operation}${age ? `, last wrote ${age} ago` : ''}. ${plainText(explanation)}`;
   });
   return [
     title,
@@ -134,19 +85,15 @@ function textSheet({ object, comparison, file, overlay, written }: Sheet): strin
   ];
 }
 
-function jsonSheet({ object, comparison, file, overlay, written }: Sheet): object {
-  const fields = (comparison ? leavesOf(attribute(comparison)) : []).map(({ path, pointer, owners }) => ({
-    path: formatPath(path),
-    line: written && written.index.positionAt(written.manifest.locate(pointer).anchor.start).line + 1,
-    managers: owners.map(jsonManager),
-  }));
+function jsonSheet(sheet: Sheet): object {
+  const { object, comparison, file, overlay } = sheet;
   return {
     object: idOf(object),
     file,
     overlay,
     exists: comparison !== undefined,
-    managers: managersOf(comparison?.live).map(jsonManager),
-    fields,
+    managers: legendOf(sheet).map(({ manager }) => jsonManager(manager)),
+    fields: fieldsOf(sheet).map(({ path, line, owners }) => ({ path, line, managers: owners.map(jsonManager) })),
   };
 }
 

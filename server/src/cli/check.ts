@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Severity } from '../core/findings/remark';
-import { type ApplyFlags, reviewPaths, withApplyFlags } from './apply-options';
+import { type ApplyFlags, checkPaths, withApplyFlags } from './apply-options';
 import { withClusterFlags } from './cluster-options';
 import { githubReport } from './formats/github';
 import { jsonReport } from './formats/json';
@@ -35,7 +35,7 @@ export function addCheckCommand(program: Command): void {
         .default('error'),
     )
     .action(async (paths: string[], flags: CheckFlags) => {
-      const report = reportOf(await reviewPaths(paths, flags));
+      const report = reportOf(await checkPaths(paths, flags));
       formats[flags.format](report);
       process.exitCode = statusOf(report.entries, failing[flags.failOn]);
     });

@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { Connections } from '../engine/connections';
-import type { Engine } from '../engine/engine';
+import { Engine, type Flags } from '../engine';
 
 export interface ClusterFlags<Format extends string = 'text' | 'json'> {
   kubeconfig?: string;
@@ -20,23 +19,11 @@ export function withClusterFlags(command: Command, formats: readonly string[] = 
     .addOption(new Option('--format <format>', 'how to print the result').choices(formats).default('text'));
 }
 
-export async function withConnections<T>(
-  { kubeconfig }: ClusterFlags<string>,
-  work: (connections: Connections) => Promise<T>,
-): Promise<T> {
-  const connections = new Connections({ kubeconfig, env: process.env });
+export async function withEngine<T>(flags: Flags, work: (engine: Engine) => Promise<T>): Promise<T> {
+  const engine = new Engine({ roots: [process.cwd()], env: process.env, flags });
   try {
-    return await work(connections);
+    return await work(engine);
   } finally {
-    connections.close();
+    engine.close();
   }
-}
-
-/** Running a command is the consent to use the context that it names, or else the current one. */
-export function withEngine<T>(flags: ClusterFlags<string>, work: (engine: Engine) => Promise<T>): Promise<T> {
-  return withConnections(flags, async (connections) => work(await openEngine(connections, flags)));
-}
-
-export function openEngine(connections: Connections, { snapshot, context }: ClusterFlags<string>): Promise<Engine> {
-  return snapshot ? connections.snapshot(snapshot) : connections.engine(context);
 }

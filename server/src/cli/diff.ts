@@ -1,30 +1,23 @@
 import type { Command } from 'commander';
 import type { StructuredPatchHunk } from 'diff';
-import type { Code } from '../core/findings/registry';
-import { idOf, type ObjectId } from '../core/object';
 import { plainText } from '../core/text/escape';
 import { countOf } from '../core/text/phrases';
-import type { Assessment } from '../engine/assessment';
-import { type Preview, previewOf } from '../engine/preview';
-import type { Review } from '../engine/review';
-import { type ApplyFlags, reviewPaths, withApplyFlags } from './apply-options';
+import type { SetId } from '../core/tools/plan';
+import { isRefused, type Preview, previewOf, previewOfRemoval, type SetResult } from '../engine';
+import { type ApplyFlags, checkPaths, withApplyFlags } from './apply-options';
 import { withClusterFlags } from './cluster-options';
 import { jsonFinding } from './formats/json';
-import { entryLines } from './formats/text';
+import { entryLines, notDeployedSentence } from './formats/text';
 import { reportOf, statusOf, subjectLabel } from './report';
 import { colours, displayPath, printAll, printJson, sourceText } from './terminal';
 
 /** Finding the shortest diff takes time by the square of this. Beyond it, the whole object is shown as replaced. */
 const mostEdits = 2000;
 
-const refusals: Code[] = ['conflict', 'rejected', 'owner-multiple-controllers'];
-
 interface Change extends Preview {
-  object: ObjectId;
+  set: SetId;
   /** The kustomization that it was rendered from. */
   overlay?: string;
-  /** Where conflicts are the cause, `after` is what forcing would give. */
-  refused: boolean;
 }
 
 export function addDiffCommand(program: Command): void {
@@ -33,21 +26,21 @@ export function addDiffCommand(program: Command): void {
     .description('show the live objects beside what the apply will make of them, owners included')
     .argument('<path...>', 'files, folders, or - for standard input');
   withApplyFlags(withClusterFlags(command)).action(async (paths: string[], flags: ApplyFlags) => {
-    const run = await reviewPaths(paths, flags);
-    const { entries, notes } = reportOf(run);
+    const run = await checkPaths(paths, flags);
+    const { entries, notes, notDeployed } = reportOf(run);
     const obstacles = entries.filter(
       ({ severity, code }) => severity === 'error' || code === 'unchecked' || code === 'not-in-snapshot',
     );
-    const previews = run.reviews.flatMap(changesIn);
+    const previews = run.sets.flatMap(changesIn);
 
     if (flags.format === 'json') {
-      printJson({ objects: previews, findings: obstacles.map(jsonFinding), notes });
+      printJson({ objects: previews, findings: obstacles.map(jsonFinding), notDeployed, notes });
     } else {
-      const hunks = await Promise.all(previews.filter(differs).map(unifiedDiff));
+      const hunks = await Promise.all(previews.filter(isShown).map(unifiedDiff));
       printAll([
         ...hunks.flat(),
         ...entryLines(obstacles),
-        summary(previews, run.reviews),
+        summary(previews, run.sets, notDeployed),
         ...notes.map((note) => colours.dim(plainText(note))),
       ]);
     }
@@ -55,32 +48,37 @@ export function addDiffCommand(program: Command): void {
   });
 }
 
-function changesIn({ assessments, source }: Review): Change[] {
-  const overlay = source.overlay && displayPath(source.overlay);
-  return [...assessments.values()].flatMap((assessment) => {
-    const preview = previewOf(assessment);
-    return preview ? { object: idOf(assessment.manifest), overlay, refused: isRefused(assessment), ...preview } : [];
+function changesIn(set: SetResult): Change[] {
+  const overlay = set.overlay && displayPath(set.overlay);
+  const applied = set.objects.flatMap((result) => {
+    const preview = previewOf(result);
+    return preview ? { ...preview, set: set.setOf(result), overlay } : [];
   });
+  return [...applied, ...set.removals.map((removal) => ({ ...previewOfRemoval(removal), set: removal.set, overlay }))];
 }
 
-function isRefused({ findings }: Assessment): boolean {
-  return findings.some(({ code }) => refusals.includes(code));
+function isShown({ action, before, after }: Change): boolean {
+  return before !== after || action === 'recreate' || action === 'leave';
 }
 
-function differs({ before, after }: Change): boolean {
-  return before !== after;
-}
-
-function summary(previews: readonly Change[], reviews: readonly Review[]): string {
-  const refused = reviews.flatMap(({ assessments }) => [...assessments.values()]).filter(isRefused).length;
-  const accepted = previews.filter((each) => !each.refused);
-  const changed = accepted.filter(differs).length;
-  const tally = [
-    changed > 0 && `${countOf(changed, 'object')} would change.`,
-    accepted.length > changed && `${countOf(accepted.length - changed, 'object')} would stay the same.`,
-    refused > 0 && `${countOf(refused, 'object')} would be refused.`,
-  ];
-  return colours.bold(tally.filter(Boolean).join(' ') || 'Nothing was compared.');
+function summary(previews: readonly Change[], sets: readonly SetResult[], notDeployed: readonly string[]): string {
+  const accepted = previews.filter(({ refused }) => !refused);
+  const withAction = (...actions: Change['action'][]): Change[] =>
+    accepted.filter(({ action }) => actions.includes(action));
+  const applied = withAction('none', 'create', 'update', 'hook');
+  const counts = {
+    change: applied.filter(isShown).length,
+    'be deleted and created anew': withAction('recreate').length,
+    'be deleted': withAction('delete').length,
+    'be left behind': withAction('leave').length,
+    'stay the same': applied.filter((change) => !isShown(change)).length,
+    'be refused': sets.flatMap(({ objects }) => objects).filter(isRefused).length,
+  };
+  const tally = Object.entries(counts).flatMap(([fate, count]) =>
+    count > 0 ? `${countOf(count, 'object')} would ${fate}.` : [],
+  );
+  const passedOver = notDeployed.length > 0 ? ` ${notDeployedSentence(notDeployed)}` : '';
+  return colours.bold(tally.join(' ') || 'Nothing was compared.') + passedOver;
 }
 
 async function unifiedDiff({ object, overlay, before, after, afterLabel }: Change): Promise<string[]> {

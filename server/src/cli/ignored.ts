@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
-import { type ClusterFlags, withClusterFlags } from './cluster-options';
+import { type ClusterFlags, withClusterFlags, withEngine } from './cluster-options';
+import { ignoredJson, ignoredLines } from './ignored-report';
+import { exitStatus, printAll, printJson } from './terminal';
 
-export interface IgnoredFlags extends ClusterFlags {
+interface IgnoredFlags extends ClusterFlags {
   rules?: string[];
 }
 
@@ -15,7 +17,12 @@ export function addIgnoredCommand(program: Command): void {
       "a file with an Application or argocd-cm, in place of the cluster's; repeatable",
       (file, files?: string[]) => [...(files ?? []), file],
     );
-  withClusterFlags(command).action(async (reference: string, flags: IgnoredFlags) =>
-    (await import('./ignored-report')).reportIgnored(reference, flags),
-  );
+  withClusterFlags(command).action(async (reference: string, flags: IgnoredFlags) => {
+    const ignored = await withEngine(flags, (engine) =>
+      engine.ignoredFields(reference, flags.namespace, flags.rules ?? []),
+    );
+    if (flags.format === 'json') printJson(ignoredJson(ignored));
+    else printAll(ignoredLines(ignored));
+    if (ignored.unread.length > 0) process.exitCode = exitStatus.unchecked;
+  });
 }

@@ -2,24 +2,28 @@ import path from 'node:path';
 import type { Finding } from '../core/findings/registry';
 import type { Severity } from '../core/findings/remark';
 import { type LineIndex, lineIndex } from '../core/manifest/positions';
-import { entryOf } from '../core/maps';
+import { entryOf, groupBy } from '../core/maps';
 import { idOf, type ObjectId } from '../core/object';
 import { plainText } from '../core/text/escape';
 import { listOf } from '../core/text/phrases';
-import { holdsNothing } from '../engine/gather';
-import { notesOn } from '../engine/notes';
-import type { Review } from '../engine/review';
-import type { Run } from './apply-options';
-import { type Excerpt, excerptOf } from './excerpt';
+import type { SetId } from '../core/tools/plan';
+import { type Excerpt, excerptOf, liveOf, notesOn, outcomeOf, type PlacedFinding, planOf, type Run } from '../engine';
 import { displayPath, exitStatus, objectLabel } from './terminal';
 
-/** A finding, ready for any format. Lines and columns start at 1. */
-export interface Entry extends Finding {
+/** Lines and columns start at 1. */
+export interface Place {
   file: string;
   line: number;
   column: number;
+}
+
+/** A finding, ready for any format. */
+export interface Entry extends Finding, Place {
   endColumn: number;
   object?: ObjectId;
+  set?: SetId;
+  /** The other lines that have a say in it. */
+  related: Place[];
   /** The kustomization that was rendered, where the file lies outside its folder. */
   overlay?: string;
   /** Set where the finding is about a file or folder, not about a line of it. */
@@ -35,6 +39,8 @@ export interface Report {
   /** Files that hold no manifest. */
   passedOver: number;
   silenced: number;
+  /** The overlays that were passed over, because nothing of them is in the cluster. */
+  notDeployed: string[];
   /** What the reader should know about how the check was made. */
   notes: string[];
   /** "context lab", "kubectl-server-side as gitops". */
@@ -43,32 +49,26 @@ export interface Report {
 
 const mostNamed = 3;
 
-export function reportOf({ reviews, sources }: Run): Report {
-  const assessments = reviews.flatMap((review) => [...review.assessments.values()]);
-  const plans = assessments.flatMap(({ plan }) => plan ?? []);
+export function reportOf({ sets, findings, passedOver, notDeployed, clusters }: Run): Report {
+  const objects = sets.flatMap((set) => set.objects);
+  const plans = objects.flatMap((result) => planOf(result) ?? []);
   const appliers = new Set(
     plans.map(({ applier, manager, force }) => `${applier} as ${manager}${force ? ' (forced)' : ''}`),
   );
-  const overlays = reviews.flatMap(({ source }) => (source.overlay ? displayPath(source.overlay) : []));
-  const entries = reviews.flatMap(entriesOf);
-  const seen = new Set<string>();
-  const isFirst = ({ file, line, column, code, message, object, overlay }: Entry): boolean =>
-    seen.size !== seen.add(JSON.stringify([file, line, column, code, message, object, overlay])).size;
+  const overlays = sets.flatMap(({ overlay }) => (overlay ? displayPath(overlay) : []));
+  const fromSnapshot = clusters.some(({ kind }) => kind === 'snapshot');
+  const absent = objects.filter((result) => result.state !== 'unchecked' && !liveOf(result)?.object);
 
   return {
-    entries: entries.filter(isFirst),
-    objects: assessments.filter(({ outcome }) => outcome).length,
-    newObjects: sources.some(({ kind }) => kind === 'snapshot')
-      ? []
-      : assessments.filter(({ live }) => live && !live.object).map(({ manifest }) => idOf(manifest)),
-    passedOver: reviews.filter(({ source }) => holdsNothing(source)).length,
-    silenced: reviews.reduce((sum, { silenced }) => sum + silenced, 0),
-    notes: notesOn(
-      assessments,
-      sources.some(({ kind }) => kind === 'snapshot'),
-    ),
+    entries: entriesOf(findings),
+    objects: objects.filter(outcomeOf).length,
+    newObjects: fromSnapshot ? [] : absent.map(({ manifest }) => idOf(manifest)),
+    passedOver,
+    silenced: sets.reduce((sum, { silenced }) => sum + silenced, 0),
+    notDeployed: notDeployed.map(displayPath),
+    notes: [...new Set(sets.flatMap(({ notes }) => notes)), ...notesOn(objects, fromSnapshot)],
     setting: [
-      ...sources.map(({ kind, name }) => (kind === 'live' ? `context ${name}` : `snapshot ${displayPath(name)}`)),
+      ...clusters.map(({ kind, name }) => (kind === 'live' ? `context ${name}` : `snapshot ${displayPath(name)}`)),
       ...(overlays.length > 0 ? [`rendered ${listOf(overlays, mostNamed)}`] : []),
       ...(appliers.size > 0 ? [listOf([...appliers], mostNamed)] : []),
     ],
@@ -80,28 +80,38 @@ export function statusOf(entries: readonly Entry[], failOn: readonly Severity[])
   return entries.some(({ severity }) => failOn.includes(severity)) ? exitStatus.findings : exitStatus.clean;
 }
 
-function entriesOf({ findings, assessments, source: { overlay } }: Review): Entry[] {
+/** Set by set, each in the order of its files and lines. */
+export function entriesOf(findings: readonly PlacedFinding[]): Entry[] {
   const indexes = new Map<string, LineIndex>();
-  const entries = findings.map((placed): Entry => {
-    const { file, text, anchor, subject, ...finding } = placed;
-    const index = entryOf(indexes, text, () => lineIndex(text));
-    const { line, character } = index.positionAt(anchor.start);
-    const manifest = subject && assessments.get(subject)?.manifest;
+  const placeOf = ({ file, text, anchor }: Pick<PlacedFinding, 'file' | 'text' | 'anchor'>): Place => {
+    const { line, character } = entryOf(indexes, text, () => lineIndex(text)).positionAt(anchor.start);
+    return { file: displayPath(file), line: line + 1, column: character + 1 };
+  };
+  const entryFor = (placed: PlacedFinding): Entry => {
+    const { file, text, anchor, result, from, related, ...finding } = placed;
+    const place = placeOf(placed);
+    const overlay = finding.object && from?.overlay;
     return {
       ...finding,
-      file: displayPath(file),
-      line: line + 1,
-      column: character + 1,
-      endColumn: character + 1 + anchor.end - anchor.start,
+      ...place,
+      endColumn: place.column + anchor.end - anchor.start,
       isWholeFile: anchor.end === 0,
-      object: manifest && idOf(manifest),
-      overlay: overlay && manifest && !file.startsWith(overlay + path.sep) ? displayPath(overlay) : undefined,
-      excerpt: excerptOf(placed, anchor.start - character),
+      related: related.map(placeOf),
+      overlay: overlay && !file.startsWith(overlay + path.sep) ? displayPath(overlay) : undefined,
+      excerpt: excerptOf(placed, anchor.start - place.column + 1),
     };
-  });
-  return entries.sort((a, b) =>
-    a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1,
+  };
+  const bySet = groupBy(findings, (finding) => finding.from ?? finding);
+  const entries = [...bySet.values()].flatMap((group) => group.map(entryFor).sort(byPlace));
+  const repeats = groupBy(entries, ({ file, line, column, code, message, object, overlay }) =>
+    JSON.stringify([file, line, column, code, message, object, overlay]),
   );
+  return [...repeats.values()].map(([first]) => first);
+}
+
+function byPlace(a: Place, b: Place): number {
+  if (a.file !== b.file) return a.file < b.file ? -1 : 1;
+  return a.line - b.line || a.column - b.column;
 }
 
 /** "Deployment shop/web via overlays/prod". */

@@ -42,20 +42,15 @@ export class Inputs {
     return this.isOutdated;
   }
 
-  /** The same inputs, without the hold on the cached values in between. */
-  flattened(): Inputs {
-    const flat = new Inputs();
+  /** All that it has read, however indirectly. */
+  revisions(): Set<Revision> {
+    const revisions = new Set<Revision>();
     const all = new Set<Inputs>([this]);
     for (const { counts, included } of all) {
-      for (const [revision, count] of counts) flat.counts.set(revision, count);
+      for (const revision of counts.keys()) revisions.add(revision);
       for (const other of included) all.add(other);
     }
-    flat.isOutdated = this.haveChanged;
-    return flat;
-  }
-
-  revisions(): Revision[] {
-    return [...this.flattened().counts.keys()];
+    return revisions;
   }
 }
 
@@ -87,6 +82,15 @@ export class Cache<T> {
     inputs.include(entry);
     return entry.value;
   }
+}
+
+/** A value that is made afresh once a revision has advanced, such as a cache of what was read before then. */
+export function perRevision<T>(revision: Revision, create: () => T): () => T {
+  let made: { count: number; value: T } | undefined;
+  return () => {
+    if (made?.count !== revision.count) made = { count: revision.count, value: create() };
+    return made.value;
+  };
 }
 
 /** What no watch tells us about is read again when one of these advances. */

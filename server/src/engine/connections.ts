@@ -1,82 +1,132 @@
 import type { Cluster } from '../cluster/cluster';
 import { compareContext, type Kubeconfig, loadKubeconfig, watchKubeconfig } from '../cluster/kubeconfig';
 import { asFailure, Failure } from '../core/failure';
-import type { Depth, Engine } from './engine';
+import { entryOf } from '../core/maps';
+import type { Origin } from '../core/origin';
+import { type Inputs, type Refreshes, Revision } from '../core/revisions';
+import type { Rules } from '../workspace/project';
+import type { ConnectedCluster } from './connected-cluster';
+import type { Contexts, Policy, Refusal } from './policy';
 
-export interface ConnectionOptions {
-  kubeconfig?: string;
-  env: NodeJS.ProcessEnv;
+/** Where some files are checked, or why nowhere. */
+export interface Link {
+  cluster: ConnectedCluster | Failure;
+  origin?: Origin;
+  offer?: Refusal['offer'];
 }
 
-export type Contexts = Pick<Kubeconfig, 'currentContext' | 'contexts'>;
+export interface ConnectionOptions {
+  env: NodeJS.ProcessEnv;
+  refreshes: Refreshes;
+  /** Set where changes in a cluster or the kubeconfig are to be followed. */
+  onChange?: () => void;
+}
 
-/**
- * One engine for each context or snapshot in use. Whoever asks for an engine answers for the user's consent;
- * until then, no code that can reach a cluster is even loaded.
- */
+/** The contexts and snapshots in use. Until the policy allows one, no code that can reach a cluster is even loaded. */
 export class Connections {
-  private kubeconfig?: Kubeconfig | Failure;
-  private readonly engines = new Map<string, Promise<Engine>>();
+  private readonly revision = new Revision();
+  private readonly opening = new Map<string, Promise<ConnectedCluster>>();
+  private readonly opened = new Map<string, ConnectedCluster | Failure>();
   /** The kubeconfig as it was when each context was opened. */
   private readonly openedWith = new Map<string, Kubeconfig>();
-  private readonly closing = new AbortController();
+  private kubeconfig?: Kubeconfig | Failure;
+  private watching?: AbortController;
+  private isClosed = false;
 
   constructor(
+    private readonly policy: Policy,
     private readonly options: ConnectionOptions,
-    private readonly onChange: () => void = () => undefined,
   ) {}
+
+  get all(): ConnectedCluster[] {
+    return [...this.opened.values()].flatMap((cluster) => (cluster instanceof Failure ? [] : cluster));
+  }
 
   /** Reads the kubeconfig, and nothing else. */
   contexts(): Contexts | Failure {
     return this.load();
   }
 
-  /** Rejects with a Failure where there is no such context, or it no longer leads where it did. */
-  async engine(context: string | undefined): Promise<Engine> {
-    const kubeconfig = this.load();
-    if (kubeconfig instanceof Failure) throw kubeconfig;
-    const name = context ?? kubeconfig.currentContext ?? '';
-    const original = this.openedWith.get(name);
-    if (original && compareContext(original, kubeconfig, name) === 'moved') {
-      throw new Failure(
-        'not-connected',
-        `Context "${name}" now leads to another cluster than the one you connected to. Connect again to use it.`,
-      );
-    }
-    if (!original && kubeconfig.details.has(name)) this.openedWith.set(name, kubeconfig);
-    return this.open(name, async () =>
-      (await import('../cluster/connect')).connect(kubeconfig, name, this.options.env),
-    );
+  /** The link for a file, or without one, for the workspace. */
+  async linkFor(file?: string, rules?: Rules, inputs?: Inputs): Promise<Link> {
+    const { context: main } = this.policy.settings(inputs);
+    inputs?.add(this.revision);
+    const origin = this.policy.originFor(file, rules, () => this.load());
+    if ('failure' in origin) return { cluster: origin.failure, offer: origin.offer };
+    const link = await this.linkTo(origin, inputs);
+    const { cluster } = link;
+    if (!('context' in origin && cluster instanceof Failure && cluster.reason === 'not-connected')) return link;
+    return { cluster, offer: { context: origin.context, isSecondary: origin.context !== main } };
   }
 
-  async snapshot(path: string): Promise<Engine> {
-    return this.open(`\0${path}`, async () => (await import('../cluster/snapshot')).openSnapshot(path));
+  async linkTo(origin: Origin, inputs?: Inputs): Promise<Link> {
+    this.policy.settings(inputs);
+    inputs?.add(this.revision);
+    const cluster = this.policy.objectionTo(origin, () => this.load()) ?? (await this.open(origin).catch(asFailure));
+    return { origin, cluster };
   }
 
-  /** Picks up changes to the kubeconfig from now on. */
-  watch(): void {
-    watchKubeconfig(this.options.kubeconfig, this.options.env, () => this.reload(), this.closing.signal);
+  /** Lets those that could not be opened be tried again. */
+  retry(): void {
+    for (const [key, cluster] of this.opened) if (cluster instanceof Failure) this.drop(key);
   }
 
-  async revalidate(depth: Depth): Promise<void> {
-    await Promise.all(
-      [...this.engines].map(([name, engine]) =>
-        engine.then(
-          (opened) => opened.revalidate(depth),
-          () => this.engines.delete(name),
-        ),
-      ),
-    );
+  /** Ends every connection, and reads the kubeconfig anew when one is next wanted. */
+  reset(): void {
+    for (const key of this.opening.keys()) this.drop(key);
+    this.openedWith.clear();
+    this.watching?.abort();
+    this.watching = this.kubeconfig = undefined;
+    this.revision.advance();
   }
 
   close(): void {
-    this.closing.abort();
-    for (const name of this.engines.keys()) this.drop(name);
+    this.isClosed = true;
+    this.reset();
+  }
+
+  private async open(origin: Origin): Promise<ConnectedCluster> {
+    if (this.isClosed) throw new Failure('not-connected', 'The connection has been closed.');
+    if ('snapshot' in origin) {
+      const { snapshot } = origin;
+      return this.openOnce(`\0${snapshot}`, async () => (await import('../cluster/snapshot')).openSnapshot(snapshot));
+    }
+    const { context } = origin;
+    const kubeconfig = this.load();
+    if (kubeconfig instanceof Failure) throw kubeconfig;
+    const original = this.openedWith.get(context);
+    if (original && compareContext(original, kubeconfig, context) === 'moved') {
+      throw new Failure(
+        'not-connected',
+        `Context "${context}" now leads to another cluster than the one you connected to. Connect again to use it.`,
+      );
+    }
+    if (!original && kubeconfig.details.has(context)) this.openedWith.set(context, kubeconfig);
+    const { env } = this.options;
+    return this.openOnce(context, async () => (await import('../cluster/connect')).connect(kubeconfig, context, env));
+  }
+
+  private openOnce(key: string, openCluster: () => Promise<Cluster>): Promise<ConnectedCluster> {
+    const { refreshes, onChange } = this.options;
+    return entryOf(this.opening, key, () => {
+      const opening = Promise.all([import('./connected-cluster'), openCluster()]).then(
+        ([{ ConnectedCluster }, cluster]) => new ConnectedCluster(cluster, refreshes, onChange),
+      );
+      const note = (result: ConnectedCluster | Failure) =>
+        this.opening.get(key) === opening && this.opened.set(key, result);
+      opening.then(note, (error: unknown) => error instanceof Failure && note(error));
+      return opening;
+    });
   }
 
   private load(): Kubeconfig | Failure {
+    const { env, onChange } = this.options;
+    if (onChange && !this.watching && !this.isClosed) {
+      this.watching = new AbortController();
+      watchKubeconfig(this.policy.kubeconfig, env, () => this.reload(), this.watching.signal);
+    }
     try {
-      return (this.kubeconfig ??= loadKubeconfig(this.options.kubeconfig, this.options.env));
+      return (this.kubeconfig ??= loadKubeconfig(this.policy.kubeconfig, env));
     } catch (error) {
       return (this.kubeconfig = asFailure(error));
     }
@@ -86,33 +136,21 @@ export class Connections {
     const before = this.kubeconfig;
     this.kubeconfig = undefined;
     const after = this.load();
-    for (const name of this.openedWith.keys()) {
-      const isSame =
-        before &&
-        !(before instanceof Failure) &&
-        !(after instanceof Failure) &&
-        compareContext(before, after, name) === 'same';
-      if (!isSame) this.drop(name);
+    for (const context of this.openedWith.keys()) {
+      const areRead = before && !(before instanceof Failure) && !(after instanceof Failure);
+      if (!areRead || compareContext(before, after, context) !== 'same') this.drop(context);
     }
-    this.onChange();
+    this.revision.advance();
+    this.options.onChange?.();
   }
 
-  private open(name: string, openCluster: () => Promise<Cluster>): Promise<Engine> {
-    if (this.closing.signal.aborted) throw new Failure('not-connected', 'The connection has been closed.');
-    const engine =
-      this.engines.get(name) ??
-      Promise.all([import('./engine'), openCluster()]).then(
-        ([{ Engine }, cluster]) => new Engine(cluster, this.onChange),
-      );
-    this.engines.set(name, engine);
-    return engine;
-  }
-
-  private drop(name: string): void {
-    this.engines.get(name)?.then(
-      (engine) => engine.close(),
+  private drop(key: string): void {
+    this.opening.get(key)?.then(
+      (cluster) => cluster.close(),
       () => undefined,
     );
-    this.engines.delete(name);
+    this.opening.delete(key);
+    this.opened.delete(key);
+    this.revision.advance();
   }
 }

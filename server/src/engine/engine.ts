@@ -1,150 +1,195 @@
-import type { Address, Cluster } from '../cluster/cluster';
 import type { Comparison } from '../core/blame/field-report';
-import { eventsBetween, type FieldEvent } from '../core/blame/history';
-import { inferShape } from '../core/blame/inferred-shape';
-import { asFailure, type Failure } from '../core/failure';
-import { ignoreRuleUnmatchedRemarks } from '../core/findings/object/ignore-rule-unmatched';
-import { finding } from '../core/findings/registry';
-import { idOf, type KubeObject, type ObjectId } from '../core/object';
-import { isHolder } from '../core/tools/argocd/holders';
-import type { Argo } from './argocd/argo';
-import type { Assessment, AssessOptions } from './assessment';
-import { Assessor } from './assessor';
-import { LiveObjects } from './live-objects';
-import { addressOfReference, getExisting } from './lookup';
-import { Owners } from './owners/owners';
+import { Failure } from '../core/failure';
+import type { Span } from '../core/manifest/manifest';
+import type { ObjectId } from '../core/object';
+import type { Origin } from '../core/origin';
+import { Inputs, Revision } from '../core/revisions';
+import type { EditorSettings } from '../core/settings-schema';
+import { Workspace } from '../workspace/workspace';
+import { checkDocument, type DocumentResult } from './check-document';
+import type { ConnectedCluster } from './connected-cluster';
+import { Connections } from './connections';
+import { type Document, type DocumentId, Documents } from './documents';
+import type { Eagerness } from './dry-runs';
+import { type Declaration, findDeclarations } from './features/declarations';
+import { type Remedy, remediesFor } from './features/fixes';
+import { hoverAt } from './features/hover';
+import type { IgnoredFields } from './features/ignored-fields';
+import { chartOf, contentOf } from './features/read-only-documents';
+import { Follower } from './follower';
+import { type Contexts, type Flags, Policy } from './policy';
+import type { PlacedFinding } from './results';
+import { checkPaths, type Run, type RunOptions } from './run';
+import type { Services } from './services';
+
+export interface EngineOptions {
+  /** The workspace's folders, or the one that a command runs in. */
+  roots: readonly string[];
+  env: NodeJS.ProcessEnv;
+  /** Set for a command line. An editor calls `configure`. */
+  flags?: Flags;
+  /** Called when a result may have become outdated by itself, as when a cluster changes. */
+  onChange?: () => void;
+}
 
 /** `routine` on a timer; `thorough` when the user saves; `afresh` when they do so to get past a failure. */
 export type Depth = 'routine' | 'thorough' | 'afresh';
 
-export type ObjectNews =
-  | { type: 'changed'; events: FieldEvent[] }
-  | { type: 'created' | 'deleted' | 'resumed' }
-  | { type: 'interrupted'; failure: Failure };
+export interface DocumentCheck {
+  result: Promise<DocumentResult>;
+  /** Whether anything that it has read has changed since. */
+  isOutdated(): boolean;
+  /** For the result that is shown: keeps its live objects fresh, in place of those of the document's earlier result. */
+  follow(result: DocumentResult): void;
+}
 
-/** Everything that we can tell about one cluster or snapshot, with the caches that make it quick. */
+/** All that an editor or a command line can ask. They feed it texts and settings; it notices what those outdate. */
 export class Engine {
-  readonly owners: Owners;
-  private readonly objects: LiveObjects;
-  private readonly assessor: Assessor;
-  private readonly closing = new AbortController();
-  private isWatchingSchemas = false;
-  private loadedArgo?: Promise<Argo>;
+  private readonly services: Services;
+  private readonly documents: Documents;
+  private readonly follower: Follower;
 
-  /** `onChange` is called when an assessment made earlier may have become outdated. */
-  constructor(
-    private readonly cluster: Cluster,
-    private readonly onChange: () => void = () => undefined,
-  ) {
-    this.objects = new LiveObjects(cluster, onChange);
-    this.owners = new Owners(cluster, this.closing.signal);
-    this.assessor = new Assessor(cluster, this.objects, this.owners, () => this.argo(), onChange);
+  constructor({ roots, env, flags, onChange }: EngineOptions) {
+    const refreshes = { routine: new Revision(), thorough: new Revision() };
+    const workspace = new Workspace(roots, env, refreshes, () => onChange?.());
+    const policy = new Policy(() => workspace.roots()[0], flags);
+    const connections = new Connections(policy, { env, refreshes, onChange });
+    this.services = { workspace, policy, connections, refreshes };
+    this.documents = new Documents(this.services);
+    this.follower = new Follower(connections);
   }
 
-  get source(): Pick<Cluster, 'kind' | 'name' | 'defaultNamespace' | 'destination'> {
-    return this.cluster;
+  // What comes in.
+
+  get settings(): Readonly<EditorSettings> {
+    return this.services.policy.settings();
   }
 
-  argo(): Promise<Argo> {
-    return (this.loadedArgo ??= import('./argocd/argo').then(
-      ({ Argo }) => new Argo(this.cluster, this.closing.signal),
-    ));
+  /** Lays what an editor sent over the settings so far, and says whether anything changed. */
+  configure(given: unknown): boolean {
+    const change = this.services.policy.configure(given);
+    if (change === 'connections') this.disconnect();
+    return change !== 'nothing';
   }
 
-  /** What applying an object would do. Never rejects with a Failure: that is an `unchecked` finding. */
-  async assess(object: KubeObject, options: AssessOptions): Promise<Assessment> {
-    const assessment = await this.assessor.assess(object, options);
-    if (assessment.plan || !isHolder(object)) return assessment;
-    // Rules can be checked although their holder's apply cannot.
-    const ignoreRules = await (await this.argo()).checker.rulesWithEvidence(object, undefined, options);
-    const advice = ignoreRuleUnmatchedRemarks({ ignoreRules }).map((each) => finding('ignore-rule-unmatched', each));
-    return { ...assessment, findings: [...assessment.findings, ...advice] };
+  get roots(): readonly string[] {
+    return this.services.workspace.roots();
   }
 
-  preload(objects: readonly KubeObject[], options: AssessOptions): Promise<void> {
-    return this.assessor.preload(objects, options);
+  set roots(folders: readonly string[]) {
+    this.services.workspace.setRoots(folders);
   }
 
-  /** Keeps these objects fresh for `holder`, in place of those that it followed before. */
-  follow(holder: string, addresses: readonly Address[]): void {
-    if (this.closing.signal.aborted) return;
-    this.objects.follow(holder, addresses);
-    if (this.isWatchingSchemas) return;
-    this.isWatchingSchemas = true;
-    this.cluster.watchSchemas(() => {
-      this.assessor.forgetDryRuns();
-      this.onChange();
-    }, this.closing.signal);
+  /** The text that stands in for a file or a pipe. Undefined when the editor closes the document. */
+  setText(name: string, text: string | undefined): void {
+    this.services.workspace.files.setText(name, text);
+    if (text === undefined) this.follower.unfollow(name);
+  }
+
+  async isSaved(file: string): Promise<boolean> {
+    return (await this.services.workspace.files.reader(new Inputs()).unsavedText(file)) === undefined;
+  }
+
+  filesChanged(paths: readonly string[]): Promise<void> {
+    return this.services.workspace.files.rescan(paths);
   }
 
   /** Looks again at whatever no watch tells us about. */
-  async revalidate(depth: Depth): Promise<void> {
-    this.assessor.revalidate();
-    if (depth === 'afresh') this.cluster.forget();
-    if (depth !== 'routine') {
-      this.assessor.forgetToolRecords();
-      (await this.loadedArgo)?.forget();
-    }
-    await this.objects.poll();
+  async refresh(depth: Depth): Promise<void> {
+    const { workspace, connections, refreshes } = this.services;
+    connections.retry();
+    if (depth === 'afresh') for (const cluster of connections.all) cluster.startAfresh();
+    await Promise.all([workspace.files.rescan(), ...connections.all.map(({ objects }) => objects.poll())]);
+    refreshes.routine.advance();
+    if (depth !== 'routine') refreshes.thorough.advance();
   }
 
-  find(reference: string, namespace: string | undefined): Promise<Address> {
-    return addressOfReference(this.cluster, reference, namespace);
+  // Connections.
+
+  /** Reads the kubeconfig, and contacts nothing. */
+  contexts(): Contexts | Failure {
+    return this.services.connections.contexts();
   }
 
-  async addressOf({ apiVersion, kind, namespace, name }: ObjectId): Promise<Address> {
-    const resource = await this.cluster.resource(apiVersion, kind);
-    return { resource, name, namespace: resource.namespaced ? namespace || this.cluster.defaultNamespace : undefined };
+  /** Without an origin, the one in use. Rejects with a Failure unless the user's consent covers it now. */
+  async connect(wanted?: Origin): Promise<{ cluster: ConnectedCluster; origin: Origin }> {
+    const { connections } = this.services;
+    const { cluster, origin } = await (wanted ? connections.linkTo(wanted) : connections.linkFor());
+    if (cluster instanceof Failure) throw cluster;
+    return { cluster, origin: origin ?? { context: cluster.info.name } };
   }
 
-  /** A live object by itself, with no file to compare it with. */
-  async inspect(address: Address): Promise<Comparison> {
-    const [live, shape] = await Promise.all([getExisting(this.cluster, address), this.cluster.shape(address.resource)]);
-    return { manifest: live, live, shape: shape ?? inferShape(live) };
-  }
-
-  /** The live side of an object that is only being looked at: an assessment without a prediction. */
-  async observe(manifest: KubeObject): Promise<Assessment> {
-    try {
-      const address = await this.addressOf(idOf(manifest));
-      const published = await this.cluster.shape(address.resource);
-      const live = await this.objects.get(address, published);
-      const shape = published ?? inferShape(live.object ?? manifest);
-      return { manifest, address, live, shape, findings: [], failure: live.stale?.failure };
-    } catch (error) {
-      return { manifest, findings: [], failure: asFailure(error) };
-    }
-  }
-
-  /** Tells of every change to an existing object, until `signal` aborts. */
-  async stream(address: Address, listener: (news: ObjectNews) => void, signal: AbortSignal): Promise<void> {
-    const { live, shape } = await this.inspect(address);
-    let last: KubeObject | undefined = live;
-    let isInterrupted = false;
-    this.cluster.watch(
-      address,
-      (event) => {
-        if (event.type === 'interrupted' && !isInterrupted) listener(event);
-        if (event.type !== 'interrupted' && isInterrupted) listener({ type: 'resumed' });
-        isInterrupted = event.type === 'interrupted';
-        if (event.type === 'interrupted') return;
-
-        const next = event.type === 'synced' ? event.objects[0] : event.type === 'changed' ? event.object : undefined;
-        if (last && next && last.metadata.uid === next.metadata.uid) {
-          listener({ type: 'changed', events: eventsBetween(last, next, shape, Date.now()) });
-        } else {
-          if (last) listener({ type: 'deleted' });
-          if (next) listener({ type: 'created' });
-        }
-        last = next;
-      },
-      signal,
-    );
+  /** Drops every connection, with all that was read through it. */
+  disconnect(): void {
+    this.services.connections.reset();
   }
 
   close(): void {
-    this.closing.abort();
-    this.objects.close();
-    this.cluster.close();
+    this.services.connections.close();
+  }
+
+  // Checks.
+
+  /** Files and folders, and `-` for the text that was set for `standardInput`. */
+  async check(paths: readonly string[], options: RunOptions = {}): Promise<Run> {
+    if (!this.services.policy.isTrusted)
+      throw new Failure('not-connected', 'Nothing is checked until you trust this workspace.');
+    return this.follower.during(checkPaths(paths, options, this.services));
+  }
+
+  checkDocument(id: DocumentId, eagerness: Eagerness): DocumentCheck {
+    const inputs = new Inputs();
+    const checking = this.documents
+      .read(id, inputs)
+      .then((document) => checkDocument(document, eagerness, this.services, inputs));
+    return {
+      result: this.follower.during(checking),
+      isOutdated: () => inputs.haveChanged,
+      follow: ({ loaded }) => this.follower.follow(id.name, inputs, !loaded?.problems.length),
+    };
+  }
+
+  // Features.
+
+  /** A document and its set, before anything is predicted. */
+  read(id: DocumentId): Promise<Document> {
+    return this.documents.read(id, new Inputs());
+  }
+
+  hover(document: Document, offset: number): Promise<{ markdown: string; span: Span } | undefined> {
+    return this.follower.during(hoverAt(document, offset, this.services, new Inputs()));
+  }
+
+  remedies(findings: readonly PlacedFinding[], document: DocumentResult, isEditable: boolean): Promise<Remedy[]> {
+    return remediesFor(findings, document, isEditable, this.services);
+  }
+
+  contentOf(id: DocumentId): Promise<string> {
+    return contentOf(id, this.documents, this.services, new Inputs());
+  }
+
+  chartOf(file: string): Promise<NonNullable<DocumentId['chart']>> {
+    return chartOf(file, this.services);
+  }
+
+  declarationsOf(objects: readonly ObjectId[]): Promise<Declaration[]> {
+    return findDeclarations(objects, this.services.workspace);
+  }
+
+  /** A live object by itself. `reference` is `KIND/NAME`. */
+  async inspect(reference: string, namespace: string | undefined): Promise<Comparison> {
+    const { cluster } = await this.connect();
+    return cluster.inspect(await cluster.find(reference, namespace));
+  }
+
+  /** What Argo CD's ignore rules cover of a live object. Those in `ruleFiles` stand in for the cluster's. */
+  async ignoredFields(
+    reference: string,
+    namespace: string | undefined,
+    ruleFiles: readonly string[],
+  ): Promise<IgnoredFields> {
+    const { readRuleFiles, ignoredFieldsOf } = await import('./features/ignored-fields');
+    const holders = await readRuleFiles(ruleFiles, this.services.workspace);
+    return ignoredFieldsOf(await this.inspect(reference, namespace), holders, (await this.connect()).cluster);
   }
 }

@@ -1,10 +1,12 @@
 import type { Connection } from 'vscode-languageserver';
+import type { Engine } from '../engine';
 import type { OpenFiles } from './open-files';
-import type { Session } from './session';
 
 /** What every feature is given. */
 export interface ServerContext {
   connection: Connection;
-  session: Session;
+  engine: Engine;
   files: OpenFiles;
+  /** The editor shows our status, and implements our commands itself. */
+  hasOwnInterface: boolean;
 }

@@ -1,52 +1,152 @@
 import type { Connection, Diagnostic } from 'vscode-languageserver';
+import type { TextDocument } from 'vscode-languageserver-textdocument';
+import { groupBy } from '../core/maps';
+import { idOf, type ObjectId } from '../core/object';
+import { plainText } from '../core/text/escape';
+import { findingsToShow, identityOf, type PlacedFinding } from '../engine';
+import { diagnosticMaker } from './diagnostics';
+import type { View } from './open-file';
 import { uriOf } from './uris';
 
+interface Notice extends Pick<PlacedFinding, 'code' | 'file' | 'text' | 'from'> {
+  diagnostic: Diagnostic;
+  /** The set and the object that it is about. */
+  topic: string;
+}
+
+/** What one check has to say, by file. */
+interface Post {
+  notices: ReadonlyMap<string, Notice[]>;
+  /** What it has checked, with or without a finding. */
+  topics: ReadonlySet<string>;
+  /** The version of the open document that it is about. */
+  version?: number;
+}
+
 /**
- * Publishes what several authors have to say about files. An open file speaks for itself; a closed one shows what
- * the others found in it, such as an overlay's finding in its base, or a check of the workspace.
+ * Publishes the findings of several checks side by side: each open file's, which can reach into other files, and the
+ * workspace's. Where two have checked the same object of the same set, the one nearer to the file speaks for both.
  */
 export class DiagnosticsBoard {
-  private readonly posts = new Map<string, ReadonlyMap<string, Diagnostic[]>>();
+  private readonly ofOpenFiles = new Map<string, Post>();
+  private ofWorkspace?: Post;
   private readonly published = new Map<string, string>();
 
   constructor(
     private readonly connection: Connection,
-    private readonly openDocument: (name: string) => { uri: string; version: number } | undefined,
+    private readonly openDocument: (name: string) => TextDocument | undefined,
   ) {}
 
-  /** Replaces all that `author` has said. An open file's author is its own name. */
-  post(author: string, diagnostics: ReadonlyMap<string, Diagnostic[]>): void {
-    const affected = new Set([...(this.posts.get(author)?.keys() ?? []), ...diagnostics.keys()]);
-    if (diagnostics.size > 0) this.posts.set(author, diagnostics);
-    else this.posts.delete(author);
-    for (const name of affected) if (name === author || !this.openDocument(name)) this.publish(name);
+  show(view: View, hasOwnInterface: boolean): void {
+    const { name, loaded, objects, removals, version } = view;
+    const checked = [...objects.map(({ manifest }) => manifest), ...removals.map(({ live }) => live)].map(idOf);
+    const topics = new Set([name, ...checked].map((subject) => topicOf(loaded?.label.key, subject)));
+    const notices = noticesOf(
+      findingsToShow(view, hasOwnInterface),
+      diagnosticMaker(loaded?.rendered.shown?.templates),
+    );
+    this.replace(name, { notices, topics, version });
   }
 
-  /** Drops what others said of a file whose text has moved on. */
-  retract(name: string): void {
-    const others = [...this.posts].filter(([author, post]) => author !== name && post.has(name));
-    for (const [author, post] of others) this.posts.set(author, new Map([...post].filter(([file]) => file !== name)));
-    if (others.length > 0 && !this.openDocument(name)) this.publish(name);
+  /** In place of a result, for a check that has gone wrong. */
+  showFault(name: string, version: number, finding: PlacedFinding): void {
+    this.replace(name, { notices: noticesOf([finding], diagnosticMaker()), topics: new Set(), version });
+  }
+
+  remove(name: string): void {
+    this.replace(name, undefined);
+  }
+
+  showWorkspace(findings: readonly PlacedFinding[]): void {
+    const before = this.ofWorkspace;
+    this.ofWorkspace = { notices: noticesOf(findings, diagnosticMaker()), topics: new Set() };
+    this.publishAll(filesIn(before, this.ofWorkspace));
   }
 
   clear(): void {
-    for (const author of [...this.posts.keys()]) this.post(author, new Map());
+    this.ofWorkspace = undefined;
+    this.ofOpenFiles.clear();
+    for (const name of [...this.published.keys()]) this.send(name, []);
   }
 
-  private publish(name: string): void {
+  private replace(name: string, post: Post | undefined): void {
+    const before = this.ofOpenFiles.get(name);
+    if (post) this.ofOpenFiles.set(name, post);
+    else this.ofOpenFiles.delete(name);
+    const isTakenOver = ({ topic }: Notice): boolean =>
+      Boolean(before?.topics.has(topic)) !== Boolean(post?.topics.has(topic));
+    const uncovered = [...(this.ofWorkspace?.notices ?? [])].filter(([, notices]) => notices.some(isTakenOver));
+    this.publishAll([name, ...filesIn(before, post), ...uncovered.map(([file]) => file)]);
+  }
+
+  private publishAll(names: readonly string[]): void {
+    for (const name of new Set(names)) {
+      const open = this.openDocument(name);
+      const own = this.ofOpenFiles.get(name);
+      // An open file's own result for this text is on its way.
+      if (open && own?.version !== open.version) continue;
+      this.send(name, namingSets(this.noticesFor(name, own, open?.getText())));
+    }
+  }
+
+  private noticesFor(name: string, own: Post | undefined, text: string | undefined): Notice[] {
+    const posts = new Set([own, ...this.ofOpenFiles.values(), this.ofWorkspace].filter((post) => post !== undefined));
+    const nearer: Post[] = [];
+    const shown: Notice[] = [];
+    for (const post of posts) {
+      // Only the check of a whole workspace sees that another set's files claim an object.
+      const isSpokenFor = ({ code, topic }: Notice): boolean =>
+        code === 'claimed-twice' && post === this.ofWorkspace
+          ? shown.some((other) => other.code === code && other.topic === topic)
+          : nearer.some(({ topics }) => topics.has(topic));
+      const isCurrent = (notice: Notice): boolean => post === own || text === undefined || notice.text === text;
+      shown.push(...(post.notices.get(name) ?? []).filter((notice) => isCurrent(notice) && !isSpokenFor(notice)));
+      nearer.push(post);
+    }
+    return shown;
+  }
+
+  private send(name: string, diagnostics: readonly Diagnostic[]): void {
     const open = this.openDocument(name);
-    const posts = open ? [this.posts.get(name)] : [...this.posts.values()];
-    const distinct = new Map(
-      posts.flatMap((post) => post?.get(name) ?? []).map((each) => [JSON.stringify(each), each]),
-    );
+    const distinct = new Map(diagnostics.map((each) => [JSON.stringify(each), each]));
     const fingerprint = `${open?.version ?? ''}${[...distinct.keys()].join()}`;
     if (fingerprint === (this.published.get(name) ?? '')) return;
     if (fingerprint) this.published.set(name, fingerprint);
     else this.published.delete(name);
-    void this.connection.sendDiagnostics({
-      uri: open?.uri ?? uriOf(name),
-      version: open?.version,
-      diagnostics: [...distinct.values()],
-    });
+    const uri = open?.uri ?? uriOf(name);
+    void this.connection.sendDiagnostics({ uri, version: open?.version, diagnostics: [...distinct.values()] });
   }
+}
+
+function noticesOf(
+  findings: readonly PlacedFinding[],
+  convert: (finding: PlacedFinding) => Diagnostic,
+): Post['notices'] {
+  const notices = findings.map((finding): Notice => {
+    const { code, file, text, from, object } = finding;
+    return { code, file, text, from, diagnostic: convert(finding), topic: topicOf(from?.key, object ?? file) };
+  });
+  return groupBy(notices, ({ file }) => file);
+}
+
+/** What is about no object is about its file. */
+function topicOf(setKey: string | undefined, subject: ObjectId | string): string {
+  return `${setKey ?? ''}\0${typeof subject === 'string' ? subject : identityOf(subject)}`;
+}
+
+function filesIn(...posts: (Post | undefined)[]): string[] {
+  return posts.flatMap((post) => [...(post?.notices.keys() ?? [])]);
+}
+
+/** Where a line has findings of several sets, each says which it is about. */
+function namingSets(notices: readonly Notice[]): Diagnostic[] {
+  const lines = groupBy(notices, ({ diagnostic }) => diagnostic.range.start.line);
+  return notices.map(({ diagnostic, from }) => {
+    const isShared = lines
+      .get(diagnostic.range.start.line)
+      ?.some((other) => other.from && other.from.key !== from?.key);
+    return from && isShared
+      ? { ...diagnostic, message: `${diagnostic.message} (via ${plainText(from.name)})` }
+      : diagnostic;
+  });
 }

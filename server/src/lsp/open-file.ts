@@ -1,30 +1,29 @@
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { Failure } from '../core/failure';
-import type { ManifestFile } from '../core/manifest/manifest';
-import { readingManifests } from '../core/manifest/read';
-import type { Confirming } from '../engine/confirmations';
-import type { Engine } from '../engine/engine';
-import { review } from '../engine/review';
-import type { Drafts } from './drafts';
-import type { Session } from './session';
-import { inSlices } from './slices';
-import { nameOf } from './uris';
-import type { Draft, View } from './view';
+import type { Document, DocumentCheck, DocumentResult, Engine } from '../engine';
+import { documentIdOf, nameOf } from './uris';
 
 /** A dry run that answers within this time is waited for, so that its findings do not replace others a moment later. */
 const patienceMilliseconds = 250;
 
 export interface FileHost {
-  session: Session;
-  drafts: Drafts;
+  engine: Engine;
   show(view: View): void;
   report(error: unknown): void;
 }
 
-/** One version of a document, and what it holds. */
-interface Parsed {
-  document: TextDocument;
-  file: ManifestFile;
+/** The positions of one version of a document, which later edits do not change. */
+interface Positioned {
+  uri: string;
+  version: number;
+  lines: Pick<TextDocument, 'positionAt' | 'offsetAt'>;
+}
+
+export type View = DocumentResult & Positioned;
+
+interface Round {
+  check: DocumentCheck;
+  view: Promise<View>;
+  version: number;
 }
 
 /** One open document, and its results. Only the results for its latest text and settings are ever shown. */
@@ -34,13 +33,11 @@ export class OpenFile {
   shown?: View;
   isEditedSinceSave = false;
 
-  private parsing?: Promise<Parsed>;
-  private drafting?: Promise<Draft>;
-  private viewing?: Promise<View>;
-  private following?: Engine;
-  private followed: Parameters<Engine['follow']>[1] = [];
+  /** The round that is shown, or about to be. */
+  private latest?: Round;
+  private lastDryRun?: Round;
   private wanted?: 'ask' | 'renew';
-  private isConfirming = false;
+  private isAsking = false;
   private isClosed = false;
 
   constructor(
@@ -50,93 +47,87 @@ export class OpenFile {
     this.name = nameOf(document.uri);
   }
 
-  draft(): Promise<Draft> {
-    return (this.drafting ??= this.read());
+  get isOutdated(): boolean {
+    return this.latest !== undefined && !this.isCurrent(this.latest);
+  }
+
+  /** Whether the server could have something new to say. */
+  get isDryRunOutdated(): boolean {
+    return this.isOutdated || !this.lastDryRun || this.lastDryRun.check.isOutdated();
+  }
+
+  /** The document and its set, without waiting for any prediction. */
+  async read(): Promise<Document & Positioned> {
+    const { version } = this.document;
+    return this.positioned(await this.host.engine.read(documentIdOf(this.document.uri)), version);
   }
 
   /** The latest results. They take no dry run, and no request once the objects are loaded. */
   view(): Promise<View> {
-    return (this.viewing ??= this.check('recall'));
-  }
-
-  /** Marks the results as outdated, without working out new ones yet. */
-  invalidate(): void {
-    this.drafting = this.viewing = undefined;
+    return (this.latest && this.isCurrent(this.latest) ? this.latest : this.start('recall')).view;
   }
 
   /** Works out the results afresh, and shows them. */
   refresh(): void {
-    this.viewing = undefined;
-    const viewing = this.view();
-    viewing
-      .then((view) => {
-        if (this.viewing !== viewing || this.isClosed) return;
-        this.follow(view);
-        this.host.show((this.shown = view));
-      })
-      .catch((error: unknown) => this.host.report(error));
+    try {
+      this.show(this.start('recall'));
+    } catch (error) {
+      this.host.report(error);
+    }
   }
 
   /** Gets the server's word, then shows it. Calls made meanwhile become one further round. */
-  confirm(eagerness: 'ask' | 'renew'): void {
+  dryRun(eagerness: 'ask' | 'renew'): void {
     this.wanted = this.wanted === 'ask' ? 'ask' : eagerness;
-    if (this.isConfirming) this.refresh();
-    else this.confirmWhileWanted().catch((error: unknown) => this.host.report(error));
+    if (this.isAsking) this.refresh();
+    else this.askWhileWanted().catch((error: unknown) => this.host.report(error));
   }
 
   close(): void {
     this.isClosed = true;
-    this.following?.follow(this.name, []);
   }
 
-  private async confirmWhileWanted(): Promise<void> {
-    this.isConfirming = true;
+  private async askWhileWanted(): Promise<void> {
+    this.isAsking = true;
     const impatience = setTimeout(() => this.refresh(), patienceMilliseconds);
     try {
-      for (let eagerness; (eagerness = this.wanted) && !this.isClosed;) {
+      while (this.wanted && !this.isClosed) {
+        const round = (this.lastDryRun = this.start(this.wanted));
         this.wanted = undefined;
-        await this.check(eagerness);
-        this.refresh();
+        await round.view;
+        if (this.isCurrent(round)) this.show(round);
+        else this.refresh();
       }
     } finally {
       clearTimeout(impatience);
-      this.isConfirming = false;
+      this.isAsking = false;
     }
   }
 
-  private async read(): Promise<Draft> {
-    this.parsing = this.parseAfter(this.parsing);
-    const { document, file } = await this.parsing;
-    return this.host.drafts.of(document, file);
+  private start(eagerness: 'ask' | 'renew' | 'recall'): Round {
+    const { uri, version } = this.document;
+    const check = this.host.engine.checkDocument(documentIdOf(uri), eagerness);
+    return { check, version, view: check.result.then((result) => this.positioned(result, version)) };
   }
 
-  /** One parse runs at a time and takes the latest text, so the edits made during a long one cost one more. */
-  private async parseAfter(earlier: Promise<Parsed> | undefined): Promise<Parsed> {
-    const previous = await earlier?.catch(() => undefined);
-    const { uri, languageId, version } = this.document;
-    const text = this.document.getText();
-    const file = await inSlices(readingManifests(text, previous?.file));
-    return { document: TextDocument.create(uri, languageId, version, text), file };
+  private show(round: Round): void {
+    this.latest = round;
+    const isWanted = (): boolean => this.latest === round && !this.isClosed;
+    round.view
+      .then((view) => {
+        if (!isWanted() || round.version !== this.document.version) return;
+        round.check.follow(view);
+        this.host.show((this.shown = view));
+      })
+      .catch((error: unknown) => isWanted() && this.host.report(error));
   }
 
-  private async check(eagerness: Confirming): Promise<View> {
-    const draft = await this.draft();
-    const confirming = this.host.session.confirming(eagerness);
-    const options = { ...draft.options, confirming, isTyping: eagerness === 'recall' };
-    return { ...draft, review: await review(draft.source, draft.link?.engine, options) };
+  private isCurrent({ check, version }: Round): boolean {
+    return version === this.document.version && !check.isOutdated();
   }
 
-  /** While a document is half typed, its object is missing from the results; its watch and history should outlast that. */
-  private follow({ link, review, source }: View): void {
-    const engine = link?.engine instanceof Failure ? undefined : link?.engine;
-    const addresses = [...review.assessments.values()].flatMap(({ address }) => (address?.name ? address : []));
-    if (source.problems.length > 0 && this.following && (!engine || engine === this.following)) {
-      this.following.follow(this.name, [...this.followed, ...addresses]);
-      return;
-    }
-    this.followed = addresses;
-    if (this.following !== engine) this.following?.follow(this.name, []);
-    engine?.follow(this.name, addresses);
-    this.following = engine;
+  private positioned<T extends Document>(read: T, version: number): T & Positioned {
+    const { uri, languageId } = this.document;
+    return { ...read, uri, version, lines: TextDocument.create(uri, languageId, version, read.text) };
   }
 }

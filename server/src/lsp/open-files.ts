@@ -1,93 +1,69 @@
-import type { Connection } from 'vscode-languageserver';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { messageOf } from '../core/failure';
-import { problem, type Unsaved } from '../engine/source';
-import { Workbench } from '../engine/workbench';
+import { isBehind, isDisconnected, isFailing, placeProblem, standingOf } from '../engine';
+import type { ServerContext } from './context';
 import { Debouncer } from './debouncer';
-import { diagnosticsByFile, withTemplates } from './diagnostics';
 import { DiagnosticsBoard } from './diagnostics-board';
-import { Drafts } from './drafts';
 import { notify } from './messages';
-import { OpenFile } from './open-file';
-import type { Session } from './session';
-import { nameOf, schemeOf } from './uris';
-import { findingsToShow, isDisconnected, statusOf, type View } from './view';
+import { OpenFile, type View } from './open-file';
+import { isEditable, nameOf } from './uris';
+import { WorkspaceCheck } from './workspace-check';
 
-/** In milliseconds. The local model has no delay: these pace only what runs a program or sends a request. */
-const pauses = { render: 200, dryRun: 400, cluster: 25, disk: 200, firstRetry: 2000, routine: 30_000 };
+/** In milliseconds. The edited file has no delay: these pace only other files, and what sends a request. */
+const pauses = { others: 200, dryRun: 400, engine: 25, disk: 100, firstRetry: 2000, routine: 30_000 };
 
-/** The open documents, and when each is checked again: on an edit, a save, a change in the cluster, a timer. */
+/** The open documents, and when those that are outdated are checked again: on an edit, a save, a change, a timer. */
 export class OpenFiles {
-  readonly workbench: Workbench;
-  readonly drafts: Drafts;
-  readonly board: DiagnosticsBoard;
+  readonly workspaceCheck: WorkspaceCheck;
+  private readonly board: DiagnosticsBoard;
   private readonly files = new Map<string, OpenFile>();
   private readonly timers = new Debouncer();
+  private readonly changedOnDisk = new Set<string>();
   private retryPause = pauses.firstRetry;
 
   /** `onShown` is called whenever a file's results have been shown. */
   constructor(
-    private readonly connection: Connection,
-    private readonly session: Session,
+    private readonly context: Omit<ServerContext, 'files'>,
     private readonly onShown: () => void,
   ) {
-    this.workbench = new Workbench({
-      roots: session.options.roots,
-      env: session.options.env,
-      unsaved: () => this.texts(),
-    });
-    this.drafts = new Drafts(session, this.workbench);
-    this.board = new DiagnosticsBoard(connection, (name) => this.files.get(name)?.document);
+    this.board = new DiagnosticsBoard(context.connection, (name) => this.files.get(name)?.document);
+    this.workspaceCheck = new WorkspaceCheck(context, this.board);
   }
 
   get(uri: string): OpenFile | undefined {
     return this.files.get(nameOf(uri));
   }
 
-  texts(): Unsaved {
-    const onDisk = [...this.files.values()].filter(({ document }) => schemeOf(document.uri) === 'file');
-    return new Map(onDisk.map(({ name, document }) => [name, document.getText()]));
-  }
-
   open(document: TextDocument): void {
     const file = new OpenFile(document, {
-      session: this.session,
-      drafts: this.drafts,
+      engine: this.context.engine,
       show: (view) => this.show(view),
       report: (error) => this.showFault(document, error),
     });
     this.files.set(file.name, file);
+    this.setText(file.name, document.getText());
     this.announce(document);
-    file.confirm('ask');
+    file.dryRun('ask');
   }
 
   edit(uri: string): void {
     const file = this.get(uri);
     if (!file) return;
-    this.board.retract(file.name);
+    this.setText(file.name, file.document.getText());
+    if (!isEditable(uri)) return file.dryRun('ask');
     file.isEditedSinceSave = true;
-    file.invalidate();
-    if (Workbench.shapesOthers(file.name)) {
-      this.diskChanged();
-    } else if (file.shown?.overlay) {
-      this.timers.restart('render', pauses.render, () => this.renderAgain());
-    } else if (schemeOf(uri) === 'file' || schemeOf(uri) === 'untitled') {
-      this.timers.soon(`edit ${uri}`, () => file.refresh());
-    } else {
-      file.confirm('ask');
-    }
-    this.ignoreRulesChanged(file);
-    if (this.session.settings.dryRun === 'onType')
-      this.timers.restart(`dry run ${uri}`, pauses.dryRun, () => file.confirm('ask'));
+    this.timers.soon(`edit ${uri}`, () => file.refresh());
+    if (this.context.engine.settings.dryRun === 'onType')
+      this.timers.restart(`dry run ${uri}`, pauses.dryRun, () => file.dryRun('ask'));
   }
 
   async save(uri: string): Promise<void> {
     const file = this.get(uri);
-    if (!file?.shown?.link && !file?.shown?.overlay) return;
+    if (!file) return;
     file.isEditedSinceSave = false;
-    this.workbench.forget();
-    await this.session.revalidate(isFailing(file.shown) ? 'afresh' : 'thorough');
-    this.recheckAll();
+    this.diskChanged([uri]);
+    if (!file.shown?.link && !file.shown?.overlay) return;
+    await this.refresh(isFailing(file.shown) ? 'afresh' : 'thorough');
   }
 
   close(uri: string): void {
@@ -95,134 +71,121 @@ export class OpenFiles {
     if (!file) return;
     file.close();
     this.files.delete(file.name);
-    this.drafts.forget(uri);
-    this.board.post(file.name, new Map());
-    this.ignoreRulesChanged(file);
-    // Its unsaved text may have been a part of what others are checked with.
-    if (file.shown?.overlay || Workbench.shapesOthers(file.name)) this.diskChanged();
+    this.setText(file.name, undefined);
+    this.board.remove(file.name);
+    this.workspaceCheck.update();
   }
 
-  diskChanged(uris: readonly string[] = []): void {
-    for (const uri of uris) this.board.retract(nameOf(uri));
-    this.timers.restart('disk', pauses.disk, () => void this.reread());
+  diskChanged(uris: readonly string[]): void {
+    for (const uri of uris) this.changedOnDisk.add(nameOf(uri));
+    this.timers.once('disk', pauses.disk, () => void this.reread());
   }
 
-  clusterChanged(): void {
-    this.timers.once('cluster', pauses.cluster, () => this.recheckAll());
+  engineChanged(): void {
+    this.timers.once('engine', pauses.engine, () => this.dryRunOutdated());
+  }
+
+  async refresh(depth: 'routine' | 'thorough' | 'afresh'): Promise<void> {
+    await this.context.engine.refresh(depth);
+    this.dryRunOutdated();
   }
 
   /** What was found under other settings goes at once, before the new results are in. */
   startOver(): void {
-    this.workbench.forget();
+    this.workspaceCheck.discard();
     this.board.clear();
-    for (const file of this.files.values()) this.announce(file.document);
-    this.recheckAll('ask');
+    for (const file of this.files.values()) {
+      this.announce(file.document);
+      file.dryRun('ask');
+    }
   }
 
   dispose(): void {
     this.timers.dispose();
+    this.workspaceCheck.discard();
     for (const file of this.files.values()) file.close();
   }
 
+  /** One file's text can be a part of what others are checked with. */
+  private setText(name: string, text: string | undefined): void {
+    this.context.engine.setText(name, text);
+    this.timers.restart('others', pauses.others, () => {
+      for (const file of this.files.values()) if (file.isOutdated) file.refresh();
+    });
+  }
+
   /** A saved file is always put to the server, whose answers are cached. One being edited keeps only what it had. */
-  private recheckAll(whileEdited: 'ask' | 'renew' = 'renew'): void {
-    for (const file of this.files.values()) {
-      file.invalidate();
-      file.confirm(file.isEditedSinceSave ? whileEdited : 'ask');
-    }
+  private dryRunOutdated(): void {
+    for (const file of this.files.values())
+      if (file.isDryRunOutdated) file.dryRun(file.isEditedSinceSave ? 'renew' : 'ask');
   }
 
   private async reread(): Promise<void> {
+    const { engine } = this.context;
+    const changed = [...this.changedOnDisk];
+    this.changedOnDisk.clear();
+    await engine.filesChanged(changed);
     // An editor that reloads a file, as after a checkout, reports that as an edit.
-    for (const file of [...this.files.values()].filter(({ isEditedSinceSave }) => isEditedSinceSave)) {
+    for (const file of changed.flatMap((name) => this.files.get(name) ?? [])) {
       const { version } = file.document;
-      const isSaved = await this.workbench.isOnDisk(file.name, file.document.getText());
-      if (isSaved && file.document.version === version) file.isEditedSinceSave = false;
+      const isReloaded =
+        file.isEditedSinceSave && (await engine.isSaved(file.name)) && file.document.version === version;
+      if (!isReloaded) continue;
+      file.isEditedSinceSave = false;
+      file.dryRun('ask');
     }
-    this.workbench.forget();
-    this.recheckAll();
+    this.dryRunOutdated();
+    this.workspaceCheck.update();
   }
 
-  private renderAgain(): void {
-    this.workbench.forgetRenders();
-    for (const file of this.files.values()) {
-      if (!file.shown?.overlay) continue;
-      file.invalidate();
-      file.refresh();
-    }
-  }
-
-  /** An edit to an Application or to argocd-cm bears on every object that Argo CD syncs. */
-  private ignoreRulesChanged({ name, document }: OpenFile): void {
-    if (!this.workbench.ruleFiles.dependsOn(name, document.getText())) return;
-    this.timers.restart('ignore rules', pauses.disk, () => {
-      for (const file of this.files.values()) {
-        if (![...(file.shown?.review.assessments.values() ?? [])].some(({ sync }) => sync)) continue;
-        file.invalidate();
-        file.refresh();
-      }
-    });
-  }
-
-  private announce(document: TextDocument, problem?: string): void {
-    if (!this.session.options.hasOwnInterface) return;
-    notify(this.connection, 'kubeOwnership/status', {
-      uri: document.uri,
-      state: problem ? 'unchecked' : 'checking',
-      problem,
-      objects: [],
-      appliers: [],
-      notes: [],
-    });
+  private announce({ uri }: TextDocument, problem?: string): void {
+    const { connection, hasOwnInterface } = this.context;
+    const state = problem ? 'unchecked' : 'checking';
+    if (hasOwnInterface)
+      notify(connection, 'kubeOwnership/status', { uri, state, problem, objects: [], appliers: [], notes: [] });
   }
 
   /** A fault of ours must not leave a file looking clean either. */
   private showFault(document: TextDocument, error: unknown): void {
-    const [name, message] = [nameOf(document.uri), `Not checked, because of an internal error: ${messageOf(error)}`];
-    this.connection.console.error(`${document.uri}: ${message}`);
-    this.board.post(name, diagnosticsByFile([problem(message, name)]));
+    const [file, message] = [nameOf(document.uri), `Not checked, because of an internal error: ${messageOf(error)}`];
+    this.context.connection.console.error(`${document.uri}: ${message}`);
+    this.board.showFault(
+      file,
+      document.version,
+      placeProblem({ message, file, text: '', anchor: { start: 0, end: 0 } }),
+    );
     this.announce(document, message);
   }
 
   private show(view: View): void {
-    const { name, document, source, link } = view;
-    const { hasOwnInterface } = this.session.options;
-    const diagnostics = diagnosticsByFile(findingsToShow(view, hasOwnInterface));
-    const own = withTemplates(diagnostics.get(name) ?? [], document, this.drafts.templatesOf(document.uri));
-    this.board.retract(name);
-    this.board.post(name, new Map([...diagnostics, [name, own]]));
-    if (hasOwnInterface) notify(this.connection, 'kubeOwnership/status', statusOf(view));
-    if (!link && !view.obstacle) return;
-
-    if (source.isLive && isBehind(view)) notify(this.connection, 'kubeOwnership/contentChanged', { uri: document.uri });
+    const { connection, hasOwnInterface } = this.context;
+    const { uri, link, overlay, chart, obstacle } = view;
+    this.board.show(view, hasOwnInterface);
+    if (hasOwnInterface) {
+      const { offer, origin } = link ?? {};
+      notify(connection, 'kubeOwnership/status', { uri, ...standingOf(view), offer, origin, overlay, chart });
+    }
+    if (isBehind(view)) notify(connection, 'kubeOwnership/contentChanged', { uri });
+    if (!link && !obstacle && !overlay) return;
     this.onShown();
-    if (!isDisconnected(link)) this.scheduleRevalidation(isFailing(view));
+    if (!isDisconnected(view)) this.scheduleRefresh(isFailing(view));
   }
 
   /** Watches tell of changes to objects. This finds the rest, and retries what failed, ever more slowly. */
-  private scheduleRevalidation(isFailing: boolean): void {
-    const revalidate = (): void => void this.session.revalidate('routine').then(() => this.recheckAll());
-    if (!isFailing) {
-      this.timers.once('routine', pauses.routine, () => {
-        if (this.timers.isPending('retry')) return;
-        this.retryPause = pauses.firstRetry;
-        revalidate();
+  private scheduleRefresh(isFailing: boolean): void {
+    if (isFailing) {
+      this.timers.once('retry', this.retryPause, () => {
+        this.retryPause = Math.min(this.retryPause * 2, pauses.routine);
+        void this.refresh('routine');
       });
       return;
     }
-    this.timers.once('retry', this.retryPause, () => {
-      this.retryPause = Math.min(this.retryPause * 2, pauses.routine);
-      revalidate();
+    this.timers.once('routine', pauses.routine, () => {
+      if (this.timers.isPending('retry')) return;
+      this.retryPause = pauses.firstRetry;
+      void this.refresh('routine');
+      // A file that rests on no cluster is not shown again, but what it has read can still change on disk.
+      if (this.files.size > 0) this.scheduleRefresh(false);
     });
   }
-}
-
-function isBehind({ review }: View): boolean {
-  return [...review.assessments.values()].some(
-    ({ manifest, live }) => live && live.object?.metadata.resourceVersion !== manifest.metadata.resourceVersion,
-  );
-}
-
-function isFailing({ review }: View): boolean {
-  return [...review.assessments.values()].some(({ failure }) => failure);
 }

@@ -3,6 +3,7 @@ import {
   CodeActionKind,
   type Connection,
   DidChangeWatchedFilesNotification,
+  DidChangeWorkspaceFoldersNotification,
   type InitializeParams,
   type ServerCapabilities,
   TextDocumentSyncKind,
@@ -10,6 +11,7 @@ import {
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../../package.json';
 import { child, type Json } from '../core/json';
+import { Engine } from '../engine';
 import { editorCommands } from '../protocol';
 import type { ServerContext } from './context';
 import { Debouncer } from './debouncer';
@@ -22,7 +24,6 @@ import { inlayHints } from './features/inlay-hints';
 import { registerRequests } from './features/requests';
 import { OpenFiles } from './open-files';
 import { registerOwners } from './owners/register';
-import { Session } from './session';
 import { nameOf } from './uris';
 
 const refreshMilliseconds = 100;
@@ -31,9 +32,10 @@ const refreshMilliseconds = 100;
 export function serve(connection: Connection, env: NodeJS.ProcessEnv): void {
   connection.onInitialize((params) => {
     const context = createContext(connection, params, env);
-    registerDocuments(context, params.capabilities);
+    registerDocuments(context);
+    registerWorkspace(context, params.capabilities);
     registerFeatures(context);
-    return { capabilities: capabilitiesOf(context.session), serverInfo: { name: 'kube-ownership', version } };
+    return { capabilities: capabilitiesOf(context), serverInfo: { name: 'kube-ownership', version } };
   });
   connection.listen();
 }
@@ -43,17 +45,12 @@ function createContext(connection: Connection, params: InitializeParams, env: No
   const { rootUri } = params as { rootUri?: string | null };
   const folders = params.workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
   const hasOwnInterface = child(options, 'hasOwnInterface') === true;
-  const session = new Session({
-    roots: folders.map(nameOf),
-    env,
-    hasOwnInterface,
-    onChange: () => files.clusterChanged(),
-  });
-  session.configure(options);
+  const engine = new Engine({ roots: folders.map(nameOf), env, onChange: () => files.engineChanged() });
+  engine.configure(options);
 
   const timers = new Debouncer();
   const { workspace } = params.capabilities;
-  const files: OpenFiles = new OpenFiles(connection, session, () =>
+  const files: OpenFiles = new OpenFiles({ connection, engine, hasOwnInterface }, () =>
     timers.restart('refresh', refreshMilliseconds, () => {
       if (workspace?.inlayHint?.refreshSupport) connection.languages.inlayHint.refresh().catch(() => undefined);
       if (workspace?.codeLens?.refreshSupport)
@@ -63,12 +60,12 @@ function createContext(connection: Connection, params: InitializeParams, env: No
   connection.onShutdown(() => {
     timers.dispose();
     files.dispose();
-    session.disconnect();
+    engine.close();
   });
-  return { connection, session, files };
+  return { connection, engine, files, hasOwnInterface };
 }
 
-function registerDocuments({ connection, session, files }: ServerContext, client: ClientCapabilities): void {
+function registerDocuments({ connection, files }: ServerContext): void {
   connection.onDidOpenTextDocument(({ textDocument: { uri, languageId, version, text } }) => {
     files.close(uri);
     files.open(TextDocument.create(uri, languageId, version, text));
@@ -80,13 +77,22 @@ function registerDocuments({ connection, session, files }: ServerContext, client
   });
   connection.onDidSaveTextDocument(({ textDocument }) => void files.save(textDocument.uri));
   connection.onDidCloseTextDocument(({ textDocument }) => files.close(textDocument.uri));
+}
+
+function registerWorkspace({ connection, engine, files }: ServerContext, client: ClientCapabilities): void {
   connection.onDidChangeWatchedFiles(({ changes }) => files.diskChanged(changes.map(({ uri }) => uri)));
   connection.onDidChangeConfiguration(({ settings }: { settings?: Json }) => {
-    if (session.configure(child(settings, 'kubeOwnership'))) files.startOver();
+    if (engine.configure(child(settings, 'kubeOwnership'))) files.startOver();
+  });
+  connection.onNotification(DidChangeWorkspaceFoldersNotification.type, ({ event }) => {
+    const [added, removed] = [event.added.map(({ uri }) => uri), event.removed.map(({ uri }) => nameOf(uri))];
+    engine.roots = [...new Set([...engine.roots.filter((root) => !removed.includes(root)), ...added.map(nameOf)])];
+    files.diskChanged(added);
   });
   connection.onInitialized(() => {
     if (!client.workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
-    const watchers = [{ globPattern: '**/*.{yaml,yml,json,env}' }, { globPattern: '**/Kustomization' }];
+    // A render can read a file of any type.
+    const watchers = [{ globPattern: '**/*' }];
     connection.client.register(DidChangeWatchedFilesNotification.type, { watchers }).catch(() => undefined);
   });
 }
@@ -103,7 +109,7 @@ function registerFeatures(context: ServerContext): void {
   registerOwners(context);
 }
 
-function capabilitiesOf(session: Session): ServerCapabilities {
+function capabilitiesOf({ hasOwnInterface }: ServerContext): ServerCapabilities {
   const commands = [editorCommands.pick, editorCommands.offerFix];
   return {
     textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -114,6 +120,7 @@ function capabilitiesOf(session: Session): ServerCapabilities {
     codeLensProvider: {},
     documentLinkProvider: {},
     inlayHintProvider: true,
-    executeCommandProvider: session.options.hasOwnInterface ? undefined : { commands },
+    executeCommandProvider: hasOwnInterface ? undefined : { commands },
+    workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
   };
 }

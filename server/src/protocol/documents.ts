@@ -1,9 +1,7 @@
 import type { ObjectId } from '../core/object';
+import type { Origin } from '../core/origin';
 
-export type { ObjectId };
-
-/** Where live objects come from. Everything shown carries its own, so that no result appears under another context. */
-export type Origin = { context: string } | { snapshot: string };
+export type { ObjectId, Origin };
 
 /** Read-only documents whose text the server provides. Each has its subject as JSON in the URI's query. */
 export const schemes = { live: 'kube-ownership', chart: 'kube-ownership-chart' } as const;
@@ -57,7 +55,8 @@ export interface FileStatus {
   appliers: { applier: string; manager: string; force: boolean }[];
   /** What the reader should know about how the check was made. */
   notes: string[];
-  overlay?: { chosen?: string; all: readonly string[] };
+  /** Folders, with those that are deployed first. `names` has each as a sentence names it. */
+  overlay?: { chosen?: string; all: readonly string[]; deployed: readonly string[]; names: Record<string, string> };
   chart?: string;
 }
 

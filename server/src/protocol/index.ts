@@ -15,14 +15,18 @@ export interface Requests extends OwnerRequests {
   /** The text of a document in one of `schemes`. */
   'kubeOwnership/content': { params: { uri: string }; result: string };
   'kubeOwnership/objectAt': { params: { uri: string; line: number }; result: ObjectId | null };
-  'kubeOwnership/preview': { params: PreviewTarget; result: { before: string; after: string; afterLabel: string } };
+  /** Also for an object that has left the file's set. `action` is as in `diff`. */
+  'kubeOwnership/preview': {
+    params: PreviewTarget;
+    result: { action: string; before: string; after: string; afterLabel: string };
+  };
   'kubeOwnership/blame': { params: { uri: string }; result: BlameLine[] };
   /** The chart that a file belongs to, with what `.kube-ownership.yaml` says of its release. */
   'kubeOwnership/chartOf': { params: { uri: string }; result: ChartTarget };
   /** Publishes diagnostics for every manifest in the workspace. Takes a work-done token, and can be cancelled. */
   'kubeOwnership/checkWorkspace': {
     params: { workDoneToken?: string };
-    result: { objects: number; findings: number; unchecked: number };
+    result: { objects: number; findings: number; unchecked: number; notDeployed: number };
   };
   /** Drops every connection and cache. */
   'kubeOwnership/reconnect': { params: object; result: null };

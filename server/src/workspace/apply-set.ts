@@ -1,4 +1,7 @@
+import path from 'node:path';
 import type { SetId } from '../core/tools/plan';
+import type { FileReader } from './files';
+import { isKustomizationName } from './kustomize/kustomization';
 
 /** What one tool renders, applies and prunes together. It is plain data: equal sets have the same render. */
 export interface ApplySet {
@@ -6,6 +9,8 @@ export interface ApplySet {
   path: string;
   /** Set where the files say which set it is. Otherwise the live objects' marks tell. */
   id?: SetId;
+  /** For the objects that name none, where the set decides that. */
+  namespace?: string;
   steps: readonly RenderStep[];
   /** Set where only some of its folder's files are applied, so that nothing can be said to have left it. */
   isPartial?: boolean;
@@ -46,12 +51,17 @@ export interface HelmStep {
 }
 
 /** Tells sets apart, whichever of their files are looked at. */
-export function keyOf({ path, id, steps }: ApplySet): string {
-  return JSON.stringify([path, id, steps.map(({ type }) => type)]);
+export function keyOf(set: ApplySet): string {
+  return JSON.stringify([set.path, set.id, set.steps.map(({ type }) => type)]);
 }
 
 export function isPlain({ steps }: ApplySet): boolean {
-  return steps.every(({ type }) => type === 'files');
+  return steps.length > 0 && steps.every(({ type }) => type === 'files');
+}
+
+/** The files that it applies as they are. */
+export function filesOf({ steps }: ApplySet): string[] {
+  return steps.flatMap((step) => (step.type === 'files' ? step.files : []));
 }
 
 /** The folder of the kustomization that it is rendered from. */
@@ -59,9 +69,14 @@ export function overlayOf({ steps }: ApplySet): string | undefined {
   return steps.find((step) => step.type === 'kustomize')?.folder;
 }
 
-/** The path whose rules and picked applier hold for the objects that a file declares. */
-export function pathRuling(set: ApplySet, file: string): string {
-  return isPlain(set) ? file : set.path;
+/** The file that stands for the whole set. */
+export async function declarationOf(set: ApplySet, files: FileReader): Promise<string> {
+  const [step] = set.steps;
+  if (step?.type === 'files') return step.files[0] ?? set.path;
+  if (step?.type === 'helm') return path.join(step.chart, 'Chart.yaml');
+  if (step?.type !== 'kustomize') return set.path;
+  const [kustomization] = await files.find(step.folder, isKustomizationName, 0).catch(() => []);
+  return kustomization ?? set.path;
 }
 
 /** kubectl's arguments for the objects that a file declares. */
@@ -77,5 +92,6 @@ export function overlaySet(folder: string): ApplySet {
 
 export function releaseSet(step: HelmStep): ApplySet {
   const { chart, release, namespace } = step;
-  return { path: chart, id: release ? { tool: 'helm', namespace, name: release } : undefined, steps: [step] };
+  const id = release ? ({ tool: 'helm', namespace, name: release } as const) : undefined;
+  return { path: chart, id, namespace, steps: [step] };
 }

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { maxFileSize } from '../core/manifest/limits';
 import { entryOf } from '../core/maps';
 import { Cache, type Inputs, Revision } from '../core/revisions';
+import type { Search } from '../core/sets/declared';
 import {
   findFiles,
   foldersAbove,
@@ -34,14 +35,20 @@ interface Tracked {
   editedContent: Revision;
 }
 
+/** Advances with those edits that can change what a search finds. */
+class SearchedEdits extends Revision {
+  constructor(readonly search: Search) {
+    super();
+  }
+}
+
 const statsAtOnce = 32;
 
 /** The files as the user sees them: the editor's text of the open ones, and the disk's of the rest. */
 export class Files {
-  /** Advances with any open file's text. */
-  readonly anyEdit = new Revision();
   private readonly paths = new Map<string, Tracked>();
-  private readonly open = new Set<string>();
+  private readonly open = new Map<string, string>();
+  private readonly searches = new Map<string, WeakRef<SearchedEdits>>();
   private readonly listings = new Cache<Promise<Listing>>();
 
   /** Each read through it is noted in `inputs`. With `saved`, it does not see the editor's texts. */
@@ -49,19 +56,27 @@ export class Files {
     return new FileReader(this, inputs, version);
   }
 
-  get openFiles(): readonly string[] {
-    return [...this.open];
+  openFilesMatching(search: Search, inputs: Inputs): string[] {
+    const edits = this.searches.get(search.name)?.deref() ?? new SearchedEdits(search);
+    this.searches.set(search.name, new WeakRef(edits));
+    inputs.add(edits);
+    return [...this.open].flatMap(([file, text]) => (search.mayMatch(text) ? file : []));
   }
 
   /** Undefined when the editor closes the file. */
   setText(file: string, text: string | undefined): void {
     const tracked = this.track(file);
-    if (tracked.inEditor === text) return;
+    const before = tracked.inEditor;
+    if (before === text) return;
     tracked.inEditor = text;
     if (text === undefined) this.open.delete(file);
-    else this.open.add(file);
+    else this.open.set(file, text);
     tracked.editedContent.advance();
-    this.anyEdit.advance();
+    for (const [name, reference] of this.searches) {
+      const edits = reference.deref();
+      if (!edits) this.searches.delete(name);
+      else if (edits.search.mayMatch(before ?? '') || edits.search.mayMatch(text ?? '')) edits.advance();
+    }
   }
 
   /** Compares the disk with what was read from it: at and around some paths, or everywhere. */
@@ -142,6 +157,15 @@ export class FileReader {
     const text = this.inEditor(file);
     await this.noteContent(file);
     return text !== undefined && text !== (await readText(file).catch(() => undefined)) ? text : undefined;
+  }
+
+  /** For a file that another program reads. */
+  async note(file: string): Promise<void> {
+    await this.noteContent(file);
+  }
+
+  isOpen(file: string): boolean {
+    return this.inEditor(file) !== undefined;
   }
 
   async kindOf(file: string): Promise<Kind | undefined> {

@@ -30,8 +30,7 @@ export async function renderChart(
   if (!helm) throw new Failure('render', 'helm is not on PATH. Install it to check this chart.');
   const folder = path.resolve(chart);
   const values = (options.values ?? []).map((file) => path.resolve(file));
-  // Helm reads them itself. This makes them inputs of the render.
-  for (const file of [...(await files.find(folder, () => true)), ...values]) await files.unsavedText(file);
+  for (const file of [...(await files.find(folder, () => true)), ...values]) await files.note(file);
   const args = [
     'template',
     `--namespace=${options.namespace ?? 'default'}`,

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { Failure } from '../core/failure';
-import { Cache, type Inputs, Revision } from '../core/revisions';
+import { Cache, type Inputs, type Refreshes, Revision } from '../core/revisions';
 import { isBelow } from './disk';
 import { Files } from './files';
+import { FormerObjects } from './former-objects';
 import { Layout } from './layout';
 import { Manifests } from './manifests';
 import { findProjectFile, loadProject, noRules, type Project, type Rules, rulesIn } from './project';
@@ -13,6 +14,7 @@ export class Workspace {
   readonly files = new Files();
   readonly manifests = new Manifests(this.files);
   readonly renderer: Renderer;
+  readonly formerObjects: FormerObjects;
   private readonly rootsRevision = new Revision();
   private readonly layouts = new Cache<Layout>();
   private readonly projects = new Cache<Promise<Project | Failure>>();
@@ -22,8 +24,10 @@ export class Workspace {
   constructor(
     private folders: readonly string[],
     readonly env: NodeJS.ProcessEnv,
+    { thorough }: Refreshes,
     onChange: () => void,
   ) {
+    this.formerObjects = new FormerObjects(this.files, env, thorough);
     this.renderer = new Renderer(this.files, this.manifests, env, onChange);
   }
 
@@ -59,8 +63,12 @@ export class Workspace {
   /** A path as a sentence names it: from its root, so that `eu/prod` is told from `us/prod`. */
   nameOf(target: string): string {
     const root = this.rootOf(target);
-    if (root === undefined) return target;
+    if (root === undefined) return path.isAbsolute(target) ? lastTwo(target) : target;
     const from = this.folders.length > 1 || target === root ? path.dirname(root) : root;
     return path.relative(from, target).replaceAll(path.sep, '/');
   }
+}
+
+function lastTwo(target: string): string {
+  return target.split(path.sep).slice(-2).join('/');
 }

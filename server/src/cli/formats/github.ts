@@ -1,8 +1,8 @@
 import { plainText } from '../../core/text/escape';
-import { standardInput } from '../../engine/gather';
+import { standardInput } from '../../engine';
 import { type Entry, type Report, subjectLabel } from '../report';
 import { repositoryPath } from '../terminal';
-import { summary } from './text';
+import { notDeployedSentence, summary } from './text';
 
 const commands = { error: 'error', warning: 'warning', information: 'notice' } as const;
 
@@ -11,8 +11,9 @@ export function githubReport(report: Report): string[] {
   return [
     ...report.entries.map(annotation),
     ...report.notes.map((note) => `::notice::${escapeData(note)}`),
+    ...(report.notDeployed.length > 0 ? [`::notice::${escapeData(notDeployedSentence(report.notDeployed))}`] : []),
     // The runner looks for commands inside plain lines too, so this one holds no names.
-    summary({ ...report, setting: [] }),
+    summary({ ...report, setting: [], notDeployed: [] }),
   ];
 }
 

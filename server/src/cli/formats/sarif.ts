@@ -1,7 +1,7 @@
 import type { Log, Result } from 'sarif';
 import { version } from '../../../../package.json';
-import { codes, meanings, severities } from '../../core/findings/registry';
 import { plainText } from '../../core/text/escape';
+import { codes, meanings, severities } from '../../engine';
 import { type Entry, type Report, subjectLabel } from '../report';
 import { repositoryPath } from '../terminal';
 

@@ -26,7 +26,7 @@ export function entryLines(entries: readonly Entry[]): string[] {
 }
 
 function describe(entry: Entry, repeats: number): string[] {
-  const { file, line, column, isWholeFile, severity, code, message } = entry;
+  const { file, line, column, isWholeFile, severity, code, message, related } = entry;
   const label = subjectLabel(entry);
   const heading = [
     colours.bold(plainText(file) + (isWholeFile ? '' : `:${line}:${column}`)),
@@ -37,6 +37,9 @@ function describe(entry: Entry, repeats: number): string[] {
     heading.filter(Boolean).join('  '),
     ...(code === 'unchecked' && !entry.path ? [] : quote(entry)),
     `  ${plainText(message)}`,
+    ...(code === 'claimed-twice' ? related : []).map((place) =>
+      colours.dim(`  Also at ${plainText(place.file)}:${place.line}`),
+    ),
   ];
 }
 
@@ -56,7 +59,8 @@ function quote({ excerpt, line, severity }: Entry): string[] {
   ];
 }
 
-export function summary({ entries, objects, newObjects, passedOver, silenced, setting }: Report): string {
+export function summary(report: Report): string {
+  const { entries, objects, newObjects, passedOver, silenced, notDeployed, setting } = report;
   const count = (matches: (entry: Entry) => boolean): number => entries.filter(matches).length;
   const tally = (total: number, noun: string): string[] => (total > 0 ? [countOf(total, noun)] : []);
   const found = [
@@ -81,8 +85,13 @@ export function summary({ entries, objects, newObjects, passedOver, silenced, se
       : `${colours.bold(`${found.length > 0 ? listOf(found) : 'No findings'} in ${countOf(objects, 'object')}`)}${where}.`,
     unchecked > 0 && objects > 0 && colours.bold(`${unchecked} could not be checked.`),
     newObjects.length > 0 && `Not in the cluster yet: ${listOf(newObjects.map(objectLabel), 3)}.`,
+    notDeployed.length > 0 && notDeployedSentence(notDeployed),
     silenced > 0 && `${silenced} silenced.`,
     passedOver > 0 && `${countOf(passedOver, 'file')} without manifests passed over.`,
   ];
   return sentences.filter(Boolean).join(' ');
+}
+
+export function notDeployedSentence(overlays: readonly string[]): string {
+  return `${countOf(overlays.length, 'overlay')} not deployed here passed over: ${plainText(listOf(overlays, 3))}.`;
 }

@@ -1,9 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { ObjectId } from '../../core/object';
-import { policies, type Policy } from '../../core/owners/policy';
+import type { Policy } from '../../core/owners/policy';
 import type { Coverage } from '../../core/owners/unsearched';
-import type { Owners } from '../../engine/owners/owners';
-import type { Work } from '../../engine/owners/survey';
+import { type Owners, policies, type Work } from '../../engine';
 import { type ClusterFlags, withClusterFlags, withEngine } from '../cluster-options';
 import { exitStatus, printAll, printJson } from '../terminal';
 import { previewJson, previewLines } from './preview-report';
@@ -49,10 +48,11 @@ function search<T extends Coverage>(
 ): Promise<T> {
   const status = (text: string) => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
   return withEngine(flags, async (engine) => {
-    const { resource, namespace, name } = await engine.find(reference, flags.namespace);
+    const { cluster } = await engine.connect();
+    const { resource, namespace, name } = await cluster.find(reference, flags.namespace);
     const id = { apiVersion: resource.apiVersion, kind: resource.kind, namespace, name };
     const onProgress = (done: number, kinds: number) => status(`Searched ${done} of ${kinds} kinds`);
-    const result = await ask(engine.owners, id, { onProgress }).finally(() => status(''));
+    const result = await ask(cluster.owners, id, { onProgress }).finally(() => status(''));
     if (result.unsearched.length > 0) process.exitCode = exitStatus.unchecked;
     return result;
   });

@@ -1,10 +1,6 @@
-import { type Cell, compare, sharedWarnings } from '../../core/owners/comparison';
-import { titleOf } from '../../core/owners/node';
 import type { PolicyPreview } from '../../core/owners/preview';
-
 import { plainText } from '../../core/text/escape';
-
-import type { DeletionPreview } from '../../engine/owners/owners';
+import { type Cell, compare, type DeletionPreview, sharedWarnings, titleOf } from '../../engine';
 import { colours } from '../terminal';
 import { reportLines } from './sections';
 

@@ -1,5 +1,6 @@
-import { type Coverage, describeCoverage } from '../../core/owners/unsearched';
+import type { Coverage } from '../../core/owners/unsearched';
 import { plainText } from '../../core/text/escape';
+import { describeCoverage } from '../../engine';
 import { colours } from '../terminal';
 
 /** A report's lines: its sections, with a blank line between them, and last what was not searched. */

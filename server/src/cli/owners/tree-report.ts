@@ -1,10 +1,9 @@
 import { groupBy } from '../../core/maps';
-import { allFinalizers } from '../../core/owners/finalizers';
-import { objectIdOf, type OwnerNode, titleOf } from '../../core/owners/node';
-import { type Mark, rootRows, type Row } from '../../core/owners/rows';
-import { type Hold, holdsOf } from '../../core/owners/terminating';
+import type { OwnerNode } from '../../core/owners/node';
+import type { Mark, Row } from '../../core/owners/rows';
+import type { Hold } from '../../core/owners/terminating';
 import { plainText } from '../../core/text/escape';
-import type { Tree } from '../../engine/owners/owners';
+import { allFinalizers, holdsOf, objectIdOf, rootRows, titleOf, type Tree } from '../../engine';
 import { colours } from '../terminal';
 import { reportLines } from './sections';
 

@@ -13,7 +13,7 @@ import type { Standing } from '../../core/owners/standing';
 import type { Coverage } from '../../core/owners/unsearched';
 import type { Resource } from '../../core/resource';
 import { canPodName } from '../../core/sets/mentions';
-import { notFound } from '../lookup';
+import { notFound } from '../../cluster/lookup';
 import { boundedBy } from './bounded';
 import { Lookups } from './lookups';
 import { readNode } from './read-node';

@@ -1,51 +1,28 @@
-import path from 'node:path';
 import type { CodeLens, CodeLensParams, Command } from 'vscode-languageserver';
-import { managersOf } from '../../core/fields/managers';
-import type { Code } from '../../core/findings/registry';
-import { idOf } from '../../core/object';
+import { idOf, type ObjectId } from '../../core/object';
 import { plainText } from '../../core/text/escape';
-import { countOf } from '../../core/text/phrases';
-import type { Assessment } from '../../engine/assessment';
-import { editorCommands, type PreviewTarget } from '../../protocol';
+import { liveOf, objectsWrittenIn, outcomeOf, summaryOf, type Written } from '../../engine';
+import { editorCommands, type LiveTarget, previewDeletionCommand, type PreviewTarget } from '../../protocol';
 import type { ServerContext } from '../context';
 import { rangeOf } from '../diagnostics';
-import { deletionLens } from '../owners/references';
-import { objectsIn, type View } from '../view';
+import type { View } from '../open-file';
 import { pickCommand } from './code-actions';
 
-const counted: [Code, string][] = [
-  ['conflict', 'conflict'],
-  ['rejected', 'rejection'],
-  ['overwrite', 'overwrite'],
-  ['reverts-to-default', 'revert'],
-  ['field-deleted', 'deletion'],
-  ['field-contested', 'contested field'],
-];
+const mostRemovals = 3;
 
 export async function codeLenses(
-  { files, session }: ServerContext,
+  { files, engine, hasOwnInterface }: ServerContext,
   { textDocument }: CodeLensParams,
 ): Promise<CodeLens[]> {
   const view = await files.get(textDocument.uri)?.view();
-  if (!view || session.settings.codeLens === false) return [];
-  const { hasOwnInterface } = session.options;
-  const at = (start: number, command: Command): CodeLens => ({
-    range: rangeOf(view.document, { start, end: start }),
-    command,
-  });
-  const objects = objectsIn(view);
-
-  const summaries = objects.flatMap(({ start, assessment }) => {
-    if (!assessment.live) return [];
-    const target: PreviewTarget = { uri: textDocument.uri, object: idOf(assessment.manifest) };
-    const canPreview = hasOwnInterface && assessment.outcome?.result;
-    const action = canPreview
-      ? { command: editorCommands.previewApply, arguments: [target], tooltip: 'Preview the apply' }
-      : { command: '' };
-    const deletion = hasOwnInterface ? deletionLens(assessment, view.link?.origin) : [];
-    return [{ title: summary(assessment), ...action }, ...deletion].map((command) => at(start, command));
-  });
-  return [...fileCommands(view, hasOwnInterface).map((command) => at(objects[0]?.start ?? 0, command)), ...summaries];
+  if (!view || engine.settings.codeLens === false) return [];
+  const at = (start: number, commands: Command[]): CodeLens[] =>
+    commands.map((command) => ({ range: rangeOf(view.lines, { start, end: start }), command }));
+  const objects = objectsWrittenIn(view);
+  return [
+    ...at(objects[0]?.start ?? 0, [...fileCommands(view, hasOwnInterface), ...removalCommands(view, hasOwnInterface)]),
+    ...objects.flatMap((written) => at(written.start, objectCommands(written, view, hasOwnInterface))),
+  ];
 }
 
 /** What the file as a whole needs, or depends on. */
@@ -57,25 +34,38 @@ function fileCommands({ link, overlay, chart, obstacle }: View, hasOwnInterface:
   if (chart && obstacle)
     commands.push({ title: 'Check this chart with a release', command: editorCommands.checkChart });
   if (overlay && overlay.all.length > 1) {
-    const title = overlay.chosen
-      ? plainText(`Overlay: ${path.basename(overlay.chosen)}`)
-      : 'Pick an overlay to check this file';
-    commands.push({ title, command: editorCommands.chooseOverlay });
+    const { chosen, names } = overlay;
+    const title = chosen ? `Overlay: ${names[chosen] ?? chosen}` : 'Pick an overlay to check this file';
+    commands.push({ title: plainText(title), command: editorCommands.chooseOverlay });
   }
   return commands;
 }
 
-/** "3 managers, 1 conflict". */
-function summary({ live, findings, outcome, plan }: Assessment): string {
-  const names = new Set(managersOf(live?.object).map(({ name }) => name));
-  const counts = counted.flatMap(([code, noun]) => {
-    const count = findings.filter((finding) => finding.code === code).length;
-    return count > 0 ? countOf(count, noun) : [];
-  });
-  const caveat = live?.stale
-    ? ['out of date']
-    : plan && (!outcome || findings.some(({ code }) => code === 'unchecked'))
-      ? ['not fully checked']
-      : [];
-  return [live?.object ? countOf(names.size, 'manager') : 'New object', ...counts, ...caveat].join(', ');
+/** What has left the set is in no file, so every file of the set tells of it. */
+function removalCommands({ uri, removals }: View, hasOwnInterface: boolean): Command[] {
+  const deleted = removals.filter(({ action }) => action === 'delete').map(({ live }) => idOf(live));
+  const commands = deleted
+    .slice(0, mostRemovals)
+    .map((id) => previewCommand(plainText(`Deletes ${id.kind} ${id.name}`), uri, hasOwnInterface ? id : undefined));
+  const more = deleted.length - mostRemovals;
+  return more > 0 ? [...commands, { title: `and ${more} more`, command: '' }] : commands;
+}
+
+function objectCommands({ id, result }: Written, { uri, link }: View, hasOwnInterface: boolean): Command[] {
+  const summary = summaryOf(result);
+  if (!summary) return [];
+  const commands = [previewCommand(summary, uri, hasOwnInterface && outcomeOf(result)?.result ? id : undefined)];
+  const live = liveOf(result)?.object;
+  if (hasOwnInterface && live && link?.origin) {
+    const target: LiveTarget = { origin: link.origin, object: idOf(live) };
+    commands.push({ title: 'Preview deletion', command: previewDeletionCommand, arguments: [target] });
+  }
+  return commands;
+}
+
+/** Without an object, it is only a text. */
+function previewCommand(title: string, uri: string, object: ObjectId | undefined): Command {
+  if (!object) return { title, command: '' };
+  const target: PreviewTarget = { uri, object };
+  return { title, command: editorCommands.previewApply, arguments: [target], tooltip: 'Preview the apply' };
 }

@@ -2,19 +2,19 @@ import { type ExecuteCommandParams, MessageType, ShowMessageNotification } from 
 import { Failure } from '../../core/failure';
 import type { Fix } from '../../core/findings/fix';
 import { plainText } from '../../core/text/escape';
+import type { Engine } from '../../engine';
 import { changesOf, editorCommands, type Pick, type Settings } from '../../protocol';
 import type { ServerContext } from '../context';
-import type { Session } from '../session';
 
 /** For editors without an interface of their own. A pick lasts until the server ends. */
 export function executeCommand(
-  { connection, session, files }: ServerContext,
+  { connection, engine, files }: ServerContext,
   { command, arguments: args }: ExecuteCommandParams,
 ): null {
   if (command === editorCommands.pick) {
     const pick = (args?.[0] ?? {}) as Pick;
-    if (pick.context) session.disconnect();
-    session.configure(settingsFor(pick, session));
+    if (pick.context) engine.disconnect();
+    engine.configure(settingsFor(pick, engine));
     files.startOver();
   } else if (command === editorCommands.offerFix) {
     const fix = (args?.[0] ?? {}) as Partial<Fix>;
@@ -24,12 +24,12 @@ export function executeCommand(
   return null;
 }
 
-function settingsFor({ context, isSecondary, ...pick }: Pick, session: Session): Settings {
-  if (!context) return changesOf(pick, session.settings);
-  const known = session.contexts();
+function settingsFor({ context, isSecondary, ...pick }: Pick, engine: Engine): Settings {
+  if (!context) return changesOf(pick, engine.settings);
+  const known = engine.contexts();
   const server = known instanceof Failure ? undefined : known.contexts.find(({ name }) => name === context)?.server;
   return {
     context: isSecondary ? undefined : context,
-    acceptedContexts: { ...session.settings.acceptedContexts, [context]: server ?? '' },
+    acceptedContexts: { ...engine.settings.acceptedContexts, [context]: server ?? '' },
   };
 }

@@ -1,15 +1,15 @@
 import { Failure } from '../../core/failure';
 import { equal } from '../../core/json';
-import { idOf } from '../../core/object';
-import { previewOf } from '../../engine/preview';
+import { idOf, type KubeObject, type ObjectId } from '../../core/object';
+import { plainText } from '../../core/text/escape';
+import { truncate } from '../../core/text/phrases';
+import { blameLines, objectsWrittenIn, type Preview, previewOf, previewOfRemoval } from '../../engine';
 import type { ServerContext } from '../context';
 import { onRequest } from '../messages';
-import { objectsIn, type View } from '../view';
-import { blameLines } from './attributions';
-import { checkWorkspace } from './check-workspace';
+import type { View } from '../open-file';
+import { documentIdOf } from '../uris';
 
-export function registerRequests(context: ServerContext): void {
-  const { connection, session, files } = context;
+export function registerRequests({ connection, engine, files }: ServerContext): void {
   const viewOf = async (uri: string): Promise<View> => {
     const view = await files.get(uri)?.view();
     if (!view) throw new Failure('not-found', 'The file is no longer open.');
@@ -17,39 +17,50 @@ export function registerRequests(context: ServerContext): void {
   };
 
   onRequest(connection, 'kubeOwnership/contexts', () => {
-    const known = session.contexts();
+    const known = engine.contexts();
     if (known instanceof Failure) throw known;
     return { current: known.currentContext, contexts: known.contexts };
   });
-  onRequest(connection, 'kubeOwnership/reconnect', () => {
-    session.disconnect();
+  onRequest(connection, 'kubeOwnership/reconnect', async () => {
+    engine.disconnect();
+    await engine.refresh('thorough');
     files.startOver();
     return null;
   });
-  onRequest(connection, 'kubeOwnership/content', ({ uri }) => files.drafts.content(uri));
-  onRequest(connection, 'kubeOwnership/chartOf', ({ uri }) => files.drafts.chartOf(uri));
-  onRequest(connection, 'kubeOwnership/blame', async ({ uri }) => blameLines(await viewOf(uri)));
-  onRequest(connection, 'kubeOwnership/checkWorkspace', (params, signal) =>
-    checkWorkspace(context, params.workDoneToken, signal),
+  onRequest(connection, 'kubeOwnership/content', ({ uri }) => engine.contentOf(documentIdOf(uri)));
+  onRequest(connection, 'kubeOwnership/chartOf', async ({ uri }) => {
+    const { name, chart } = documentIdOf(uri);
+    return chart ?? engine.chartOf(name);
+  });
+  onRequest(connection, 'kubeOwnership/blame', async ({ uri }) =>
+    (await blameLines(await viewOf(uri))).map(({ line, managers }) => ({
+      line,
+      managers: managers.map(({ name, label }) => ({ name, label: plainText(truncate(label, 40)) })),
+    })),
   );
-
+  onRequest(connection, 'kubeOwnership/checkWorkspace', async (params, signal) => {
+    await files.refresh('thorough');
+    return files.workspaceCheck.start(params.workDoneToken, signal);
+  });
   onRequest(connection, 'kubeOwnership/objectAt', async ({ uri, line }) => {
     const view = await viewOf(uri);
-    const objects = objectsIn(view);
-    const object = objects.findLast(({ start }) => view.document.positionAt(start).line <= line) ?? objects[0];
-    return object ? idOf(object.assessment.manifest) : null;
+    const objects = objectsWrittenIn(view);
+    const object = objects.findLast(({ start }) => view.lines.positionAt(start).line <= line) ?? objects[0];
+    return object?.id ?? null;
   });
   onRequest(connection, 'kubeOwnership/preview', async ({ uri, object }) => {
-    const { review } = await viewOf(uri);
-    const assessment = [...review.assessments.values()].find(({ manifest }) =>
-      equal({ ...idOf(manifest) }, { ...object }),
-    );
-    const preview = assessment && previewOf(assessment);
-    if (preview) return preview;
-    const obstacle = assessment?.findings.find(({ code }) => code === 'rejected' || code === 'unchecked');
-    throw new Failure(
-      'not-found',
-      obstacle?.message ?? `The file no longer has a readable ${object.kind} ${object.name}.`,
-    );
+    const { action, before, after, afterLabel } = previewIn(await viewOf(uri), object);
+    return { action, before, after, afterLabel };
   });
+}
+
+function previewIn({ objects, removals }: View, id: ObjectId): Preview {
+  const isIt = (object: KubeObject): boolean => equal({ ...idOf(object) }, { ...id });
+  const removal = removals.find(({ live }) => isIt(live));
+  if (removal) return previewOfRemoval(removal);
+  const result = objects.find(({ manifest }) => isIt(manifest));
+  const preview = result && previewOf(result);
+  if (preview) return preview;
+  const obstacle = result?.findings.find(({ code }) => code === 'rejected' || code === 'unchecked');
+  throw new Failure('not-found', obstacle?.message ?? `The file no longer has a readable ${id.kind} ${id.name}.`);
 }

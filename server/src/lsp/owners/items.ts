@@ -1,14 +1,20 @@
-import { compare, sharedWarnings } from '../../core/owners/comparison';
-import { allFinalizers, describeFinalizer } from '../../core/owners/finalizers';
-import { objectIdOf, type OwnerNode, titleOf } from '../../core/owners/node';
+import type { OwnerNode } from '../../core/owners/node';
 import type { Outline, OutlineRow } from '../../core/owners/outline';
 import type { Tone } from '../../core/owners/rows';
-import { describeCoverage } from '../../core/owners/unsearched';
 import { plainText } from '../../core/text/escape';
 import { ageOf } from '../../core/text/phrases';
-import type { Engine } from '../../engine/engine';
-import type { DeletionPreview } from '../../engine/owners/owners';
-import type { OwnerView } from '../../engine/owners/view';
+import {
+  allFinalizers,
+  type ClusterInfo,
+  compare,
+  type DeletionPreview,
+  describeCoverage,
+  describeFinalizer,
+  objectIdOf,
+  type OwnerView,
+  sharedWarnings,
+  titleOf,
+} from '../../engine';
 import type { DeletionPage, Origin, OwnerItem } from '../../protocol';
 
 const gravestFirst: Tone[] = ['terminating', 'broken', 'not-ready', 'ready', 'guarded'];
@@ -27,9 +33,9 @@ export function itemsUnder(outline: Outline, path: string[], origin: Origin): Ow
   }));
 }
 
-export function noticeOf({ outage }: OwnerView, source: Engine['source']): string | undefined {
+export function noticeOf({ outage }: OwnerView, cluster: ClusterInfo): string | undefined {
   if (outage) return plainText(`Out of date, and retrying. ${outage.message}`);
-  return describeCoverage({ unsearched: [], fromSnapshot: source.kind === 'snapshot' })[0];
+  return describeCoverage({ unsearched: [], fromSnapshot: cluster.kind === 'snapshot' })[0];
 }
 
 export function deletionPage(preview: DeletionPreview, source: string): DeletionPage {

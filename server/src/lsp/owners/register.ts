@@ -1,12 +1,7 @@
 import path from 'node:path';
 import { type Connection, WorkDoneProgress } from 'vscode-languageserver';
-import { Failure } from '../../core/failure';
-import { titleOf } from '../../core/owners/node';
 import { plainText } from '../../core/text/escape';
-import type { Engine } from '../../engine/engine';
-import { findDeclarations } from '../../engine/owners/manifests';
-import type { Work } from '../../engine/owners/survey';
-import type { OwnerView } from '../../engine/owners/view';
+import { type ConnectedCluster, type OwnerView, titleOf, type Work } from '../../engine';
 import type { Origin } from '../../protocol';
 import type { ServerContext } from '../context';
 import { notify, onRequest } from '../messages';
@@ -16,15 +11,10 @@ import { completeOwner, ownerDefinition } from './references';
 
 /** The owner tree, the deletion preview, and completion and go-to-definition on ownerReferences. */
 export function registerOwners(context: ServerContext): void {
-  const { connection, session, files } = context;
-  let tree: { engine: Engine; origin: Origin; view: OwnerView } | undefined;
+  const { connection, engine } = context;
+  let tree: { cluster: ConnectedCluster; origin: Origin; view: OwnerView } | undefined;
   let requests = 0;
 
-  const reach = async (wanted: Origin | undefined) => {
-    const { engine, origin } = await (wanted ? session.linkTo(wanted) : session.link());
-    if (engine instanceof Failure) throw engine;
-    return { engine, origin: origin ?? { context: engine.source.name } };
-  };
   const close = () => {
     tree?.view.close();
     tree = undefined;
@@ -35,21 +25,21 @@ export function registerOwners(context: ServerContext): void {
     'kubeOwnership/owners/show',
     async ({ origin: wanted, subject, afresh, workDoneToken }, signal) => {
       const request = ++requests;
-      const { engine, origin } = await reach(wanted).catch((error: unknown) => {
+      const { cluster, origin } = await engine.connect(wanted).catch((error: unknown) => {
         if (request === requests) close();
         throw error;
       });
       if (request === requests) {
-        if (afresh || tree?.engine !== engine) close();
+        if (afresh || tree?.cluster !== cluster) close();
         const onChange = () =>
           notify(connection, 'kubeOwnership/owners/changed', {
-            notice: tree && noticeOf(tree.view, engine.source),
+            notice: tree && noticeOf(tree.view, cluster.info),
             isClosed: !tree?.view.outline,
           });
-        tree ??= { engine, origin, view: engine.owners.view(onChange) };
+        tree ??= { cluster, origin, view: cluster.owners.view(onChange) };
         await tree.view.show(subject, workOf(connection, workDoneToken, signal));
       }
-      return { source: sourceName(engine), notice: tree && noticeOf(tree.view, engine.source) };
+      return { source: sourceName(cluster), notice: tree && noticeOf(tree.view, cluster.info) };
     },
   );
   onRequest(connection, 'kubeOwnership/owners/hide', () => {
@@ -70,16 +60,16 @@ export function registerOwners(context: ServerContext): void {
   );
 
   onRequest(connection, 'kubeOwnership/owners/namespaces', async ({ origin }, signal) => {
-    const { engine } = await reach(origin);
+    const { cluster } = await engine.connect(origin);
     return [
       ...new Set([
-        session.settings.namespace || engine.source.defaultNamespace,
-        ...(await engine.owners.namespaces(signal)),
+        engine.settings.namespace || cluster.info.defaultNamespace,
+        ...(await cluster.owners.namespaces(signal)),
       ]),
     ];
   });
   onRequest(connection, 'kubeOwnership/owners/manifests', async ({ objects }) => {
-    const found = await findDeclarations(objects, session.options.roots, files.texts());
+    const found = await engine.declarationsOf(objects);
     return found.map(({ id, file, line, isGuess }) => ({
       uri: uriOf(file),
       line,
@@ -88,16 +78,16 @@ export function registerOwners(context: ServerContext): void {
     }));
   });
   onRequest(connection, 'kubeOwnership/owners/previewDeletion', async ({ origin, object, workDoneToken }, signal) => {
-    const engine = await session.engineAt(origin);
+    const { cluster } = await engine.connect(origin);
     const options = workOf(connection, workDoneToken, signal);
-    return deletionPage(await engine.owners.previewDeletion(object, options), sourceName(engine));
+    return deletionPage(await cluster.owners.previewDeletion(object, options), sourceName(cluster));
   });
 
   connection.onCompletion((params) => completeOwner(context, params));
   connection.onDefinition((params) => ownerDefinition(context, params));
 }
 
-function sourceName({ source: { kind, name } }: Engine): string {
+function sourceName({ info: { kind, name } }: ConnectedCluster): string {
   return plainText(kind === 'live' ? name : path.basename(name));
 }
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Failure } from '../../core/failure';
+import { asFailure, Failure } from '../../core/failure';
 import type { Span } from '../../core/manifest/manifest';
 import { lastAtOrBefore } from '../../core/manifest/positions';
 import { readManifests } from '../../core/manifest/read';
@@ -29,9 +29,10 @@ export async function renderRelease(step: HelmStep, files: FileReader, env: Node
       'This chart has no release to be checked against. Name one in .kube-ownership.yaml, or pipe `helm template` into `kube-ownership check -`.',
     );
   }
-  const output = await renderChart(chart, files, { release, namespace, values, env });
-  if (step.shownIn) return shownIn(step.shownIn, output);
+  const rendering = renderChart(chart, files, { release, namespace, values, env });
+  if (step.shownIn) return shownIn(step.shownIn, await rendering.catch(asFailure));
 
+  const output = await rendering;
   const written = asWritten(chart, readManifests(output.text));
   const inTemplate = await tracer(output, files, declaration);
   const objects = written.objects.map((rendered): RenderedObject => ({

@@ -30,7 +30,8 @@ export async function renderText(
 async function renderFile(file: string, isNamed: boolean, manifests: Manifests, reader: FileReader): Promise<Rendered> {
   const parsed = await manifests.in(file, reader.inputs, isNamed);
   if (parsed instanceof Failure) return notRendered([{ ...wholeOf(file), message: parsed.message }]);
-  const { text, rendered } = parsed;
+  const { syntax, rendered } = parsed;
+  const { text } = syntax;
   if (rendered.objects.length + rendered.problems.length > 0) return rendered;
   const refusal = isNamed ? whyNoManifests(text) : undefined;
   if (!refusal) return { ...nothingRendered, passedOver: [file] };

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { asFailure } from '../../core/failure';
 import { Cache, type Inputs } from '../../core/revisions';
 import { notRendered, type Rendered, together, wholeOf } from '../../core/sets/rendered';
-import type { ApplySet, RenderStep } from '../apply-set';
+import { type ApplySet, declarationOf, type RenderStep } from '../apply-set';
 import type { Files } from '../files';
 import type { Overlays } from '../kustomize/overlays';
 import type { Manifests } from '../manifests';
@@ -30,18 +30,16 @@ export class Renderer {
 
   /** What cannot be rendered is a problem of the result. */
   async render(set: ApplySet, permissions: Permissions, inputs: Inputs): Promise<Rendered> {
-    const parts = await Promise.all(
-      set.steps.map((step) =>
-        this.renderStep(step, permissions, inputs).catch((error: unknown) =>
-          notRendered([{ ...wholeOf(set.path), message: asFailure(error).message }]),
-        ),
-      ),
-    );
+    const failed = async (error: unknown): Promise<Rendered> => {
+      const { message } = asFailure(error);
+      return notRendered([{ ...wholeOf(await declarationOf(set, this.files.reader(inputs))), message }]);
+    };
+    const parts = await Promise.all(set.steps.map((step) => this.renderStep(step, permissions, inputs).catch(failed)));
     return parts.length === 1 && parts[0] ? parts[0] : together(parts);
   }
 
   /** Rejects with a Failure where the step gives nothing at all. */
-  renderStep(step: RenderStep, permissions: Permissions, inputs: Inputs): Promise<Rendered> {
+  private renderStep(step: RenderStep, permissions: Permissions, inputs: Inputs): Promise<Rendered> {
     return this.steps.get(JSON.stringify([step, permissions]), inputs, (own) => this.run(step, permissions, own));
   }
 

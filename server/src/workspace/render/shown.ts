@@ -1,15 +1,17 @@
+import { Failure } from '../../core/failure';
 import type { Span } from '../../core/manifest/manifest';
 import { printYaml } from '../../core/manifest/print';
 import { readManifests } from '../../core/manifest/read';
 import { splitDocuments } from '../../core/manifest/split';
 import type { KubeObject } from '../../core/object';
 import { holdsSecrets, mentionsSecret, redact } from '../../core/secrets';
-import { asWritten, type Rendered, type Shown } from '../../core/sets/rendered';
+import { asWritten, notRendered, type Rendered, type Shown } from '../../core/sets/rendered';
 import { plainText } from '../../core/text/escape';
 import type { RenderedChart } from '../helm';
 
 /** A chart's output as a document shows it. The text hides Secrets' values, while the real ones are checked. */
-export function shownIn(name: string, output: RenderedChart): Rendered {
+export function shownIn(name: string, output: RenderedChart | Failure): Rendered {
+  if (output instanceof Failure) return failureShownIn(name, output);
   const templates: Shown['templates'] = [];
   const real: KubeObject[] = [];
   const unread: { message: string; anchor: Span }[] = [];
@@ -45,4 +47,11 @@ export function shownIn(name: string, output: RenderedChart): Rendered {
         rendered: objects[printed.objects.indexOf(field.rendered)] ?? field.rendered,
       })),
   };
+}
+
+function failureShownIn(name: string, { message }: Failure): Rendered {
+  const lead = 'Not checked';
+  const text = `# ${lead}: ${plainText(message)}\n`;
+  const anchor = { start: '# '.length, end: '# '.length + lead.length };
+  return { ...notRendered([{ message, file: name, text, anchor }]), shown: { text, templates: [] } };
 }

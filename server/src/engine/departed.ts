@@ -1,0 +1,127 @@
+import path from 'node:path';
+import { Failure } from '../core/failure';
+import { groupKindOf, idOf, type ObjectId } from '../core/object';
+import type { Inputs } from '../core/revisions';
+import { identityOf, setTitle } from '../core/sets/identity';
+import type { Inventory } from '../core/sets/inventory';
+import type { RenderedObject } from '../core/sets/rendered';
+import { countOf, listOf } from '../core/text/phrases';
+import { isPlain } from '../workspace/apply-set';
+import { isBelow } from '../workspace/disk';
+import { repositoryOf } from '../workspace/git';
+import type { Match } from './match';
+import type { ObservedSet } from './observe-set';
+import type { Peers } from './peers';
+import type { Services } from './services';
+
+// A guess never announces a deletion. This file decides which of the members that the files lack have surely left.
+
+export interface Departed {
+  id: ObjectId;
+  /** The file that used to declare it. */
+  formerFile?: string;
+}
+
+interface Question {
+  observed: ObservedSet;
+  inventory: Inventory;
+  match: Match;
+  peers: Peers;
+}
+
+/** Files that account for less of an inventory are more likely a part of the set than all that is left of it. */
+const leastShare = 1 / 3;
+
+/** The members of an inventory that have left the files, and a note on those of which that cannot be said. */
+export async function departedFrom(
+  question: Question,
+  services: Services,
+  inputs: Inputs,
+): Promise<{ departed: Departed[]; note?: string }> {
+  const { observed, inventory, peers } = question;
+  const holdersOf = (id: ObjectId): ObservedSet[] => peers.holdersOf(identityOf(id)).map(({ set }) => set);
+  const held = new Set(observed.members.map(({ identity }) => identity));
+  // Plain folders that share an inventory are applied together.
+  const isPartner = ({ set, inventories }: ObservedSet): boolean =>
+    isPlain(set) && [...inventories.values()].some(({ id }) => setTitle(id) === setTitle(inventory.id));
+  const missing = inventory.members.filter((id) => !held.has(identityOf(id)) && !holdersOf(id).some(isPartner));
+  if (missing.length === 0) return { departed: [] };
+
+  const noteOn = (ids: readonly ObjectId[], reason: string): string => {
+    const some = listOf(
+      ids.map(({ kind, name }) => `${kind} ${name}`),
+      3,
+    );
+    const lacking = `${observed.label.name} lacks ${countOf(ids.length, 'member')} of ${setTitle(inventory.id)} (${some})`;
+    return `No prune is predicted although ${lacking}: ${reason}.`;
+  };
+  const doubt = doubtAboutFiles(observed);
+  if (doubt) return { departed: [], note: noteOn(missing, doubt) };
+
+  const departed = await surelyDeparted(missing, question, services, inputs);
+  const unsure = missing.filter((id) => !departed.some((each) => each.id === id));
+  return { departed, note: unsure.length > 0 ? noteOn(unsure, 'other files may be applied with it') : undefined };
+}
+
+function doubtAboutFiles({ set, rendered, members }: ObservedSet): string | undefined {
+  if (set.isPartial) return "these may be only some of the set's files";
+  const isIncomplete = rendered.problems.length > 0 || members.some(({ home }) => home instanceof Failure);
+  return isIncomplete ? 'not all of it could be read' : undefined;
+}
+
+async function surelyDeparted(
+  missing: readonly ObjectId[],
+  { observed, inventory, match, peers }: Question,
+  services: Services,
+  inputs: Inputs,
+): Promise<Departed[]> {
+  const { set, rendered } = observed;
+  const folders = new Set([set.path, ...rendered.objects.map(({ file }) => path.dirname(file))]);
+  const [before, now] = await Promise.all([
+    Promise.all([...folders].map((folder) => services.workspace.formerObjects.in(folder, inputs))),
+    declarationsNear(missing, set.path, services, inputs),
+  ]);
+  const traces = missing.map((id) => {
+    const filesOf = (objects: readonly RenderedObject[]): string[] =>
+      objects.filter((each) => declares(each, id)).map(({ file }) => file);
+    return { id, formerFile: filesOf(before.flat())[0], filesNow: filesOf(now) };
+  });
+
+  if (!isPlain(set)) {
+    // A render is all that is applied, and a file that it no longer lists can stay where it was.
+    const isSole = match.shares.size === 1 && (match.shares.get(inventory) ?? 0) >= leastShare;
+    return traces.flatMap(({ id, formerFile, filesNow }) => {
+      const file = formerFile ?? filesNow.find((each) => folders.has(path.dirname(each)));
+      const isHeldByPeer = peers.holdersOf(identityOf(id)).length > 0;
+      return file !== undefined || (isSole && !isHeldByPeer) ? { id, formerFile: file } : [];
+    });
+  }
+
+  // `kubectl apply -R`, or a second `-f`, takes in other folders. One that declares a member that was never here is such.
+  const partners = new Set(
+    traces.flatMap(({ formerFile, filesNow }) => (formerFile ? [] : filesNow.map((file) => path.dirname(file)))),
+  );
+  const isApplied = (file: string): boolean => isBelow(file, set.path) || partners.has(path.dirname(file));
+  const gone = traces.filter(({ filesNow }) => !filesNow.some(isApplied));
+  const isSole = match.shares.size === 1 && 1 - gone.length / inventory.members.length >= leastShare;
+  return gone.filter(({ formerFile }) => formerFile !== undefined || isSole);
+}
+
+/** The objects in the repository that may be the missing ones. */
+async function declarationsNear(
+  missing: readonly ObjectId[],
+  folder: string,
+  { workspace }: Services,
+  inputs: Inputs,
+): Promise<RenderedObject[]> {
+  const repository = await repositoryOf(folder, workspace.files.reader(inputs));
+  const words = missing.map(({ kind, name }) => [kind, name]);
+  const mayMatch = (text: string): boolean => words.some((both) => both.every((word) => text.includes(word)));
+  const top = repository ?? workspace.rootOf(folder, inputs) ?? folder;
+  return workspace.manifests.search({ name: JSON.stringify(words), mayMatch }, [top], inputs);
+}
+
+function declares({ object }: RenderedObject, id: ObjectId): boolean {
+  const { name, namespace = id.namespace } = idOf(object);
+  return name === id.name && groupKindOf(object) === groupKindOf(id) && (!id.namespace || namespace === id.namespace);
+}

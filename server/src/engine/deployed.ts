@@ -1,0 +1,22 @@
+import { isDeployedItself } from '../core/sets/deployed-base';
+import type { ObservedSet } from './observe-set';
+
+/** A Namespace proves nothing, unless the set has nothing else: many sets declare one that exists. */
+export function isDeployed({ live, members }: ObservedSet): boolean {
+  const isTelling = ({ manifest }: ObservedSet['members'][number]): boolean => manifest.kind !== 'Namespace';
+  return members.some(isTelling) ? [...live.keys()].some(isTelling) : live.size > 0;
+}
+
+/** Whether a kustomization that others build on is deployed for itself. `isAsked` is set where the user points at it. */
+export function isDeployedBase(base: ObservedSet, overlays: readonly ObservedSet[], isAsked: boolean): boolean {
+  const others = overlays.filter(({ cluster }) => cluster === base.cluster);
+  const versions = others.map(({ members }) => new Map(members.map(({ identity, manifest }) => [identity, manifest])));
+  const objects = base.inFocus.map((member) => ({
+    manifest: member.manifest,
+    live: base.live.get(member),
+    inOverlays: versions.flatMap((each) => each.get(member.identity) ?? []),
+  }));
+  // Where an overlay has taken all that is in focus out, the rest of the base shows that the overlay is the one in use.
+  const held = base.members.filter(({ identity }) => versions.some((each) => each.has(identity))).length;
+  return isDeployed(base) && isDeployedItself(objects, { isMostlyHeld: held * 2 >= base.members.length, isAsked });
+}

@@ -1,0 +1,87 @@
+import { attribute, type Attribution, leavesOf, subtreesOf } from '../../core/blame/attribution';
+import { ownersByLine } from '../../core/blame/lines';
+import { type Manager, sameWriter } from '../../core/fields/managers';
+import { isItemKey, type Path } from '../../core/fields/path';
+import type { Span } from '../../core/manifest/manifest';
+import { type LineIndex, lineIndex } from '../../core/manifest/positions';
+import { entryOf } from '../../core/maps';
+import { writerLabel, writersLabel } from '../../core/text/wording';
+import type { DocumentResult } from '../check-document';
+import { type ObjectResult, planOf } from '../results';
+import { comparisonOf } from './comparison';
+
+// Who owns each line of a document. Lines start at 0.
+
+interface Attributed {
+  result: ObjectResult;
+  attribution: Attribution;
+}
+
+export async function blameLines(
+  document: DocumentResult,
+): Promise<{ line: number; managers: { name: string; label: string }[] }[]> {
+  const lines = lineIndex(document.text);
+  return (await attributionsOf(document.objects)).flatMap((attributed) => {
+    const { manifest } = attributed.result.rendered.locate([]);
+    const owned =
+      manifest && !document.overlay
+        ? [...ownersByLine(attributed.attribution, manifest, lines)]
+        : partsIn(document, attributed, lines).map(({ line, owners }) => [line, owners] as const);
+    return owned
+      .filter(([, owners]) => owners.length > 0)
+      .map(([line, owners]) => ({
+        line,
+        managers: owners.map((each) => ({ name: each.name, label: writerLabel(each) })),
+      }));
+  });
+}
+
+/** "owned by hotfix", for the objects that reach into `range`. With `others`, the applier itself is left out. */
+export async function ownerHints(
+  document: DocumentResult,
+  range: Span,
+  whose: 'others' | 'all',
+): Promise<{ line: number; label: string }[]> {
+  const lines = lineIndex(document.text);
+  const isInRange = ({ rendered }: ObjectResult): boolean => {
+    const span = document.overlay ? undefined : rendered.locate([]).manifest?.span;
+    return !span || (span.start <= range.end && span.end >= range.start);
+  };
+  const labels = new Map<number, Set<string>>();
+  for (const attributed of await attributionsOf(document.objects.filter(isInRange))) {
+    const own = whose === 'all' ? [] : (planOf(attributed.result)?.own ?? []);
+    for (const { line, owners, path } of partsIn(document, attributed, lines)) {
+      const label = hintOn(path, owners, own);
+      if (label) entryOf(labels, line, () => new Set()).add(label);
+    }
+  }
+  return [...labels].map(([line, texts]) => ({ line, label: [...texts].join('; ') }));
+}
+
+async function attributionsOf(objects: readonly ObjectResult[]): Promise<Attributed[]> {
+  const attributed = objects.map(async (result) => {
+    const comparison = await comparisonOf(result);
+    return comparison ? [{ result, attribution: attribute(comparison) }] : [];
+  });
+  return (await Promise.all(attributed)).flat();
+}
+
+/** The owned parts that are written in this file. An overlay's subtree can span files, so there it goes field by field. */
+function partsIn(
+  { name, overlay }: DocumentResult,
+  { result, attribution }: Attributed,
+  lines: LineIndex,
+): (Attribution & { line: number })[] {
+  return (overlay ? leavesOf : subtreesOf)(attribution).flatMap((part) => {
+    const place = part.owners.length > 0 ? result.rendered.locate(part.pointer) : undefined;
+    return place?.file === name ? { ...part, line: lines.positionAt(place.anchor.start).line } : [];
+  });
+}
+
+function hintOn(path: Path, owners: readonly Manager[], own: readonly Manager[]): string | undefined {
+  const others = owners.filter((owner) => !own.some((entry) => sameWriter(entry, owner)));
+  if (others.length === 0) return undefined;
+  if (others.length === owners.length) return `owned by ${writersLabel(others)}`;
+  // Whoever touches a list item shares its key, which says nothing.
+  return isItemKey(path) ? undefined : `shared with ${writersLabel(others)}`;
+}

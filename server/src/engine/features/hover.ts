@@ -1,0 +1,65 @@
+import { Failure } from '../../core/failure';
+import type { Span } from '../../core/manifest/manifest';
+import type { Inputs } from '../../core/revisions';
+import { markdownText } from '../../core/text/escape';
+import { isHolder } from '../../core/tools/argocd/holders';
+import { argoEntries } from '../../core/tools/argocd/marks';
+import { checkObject, clusterOf, declaredAround } from '../check-document';
+import type { Document } from '../documents';
+import { failureOf, liveOf, planOf } from '../results';
+import type { Services } from '../services';
+import { comparisonOf } from './comparison';
+import { fieldSection, footer, historySection, objectSection } from './hover-text';
+import type { Hovered } from './hovered';
+import { referenceSections } from './owner-references';
+
+/** The owners of the field at an offset, and whatever else bears on it. */
+export async function hoverAt(
+  document: Document,
+  offset: number,
+  services: Services,
+  inputs: Inputs,
+): Promise<{ markdown: string; span: Span } | undefined> {
+  const { name, loaded } = document;
+  const [field] = loaded?.rendered.fieldsAt(name, offset) ?? [];
+  const result = field && (await checkObject(document, field.rendered, services, inputs));
+  if (!loaded || !result) return undefined;
+
+  const { pointer, span } = field;
+  const declared = declaredAround(loaded, services, inputs);
+  const hovered = { document, offset, pointer, span, result, declared, cluster: clusterOf(loaded) };
+  const ignoreRules = concernsIgnoreRules(hovered) ? await import('./ignore-rule-hover') : undefined;
+  const rule = (await ignoreRules?.ruleSections(hovered)) ?? [];
+  const own = [
+    ...(await referenceSections(hovered)),
+    ...(await ownerSections(hovered)),
+    ...((await ignoreRules?.fieldSections(hovered)) ?? []),
+  ];
+  // A rule speaks of other objects, so a line sets it apart from what is said of this one.
+  const sections = [...rule, ...(rule.length > 0 && own.length > 0 ? ['---'] : []), ...own];
+  const { cluster, origin } = loaded.link ?? {};
+  if (sections.length === 0 && cluster instanceof Failure && cluster.reason === 'not-connected') return undefined;
+  return { markdown: [...sections, footer(result, origin)].filter(Boolean).join('\n\n'), span };
+}
+
+function concernsIgnoreRules({ result, document }: Hovered): boolean {
+  if (planOf(result)?.ignoring || isHolder(result.manifest)) return true;
+  return document.isLive === true && argoEntries(liveOf(result)?.object).length > 0;
+}
+
+async function ownerSections(hovered: Hovered): Promise<string[]> {
+  const { result, pointer, cluster } = hovered;
+  const comparison = await comparisonOf(result);
+  if (!comparison) {
+    const failure = failureOf(result);
+    if (failure?.reason === 'not-connected') return [];
+    if (failure) return [`Owners unknown. ${markdownText(failure.message)}`];
+    const place = cluster?.info.kind === 'snapshot' ? 'in the snapshot' : 'in the cluster yet';
+    return [`This ${markdownText(result.manifest.kind)} is not ${place}, so it has no owners to show.`];
+  }
+  if (['kind', 'apiVersion', 'metadata.name'].includes(pointer.join('.'))) {
+    const live = liveOf(result)?.object;
+    return [objectSection(comparison.live, live && (await cluster?.owners.chainOf(live)))];
+  }
+  return [fieldSection(comparison, hovered), historySection(comparison, hovered)].filter(Boolean);
+}

@@ -1,0 +1,58 @@
+import { previewTexts, removalTexts } from '../../core/blame/preview';
+import type { Code } from '../../core/findings/registry';
+import { idOf, type ObjectId } from '../../core/object';
+import type { ObjectResult, Predicted, Removal } from '../results';
+
+export type Action = 'none' | 'create' | 'update' | 'recreate' | 'delete' | 'leave' | 'hook';
+
+/** A live object beside what the apply makes of it. */
+export interface Preview {
+  object: ObjectId;
+  action: Action;
+  /** Where conflicts are the cause, `action` and `after` are what forcing would give. */
+  refused: boolean;
+  before: string;
+  after: string;
+  /** "after the apply as gitops". */
+  afterLabel: string;
+}
+
+const refusals: readonly Code[] = ['conflict', 'rejected', 'owner-multiple-controllers'];
+
+const events: Partial<Record<Action, string>> = {
+  recreate: 'deleted and created anew by the apply',
+  hook: 'a hook, run by the apply',
+};
+
+/** None where the apply is rejected or was not checked. */
+export function previewOf(result: ObjectResult): Preview | undefined {
+  if (result.state !== 'predicted' || !result.outcome?.result) return undefined;
+  const { manifest, live, outcome, shape, plan } = result;
+  const texts = previewTexts(live.object, result.outcome.result, shape, plan);
+  const action = actionOf(result, texts.before !== texts.after);
+  const when = outcome.conflicts.length > 0 ? 'refused; shown as if forced' : (events[action] ?? 'after the apply');
+  return {
+    object: idOf(manifest),
+    action,
+    refused: isRefused(result),
+    ...texts,
+    afterLabel: `${when} as ${plan.manager}`,
+  };
+}
+
+export function previewOfRemoval({ live, action }: Removal): Preview {
+  const afterLabel = action === 'delete' ? 'deleted by the apply' : 'left behind by the apply';
+  return { object: idOf(live), action, refused: false, ...removalTexts(live, action), afterLabel };
+}
+
+export function isRefused({ findings }: ObjectResult): boolean {
+  return findings.some(({ code }) => refusals.includes(code));
+}
+
+function actionOf({ plan, live, outcome }: Predicted, differs: boolean): Action {
+  if (plan.isHook) return 'hook';
+  if (plan.mechanism === 'skip') return 'none';
+  if (!live.object) return 'create';
+  if (outcome?.recreates) return 'recreate';
+  return differs ? 'update' : 'none';
+}

@@ -1,0 +1,130 @@
+import { Failure } from '../../core/failure';
+import { managersOf } from '../../core/fields/managers';
+import type { Code } from '../../core/findings/registry';
+import { groupBy } from '../../core/maps';
+import { idOf, type ObjectId } from '../../core/object';
+import { countOf, duration } from '../../core/text/phrases';
+import type { DocumentResult } from '../check-document';
+import { placeProblem } from '../placement';
+import { failureOf, liveOf, type ObjectResult, type PlacedFinding, planOf } from '../results';
+import { notesOn } from './notes';
+
+// What an editor shows of a document as a whole.
+
+const counted: [Code, string][] = [
+  ['conflict', 'conflict'],
+  ['rejected', 'rejection'],
+  ['overwrite', 'overwrite'],
+  ['reverts-to-default', 'revert'],
+  ['field-deleted', 'deletion'],
+  ['field-contested', 'contested field'],
+];
+
+/** An object that is written in a document. */
+export interface Written {
+  /** The offset of its first line. */
+  start: number;
+  id: ObjectId;
+  result: ObjectResult;
+}
+
+export interface Standing {
+  /** `idle` is a document with nothing to check. */
+  state: 'idle' | 'checked' | 'unchecked' | 'disconnected';
+  /** Why the document, or a part of it, is not checked. */
+  problem?: string;
+  objects: ObjectId[];
+  appliers: { applier: string; manager: string; force: boolean }[];
+  notes: string[];
+}
+
+export function objectsWrittenIn({ name, syntax, loaded, objects }: DocumentResult): Written[] {
+  const results = new Map(objects.map((result) => [result.rendered, result]));
+  return syntax.manifests.flatMap((manifest) => {
+    const [field] = loaded?.rendered.fieldsAt(name, manifest.locate(['metadata']).anchor.start) ?? [];
+    const result = field && results.get(field.rendered);
+    const start = Math.min(...['apiVersion', 'kind', 'metadata'].map((key) => manifest.locate([key]).anchor.start));
+    return result ? { start, id: idOf(result.manifest), result } : [];
+  });
+}
+
+/** "3 managers, 1 conflict". None for an object that could not be looked up. */
+export function summaryOf(result: ObjectResult): string | undefined {
+  if (result.state === 'unchecked') return undefined;
+  const { live, findings } = result;
+  const names = new Set(managersOf(live.object).map(({ name }) => name));
+  const counts = counted.flatMap(([code, noun]) => {
+    const count = findings.filter((finding) => finding.code === code).length;
+    return count > 0 ? countOf(count, noun) : [];
+  });
+  const isPartial = findings.some(({ code }) => code === 'unchecked');
+  const caveat = live.stale ? ['out of date'] : isPartial ? ['not fully checked'] : [];
+  return [live.object ? countOf(names.size, 'manager') : 'New object', ...counts, ...caveat].join(', ');
+}
+
+export function standingOf(document: DocumentResult): Standing {
+  const { link, obstacle, objects, findings } = document;
+  const problem =
+    obstacle ??
+    stalenessOf(document) ??
+    objects.map(failureOf).find(Boolean)?.message ??
+    findings.find(({ code }) => code === 'unchecked')?.message;
+  const appliers = objects.flatMap((result) => {
+    const plan = planOf(result);
+    return plan ? { applier: plan.applier, manager: plan.manager, force: plan.force } : [];
+  });
+  return {
+    state: isDisconnected(document) ? 'disconnected' : problem ? 'unchecked' : link ? 'checked' : 'idle',
+    problem,
+    objects: objects.map(({ manifest }) => idOf(manifest)),
+    appliers: [...new Map(appliers.map((each) => [JSON.stringify(each), each])).values()],
+    notes: [...document.notes, ...notesOn(objects, link?.origin !== undefined && 'snapshot' in link.origin)],
+  };
+}
+
+/** An editor that shows the standing needs no squiggle to say that it is not connected. */
+export function findingsToShow(document: DocumentResult, showsStanding: boolean): PlacedFinding[] {
+  const { name, text, syntax, findings, obstacle, isLive } = document;
+  if (isLive) return [];
+  const anchor = syntax.manifests[0]?.locate([]).anchor ?? syntax.unreadable[0]?.span ?? { start: 0, end: 0 };
+  const atTop = (message: string): PlacedFinding => placeProblem({ message, file: name, text, anchor });
+
+  if (obstacle) return showsStanding ? [] : [atTop(obstacle)];
+  if (showsStanding && isDisconnected(document)) return findings.filter(({ result }) => !result);
+  const staleness = stalenessOf(document);
+  return [...withoutRepeats(findings), ...(staleness ? [atTop(staleness)] : [])];
+}
+
+/** Keeps the first of the `unchecked` findings that give the same reason, and says how many more it stands for. */
+export function withoutRepeats(findings: readonly PlacedFinding[]): PlacedFinding[] {
+  const groups = groupBy(findings, (each) =>
+    each.code === 'unchecked' && each.result && !each.path ? each.message : each,
+  );
+  return [...groups.values()].map(([first, ...rest]) =>
+    rest.length === 0
+      ? first
+      : { ...first, message: `${first.message} (${rest.length + 1} objects are not checked for this reason.)` },
+  );
+}
+
+export function isDisconnected({ link }: DocumentResult): boolean {
+  return link?.cluster instanceof Failure && link.cluster.reason === 'not-connected';
+}
+
+export function isFailing({ objects }: DocumentResult): boolean {
+  return objects.some(failureOf);
+}
+
+/** Whether a read-only document shows an older live object or render than there is. */
+export function isBehind({ isLive, isBehind: isRenderBehind = false, objects }: DocumentResult): boolean {
+  const hasMovedOn = (result: ObjectResult): boolean =>
+    result.state !== 'unchecked' &&
+    result.live.object?.metadata.resourceVersion !== result.manifest.metadata.resourceVersion;
+  return isLive ? objects.some(hasMovedOn) : isRenderBehind;
+}
+
+function stalenessOf({ objects }: DocumentResult): string | undefined {
+  const stale = objects.map((result) => liveOf(result)?.stale).find(Boolean);
+  if (!stale) return undefined;
+  return `Out of date: what is shown is from ${duration(Date.now() - stale.since)} ago. ${stale.failure.message}`;
+}

@@ -1,0 +1,38 @@
+// The facade: all that lsp and cli import from below them, beside plain types and text helpers.
+
+export { type DocumentCheck, Engine } from './engine';
+
+// Results.
+export type { DocumentResult } from './check-document';
+export type { ClusterInfo, ConnectedCluster } from './connected-cluster';
+export type { Document, DocumentId } from './documents';
+export { placeProblem } from './placement';
+export type { Flags } from './policy';
+export { liveOf, type ObjectResult, outcomeOf, type PlacedFinding, planOf, type SetResult } from './results';
+export type { Run } from './run';
+export { standardInput } from './sets';
+
+// What is read off them.
+export { blameLines, ownerHints } from './features/attributions';
+export { type BlamedLine, fieldsOf, legendOf, linesOf, type Sheet, sheetsOf } from './features/blame';
+export { type Excerpt, excerptOf } from './features/excerpt';
+export type { FileEdit, Remedy } from './features/fixes';
+export type { IgnoredFields, IgnoreEntry } from './features/ignored-fields';
+export { type Bulletin, narrator } from './features/news';
+export { notesOn } from './features/notes';
+export { ownerAt, ownerCompletions } from './features/owner-references';
+export { type Action, isRefused, type Preview, previewOf, previewOfRemoval } from './features/preview';
+export * from './features/summaries';
+
+// The owner tree and the deletion preview.
+export * from './features/owner-wording';
+export type { DeletionPreview, Owners, Tree } from './owners/owners';
+export type { Work } from './owners/survey';
+export type { OwnerView } from './owners/view';
+
+// The vocabulary of flags and reports.
+export { formatPath } from '../core/fields/path';
+export { codes, meanings, severities } from '../core/findings/registry';
+export { decodeText } from '../core/manifest/decode';
+export { identityOf } from '../core/sets/identity';
+export { applierNames } from '../core/tools/plan';

@@ -1,0 +1,98 @@
+import { Failure } from '../core/failure';
+import { idOf, type KubeObject } from '../core/object';
+import type { Inputs } from '../core/revisions';
+import { isSecret } from '../core/secrets';
+import type { Declared } from '../core/sets/declared';
+import { setKey } from '../core/sets/identity';
+import type { Inventory } from '../core/sets/inventory';
+import type { RenderedObject } from '../core/sets/rendered';
+import type { SetId } from '../core/tools/plan';
+import { markedSetOf } from '../core/tools/registry';
+import { filesOf, isPlain } from '../workspace/apply-set';
+import type { ConnectedCluster } from './connected-cluster';
+import type { LoadedSet } from './load-set';
+import type { Member } from './members';
+import type { Services } from './services';
+
+/** A set beside what the cluster has of it. */
+export interface ObservedSet extends Omit<LoadedSet, 'inFocus'> {
+  cluster: ConnectedCluster;
+  members: readonly Member[];
+  inFocus: readonly Member[];
+  /** The live objects of the members in focus; where there are none, those of a few others that belong with them. */
+  live: ReadonlyMap<Member, KubeObject>;
+  /** Set where some member may exist although it could not be read. */
+  hasUnread: boolean;
+  /** Those of the live sets that the objects are marked for, by the mark's `setKey`. */
+  inventories: ReadonlyMap<string, Inventory>;
+}
+
+/** Few enough to be read one by one, without a list of their collection. */
+const sampleSize = 8;
+
+export async function observeSet(
+  loaded: LoadedSet,
+  cluster: ConnectedCluster,
+  declared: Declared,
+  services: Services,
+  inputs: Inputs,
+): Promise<ObservedSet> {
+  // What has failed is tried again then.
+  inputs.add(services.refreshes.routine);
+  const membersOf = (objects: readonly RenderedObject[]): Promise<Member[]> =>
+    cluster.members.of(objects, loaded.settings.namespace, declared, inputs);
+  const members = await membersOf(loaded.rendered.objects);
+  const wanted = new Set(loaded.inFocus);
+  const inFocus = members.filter(({ rendered }) => wanted.has(rendered));
+
+  const answers = await cluster.members.observe(inFocus, inputs);
+  const hasUnread = [...answers.values()].some((answer) => answer instanceof Failure);
+  let live = existing(answers);
+  const sample = async (others: readonly Member[]): Promise<Map<Member, KubeObject>> => {
+    const some = others.filter(({ manifest }) => !isSecret(manifest)).slice(0, sampleSize);
+    return existing(await cluster.members.observe(some, inputs));
+  };
+  if (live.size === 0 && !hasUnread) {
+    live = await sample(members.filter(({ rendered }) => !wanted.has(rendered)));
+    if (live.size === 0) live = await sample(await membersOf(await objectsAround(loaded, services, inputs)));
+  }
+
+  const marks = new Map([...live.values()].flatMap((object) => byKey(markedSetOf(object))));
+  const inventories = new Map<string, Inventory>();
+  const ids = marks.size > 0 ? members.map(({ manifest }) => idOf(manifest)) : [];
+  for (const [key, mark] of marks) {
+    const inventory = await cluster.tools.inventoryOf(mark, ids);
+    if (inventory) inventories.set(key, inventory);
+  }
+  return { ...loaded, cluster, members, inFocus, live, hasUnread, inventories };
+}
+
+/** What tells of a plain set whose own objects are all new: the rest of its folder, or what the folder held before. */
+async function objectsAround(
+  { set }: LoadedSet,
+  { workspace, policy }: Services,
+  inputs: Inputs,
+): Promise<RenderedObject[]> {
+  if (!isPlain(set)) return [];
+  if (!set.isPartial) return policy.isTrusted ? workspace.formerObjects.in(set.path, inputs) : [];
+  const own = new Set(filesOf(set));
+  const siblings = (await workspace.layoutAround(set.path, inputs).plainFilesIn(set.path)).filter(
+    (file) => !own.has(file),
+  );
+  const objects: RenderedObject[] = [];
+  for (const file of siblings.slice(0, sampleSize)) {
+    const parsed = await workspace.manifests.in(file, inputs);
+    if (!(parsed instanceof Failure)) objects.push(...parsed.rendered.objects.slice(0, sampleSize));
+  }
+  return objects;
+}
+
+function existing(answers: ReadonlyMap<Member, KubeObject | null | Failure>): Map<Member, KubeObject> {
+  const live = new Map<Member, KubeObject>();
+  for (const [member, answer] of answers) if (answer && !(answer instanceof Failure)) live.set(member, answer);
+  return live;
+}
+
+function byKey(mark: SetId | undefined): [string, SetId][] {
+  return mark ? [[setKey(mark), mark]] : [];
+}

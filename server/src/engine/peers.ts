@@ -1,0 +1,50 @@
+import { entryOf, groupBy } from '../core/maps';
+import { isDeployed } from './deployed';
+import type { Member } from './members';
+import type { ObservedSet } from './observe-set';
+
+export interface Holder {
+  set: ObservedSet;
+  member: Member;
+}
+
+/** The sets that are checked together in one cluster, and which of them hold each object. */
+export class Peers {
+  private readonly holders: ReadonlyMap<string, Holder[]>;
+  private readonly rivalries = new Map<ObservedSet, Map<ObservedSet, boolean>>();
+
+  constructor(sets: readonly ObservedSet[]) {
+    const all = sets.flatMap((set) => set.members.filter(isClaim).map((member) => ({ set, member })));
+    this.holders = groupBy(all, ({ member }) => member.identity);
+  }
+
+  /** In the order in which they are applied. */
+  holdersOf(identity: string): readonly Holder[] {
+    return this.holders.get(identity) ?? [];
+  }
+
+  /** Whether two sets that share an object are both meant for this cluster. */
+  areRivals(one: ObservedSet, other: ObservedSet): boolean {
+    const known = entryOf(this.rivalries, one, () => new Map<ObservedSet, boolean>());
+    return entryOf(known, other, () => {
+      if (!isDeployed(one) && !isDeployed(other)) return false;
+      const shared = one.members.filter((member) => this.holds(other, member)).length;
+      // Sets of much the same objects are as a rule variants for different clusters, of which only one is applied here.
+      const areVariants = shared > 1 && shared * 2 > Math.min(one.members.length, other.members.length);
+      return !areVariants || (this.runsMoreThan(one, other) && this.runsMoreThan(other, one));
+    });
+  }
+
+  private runsMoreThan(one: ObservedSet, other: ObservedSet): boolean {
+    return [...one.live.keys()].some((member) => !this.holds(other, member));
+  }
+
+  private holds(set: ObservedSet, { identity }: Member): boolean {
+    return this.holdersOf(identity).some((holder) => holder.set === set);
+  }
+}
+
+/** An object without a name is a new one each time. One with a uid was dumped from a cluster, and is nobody's source. */
+function isClaim({ manifest: { metadata } }: Member): boolean {
+  return Boolean(metadata.name) && !metadata.uid;
+}

@@ -1,0 +1,234 @@
+import type { Address, Cluster } from '../cluster/cluster';
+import type { LiveObjects, LiveState } from '../cluster/live-objects';
+import type { Polled } from '../cluster/polled';
+import { localOutcome } from '../core/apply/local-outcome';
+import type { Outcome, Rejection } from '../core/apply/outcome';
+import { type Autoscaler, autoscalerOf } from '../core/autoscalers';
+import { lately } from '../core/blame/history';
+import { inferShape } from '../core/blame/inferred-shape';
+import { asFailure, Failure } from '../core/failure';
+import type { Shape } from '../core/fields/shape';
+import type { ObjectFacts } from '../core/findings/object/facts';
+import { type Finding, findingsOnObject, findingsOnRules, unchecked } from '../core/findings/registry';
+import { dig } from '../core/json';
+import { Memo } from '../core/memo';
+import type { KubeObject } from '../core/object';
+import type { Inputs } from '../core/revisions';
+import type { Declared } from '../core/sets/declared';
+import type { Rival } from '../core/sets/rival';
+import type { Plan, SetId } from '../core/tools/plan';
+import { predict } from '../core/tools/predict';
+import type { NamedChoice } from '../core/tools/tool';
+import type { Tools } from '../tools';
+import { type DryRuns, type Eagerness, isSameApartFromStatus, lacksRights, type Question } from './dry-runs';
+import type { Member } from './members';
+import type { Owners } from './owners/owners';
+import { Plans } from './plans';
+import type { ApplySettings } from './policy';
+import { type ObjectResult, type Predicted, uncheckedResult } from './results';
+
+/** What an object's set gives to its prediction. */
+export interface Circumstances extends ApplySettings {
+  declared: Declared;
+  declaredSet?: SetId;
+  usual?: NamedChoice;
+  rivals?: readonly Rival[];
+  /** kubectl's arguments for where the object comes from, such as `-f web.yaml`. */
+  source?: readonly string[];
+  eagerness: Eagerness;
+  /** The check follows a keystroke, so advice must do with what has been read before. */
+  isTyping: boolean;
+  inputs: Inputs;
+}
+
+interface Readers {
+  cluster: Cluster;
+  objects: LiveObjects;
+  owners: Owners;
+  tools: Tools;
+  polled: Polled;
+  dryRuns: DryRuns;
+}
+
+/** The live side of a prediction. */
+interface Ground {
+  live: LiveState;
+  schema: Shape | undefined;
+  address?: Address;
+}
+
+const absent: LiveState = { history: [] };
+const mostAttempts = 3;
+
+/** The path of one object: live state, plan, outcome, findings. Each step is redone only when its inputs change. */
+export class ObjectPredictor {
+  private readonly plans: Plans;
+  private readonly inferredShapes = new Memo<Shape>();
+  private readonly outcomes = new Memo<Outcome>();
+  private readonly findings = new Memo<Finding[]>();
+
+  constructor(private readonly readers: Readers) {
+    this.plans = new Plans(readers.tools);
+  }
+
+  /** What applying an object would do. Never rejects with a Failure: that is an `unchecked` finding. */
+  async predict(member: Member, circumstances: Circumstances): Promise<ObjectResult> {
+    const result = await this.predictAtHome(member, circumstances).catch(asFailure);
+    if (!(result instanceof Failure)) return result;
+    // A tool's own rules can be checked although the apply of the object that holds them cannot.
+    const advice = findingsOnRules(await this.readers.tools.factsOn(member.manifest, undefined, circumstances));
+    return uncheckedResult(member, result, advice);
+  }
+
+  /** How an existing object is applied, without what comes of it. */
+  async planOf({ manifest, home }: Member, circumstances: Circumstances): Promise<Plan | undefined> {
+    const { choice, declaredSet, declared, inputs } = circumstances;
+    if (!('resource' in home)) return undefined;
+    const shape = await this.readers.cluster.shape(home.resource);
+    const { object: live } = await this.readers.objects.get(home, inputs, shape);
+    return shape && live && this.plans.of({ manifest, live, shape, choice, declaredSet }, declared);
+  }
+
+  /** The live side of an object that nobody is going to apply. */
+  async observe(member: Member, inputs: Inputs): Promise<ObjectResult> {
+    const { rendered, manifest, home } = member;
+    if (home instanceof Failure) return uncheckedResult(member, home);
+    if (!('resource' in home)) return uncheckedResult(member, new Failure('unknown-kind', 'Its kind is not served.'));
+    try {
+      const published = await this.readers.cluster.shape(home.resource);
+      const live = await this.readers.objects.get(home, inputs, published);
+      const shape = published ?? inferShape(live.object ?? manifest);
+      return { state: 'observed', rendered, manifest, address: home, live, shape, findings: [] };
+    } catch (error) {
+      return uncheckedResult(member, asFailure(error));
+    }
+  }
+
+  private async predictAtHome(member: Member, circumstances: Circumstances): Promise<Predicted> {
+    const { home: address, manifest } = member;
+    if (address instanceof Failure) throw address;
+    if (!('resource' in address)) return this.predictOn({ live: absent, schema: address.shape }, member, circumstances);
+
+    const { cluster, objects } = this.readers;
+    const published = await cluster.shape(address.resource);
+    const coming = circumstances.declared.definitionOf(manifest)?.shape;
+    const schema = published ?? coming;
+    for (let attempt = 1; ; attempt++) {
+      const live = address.name ? await objects.get(address, circumstances.inputs, schema) : absent;
+      const result = await this.predictOn({ live, schema, address }, member, circumstances);
+      // The files' CRD may declare a field that the cluster's does not have yet.
+      if (coming && published && result.outcome?.rejections.some(({ cause }) => cause?.type === 'unknown-field'))
+        return this.predictOn({ live, schema: coming, address }, member, { ...circumstances, eagerness: 'never' });
+      if (attempt === mostAttempts || !(await this.hasMovedOn(address, result, circumstances.inputs))) return result;
+    }
+  }
+
+  private async predictOn(ground: Ground, member: Member, circumstances: Circumstances): Promise<Predicted> {
+    const { cluster, owners, tools } = this.readers;
+    const { live, schema, address } = ground;
+    const { rendered, manifest } = member;
+    const { choice, declaredSet, declared, namespace, source, rivals } = circumstances;
+    const { object } = live;
+    const shape = schema ?? this.inferredShapes.get(manifest, [object], () => inferShape(object ?? manifest));
+    const usual = object ? undefined : circumstances.usual;
+    const [plan, autoscaler] = await Promise.all([
+      this.plans.of({ manifest, live: object, shape, choice, declaredSet, usual }, declared),
+      this.autoscalerOf(manifest, object, circumstances),
+    ]);
+
+    const question = address && { source: source?.join(' ') ?? '', address, plan, live: object, shape };
+    const [{ answer, standing, obstacle }, absence, references, toolFacts] = await Promise.all([
+      this.askServer(question, live, circumstances),
+      object ? undefined : this.absenceOf(manifest, circumstances),
+      address && owners.factsFor(manifest, object, address.resource),
+      tools.factsOn(manifest, object, circumstances),
+    ]);
+    const model = (): Outcome =>
+      withRejections(
+        predict(plan, object, shape),
+        standing?.filter((each) => !declared.supplies(each)),
+      );
+    const outcome = answer ?? (schema && this.outcomes.get(manifest, [plan, standing], model));
+
+    const history = lately(live.history, Date.now());
+    const advice = [autoscaler?.name, autoscaler?.range, absence, references, toolFacts.ignoreRules, rivals];
+    const findings = this.findings.get(manifest, [plan, outcome, live.history, history.length, ...advice], () =>
+      findingsOnObject({
+        ...{ manifest, live: object, shape, plan, autoscaler, history, absence, references, rivals, ...toolFacts },
+        outcome: outcome ?? localOutcome({ doubts: [{ message: noSchemaMessage(cluster, manifest) }] }),
+        invocation: { ...cluster.destination, namespace, source },
+      }),
+    );
+    const failed =
+      obstacle instanceof Failure && !live.stale
+        ? [unchecked(`The dry run failed, so admission and validation were not consulted. ${obstacle.message}`)]
+        : [];
+    return {
+      ...{ state: 'predicted', rendered, manifest, address, live, shape, plan, outcome, autoscaler },
+      findings: [...findings, ...failed],
+      dryRunObstacle: obstacle,
+    };
+  }
+
+  /** What the dry run says, or while it has not answered, what it refused before. */
+  private async askServer(
+    question: Question | undefined,
+    live: LiveState,
+    { eagerness, declared }: Circumstances,
+  ): Promise<{ answer?: Outcome; standing?: Rejection[]; obstacle?: Predicted['dryRunObstacle'] }> {
+    if (!question || eagerness === 'never') return {};
+    const { dryRuns } = this.readers;
+    const verdict = await dryRuns.verdictOn(question, live.stale ? 'recall' : eagerness);
+    if (!verdict) return { standing: dryRuns.earlierRejections(question) };
+    if (verdict instanceof Failure) return { obstacle: verdict };
+    if (!('basis' in verdict)) return { obstacle: lacksRights(verdict) ? 'no-rights' : undefined };
+    // A refusal for want of something that the same files create says nothing about the apply.
+    return verdict.rejections.some((each) => declared.supplies(each)) ? {} : { answer: verdict };
+  }
+
+  /** A dry run against a newer object than ours would make somebody else's write look like this apply's doing. */
+  private async hasMovedOn(address: Address, { outcome, live }: Predicted, inputs: Inputs): Promise<boolean> {
+    const theirs = outcome?.basis === 'dry-run' ? outcome.result?.metadata.resourceVersion : undefined;
+    const ours = live.object?.metadata.resourceVersion;
+    if (!theirs || Number(theirs) <= Number(ours ?? 0)) return false;
+    const { objects } = this.readers;
+    await objects.readAgain(address);
+    return !isSameApartFromStatus(live.object, (await objects.get(address, inputs)).object);
+  }
+
+  private async autoscalerOf(
+    manifest: KubeObject,
+    live: KubeObject | undefined,
+    { declared, namespace: given, inputs }: Circumstances,
+  ): Promise<Autoscaler | undefined> {
+    const { cluster, polled } = this.readers;
+    const { namespace } = manifest.metadata;
+    const replicas = dig(manifest, 'spec', 'replicas') ?? dig(live, 'spec', 'replicas');
+    if (!namespace || replicas === undefined) return undefined;
+    const inFiles = autoscalerOf(manifest, declared.autoscalersIn(namespace, given || cluster.defaultNamespace));
+    return inFiles ?? autoscalerOf(manifest, await polled.autoscalersIn(namespace, inputs));
+  }
+
+  /** What more there is to an object's not existing. */
+  private async absenceOf(manifest: KubeObject, { declared, inputs }: Circumstances): Promise<ObjectFacts['absence']> {
+    const { cluster, polled } = this.readers;
+    const { namespace } = manifest.metadata;
+    if (cluster.kind === 'snapshot') return 'not-in-snapshot';
+    if (!namespace || declared.holds('Namespace', namespace)) return undefined;
+    const isMissing =
+      (await polled.isNamespaceMissing(namespace, inputs)) && !(await declared.createsNamespace(namespace));
+    return isMissing ? 'namespace-missing' : undefined;
+  }
+}
+
+/** What only the server can refuse stays refused while it is being asked again about a changed live object. */
+function withRejections(outcome: Outcome, rejections: Rejection[] = []): Outcome {
+  if (rejections.length === 0 || outcome.rejections.length > 0) return outcome;
+  return { ...outcome, rejections, result: undefined };
+}
+
+function noSchemaMessage(cluster: Cluster, { kind, apiVersion }: KubeObject): string {
+  return cluster.kind === 'snapshot'
+    ? `The snapshot has no schema for ${kind} in ${apiVersion}. Add its CustomResourceDefinition to the snapshot.`
+    : `The cluster publishes no schema for ${kind} in ${apiVersion}, so only a dry run can check it.`;
+}

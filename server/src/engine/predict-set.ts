@@ -1,0 +1,125 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { asFailure, Failure } from '../core/failure';
+import { groupBy } from '../core/maps';
+import type { Inputs } from '../core/revisions';
+import type { Declared } from '../core/sets/declared';
+import type { Plan } from '../core/tools/plan';
+import { fallbackTool } from '../core/tools/registry';
+import type { NamedChoice } from '../core/tools/tool';
+import { kubectlArguments } from '../workspace/apply-set';
+import type { Eagerness } from './dry-runs';
+import type { LoadedSet } from './load-set';
+import { matchOf } from './match';
+import type { Member } from './members';
+import type { ObservedSet } from './observe-set';
+import type { Peers } from './peers';
+import { placeFinding, placeProblem, placeRemoval, withoutSilenced } from './placement';
+import type { Circumstances } from './predict-object';
+import { removalsFrom } from './removals';
+import { liveOf, type ObjectResult, type PlacedFinding, type SetResult, uncheckedResult } from './results';
+import { type Claim, claimsOn } from './rivals';
+import type { Services } from './services';
+
+/** What the sets that are checked together share. */
+export interface Occasion {
+  declared: Declared;
+  peers: Peers;
+  eagerness: Eagerness;
+  inputs: Inputs;
+  signal?: AbortSignal;
+  onPredicted?: () => void;
+}
+
+/** Objects are predicted this many at a time, so that a large set leaves room for other requests. */
+const mostAtOnce = 50;
+const mostConsulted = 8;
+
+/** What applying a set will do to each object in focus, and to those that have left it. */
+export async function predictSet(observed: ObservedSet, occasion: Occasion, services: Services): Promise<SetResult> {
+  const { peers, inputs } = occasion;
+  const match = matchOf(observed);
+  const claims = observed.inFocus.map((member) => claimsOn(member, observed, match, peers, services.workspace));
+  const [objects, { removals, problems, notes }] = await Promise.all([
+    predictObjects(observed, occasion, services, claims),
+    removalsFrom(observed, match, peers, services, inputs),
+  ]);
+
+  const setOf: SetResult['setOf'] = (result) => match.setOf(liveOf(result)?.object);
+  const onObjects = objects.flatMap((result, index) =>
+    result.findings.map((finding): PlacedFinding => {
+      const others = finding.code === 'claimed-twice' ? claims[index]?.flatMap(({ location }) => location ?? []) : [];
+      return { ...placeFinding(finding, result, others), set: setOf(result) };
+    }),
+  );
+  const all = [
+    ...[...observed.problems, ...problems].map((problem) => ({ ...placeProblem(problem), set: match.id })),
+    ...onObjects,
+    ...removals.flatMap(placeRemoval),
+  ];
+  return { ...(await labelled(all, observed, services, inputs)), objects, removals, notes, setOf };
+}
+
+export async function predictObjects(
+  observed: ObservedSet,
+  occasion: Omit<Occasion, 'peers'>,
+  { policy }: Services,
+  claims: readonly Claim[][] = [],
+): Promise<ObjectResult[]> {
+  const { set, settings, cluster, inFocus } = observed;
+  const { declared, eagerness, inputs, signal, onPredicted } = occasion;
+  const common: Circumstances = {
+    ...{ ...settings, declared, declaredSet: set.id, inputs },
+    eagerness: policy.allowsDryRuns ? eagerness : 'never',
+    isTyping: eagerness === 'recall',
+  };
+  const usual = await usualChoice(observed, common);
+  const predict = async (member: Member, index: number): Promise<ObjectResult> => {
+    if (index >= mostAtOnce) await nextTurn();
+    signal?.throwIfAborted();
+    const rivals = claims[index]?.length ? claims[index].map(({ rival }) => rival) : undefined;
+    const source = kubectlArguments(set, member.rendered.file);
+    const result = await cluster.predictor.predict(member, { ...common, usual, rivals, source });
+    onPredicted?.();
+    return result;
+  };
+  const limit = pLimit(mostAtOnce);
+  return Promise.all(inFocus.map((member, index) => limit(predict, member, index)));
+}
+
+/** The result for a set that has no object, or no cluster to be checked in. */
+export async function uncheckedSet(loaded: LoadedSet, services: Services, inputs: Inputs): Promise<SetResult> {
+  const { set, label, inFocus, problems, link } = loaded;
+  const failure = link?.cluster;
+  if (failure) inputs.add(services.refreshes.routine);
+  const objects =
+    failure instanceof Failure
+      ? inFocus.map((rendered) => uncheckedResult({ rendered, manifest: rendered.object }, failure))
+      : [];
+  const id = set.id ?? { tool: fallbackTool, name: label.name };
+  const all = [
+    ...problems.map(placeProblem),
+    ...objects.flatMap((result) => result.findings.map((finding) => placeFinding(finding, result))),
+  ].map((finding) => ({ ...finding, set: id }));
+  return { ...(await labelled(all, loaded, services, inputs)), objects, removals: [], notes: [], setOf: () => id };
+}
+
+async function labelled(all: PlacedFinding[], set: LoadedSet | ObservedSet, services: Services, inputs: Inputs) {
+  const shown = await withoutSilenced(all, set, services, inputs);
+  const findings = shown.map((finding) => ({ ...finding, from: set.label }));
+  return { ...set.label, findings, silenced: all.length - shown.length };
+}
+
+/** How most of a set's existing objects are applied, which is how a new one will be. */
+async function usualChoice(
+  { cluster, inFocus, live }: ObservedSet,
+  common: Circumstances,
+): Promise<NamedChoice | undefined> {
+  if (common.choice.applier !== 'auto' || inFocus.every((member) => live.has(member))) return undefined;
+  const consulted = [...live.keys()].slice(0, mostConsulted);
+  const plans = await Promise.all(consulted.map((member) => cluster.predictor.planOf(member, common).catch(asFailure)));
+  const known = plans.filter((plan): plan is Plan => !(plan instanceof Failure) && Boolean(plan?.own.length));
+  const groups = [...groupBy(known, ({ applier, manager }) => `${applier} ${manager}`).values()];
+  const [plan] = groups.sort((a, b) => b.length - a.length)[0] ?? [];
+  return plan && { applier: plan.applier, fieldManager: plan.manager };
+}

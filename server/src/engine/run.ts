@@ -1,0 +1,191 @@
+import path from 'node:path';
+import pLimit from 'p-limit';
+import { Failure } from '../core/failure';
+import { entryOf, groupBy } from '../core/maps';
+import { idOf } from '../core/object';
+import { Inputs } from '../core/revisions';
+import { Declared } from '../core/sets/declared';
+import { identityOf } from '../core/sets/identity';
+import { wholeOf } from '../core/sets/rendered';
+import { isBelow } from '../workspace/disk';
+import { projectFileName } from '../workspace/project';
+import type { ClusterInfo, ConnectedCluster } from './connected-cluster';
+import { isDeployed, isDeployedBase } from './deployed';
+import { type LoadedSet, loadSet } from './load-set';
+import { type ObservedSet, observeSet } from './observe-set';
+import { Peers } from './peers';
+import { placeProblem } from './placement';
+import { predictSet, uncheckedSet } from './predict-set';
+import type { PlacedFinding, SetResult } from './results';
+import type { Services } from './services';
+import { type Candidate, setsOf } from './sets';
+
+export interface RunOptions {
+  /** Set where the user has named the paths, so that one with nothing to check is a problem. */
+  isNamed?: boolean;
+  /** An earlier run on the same paths. Its results stand for the sets whose files have not changed. */
+  earlier?: Run;
+  signal?: AbortSignal;
+  onProgress?: (done: number, total: number) => void;
+}
+
+/** Some paths, checked together. */
+export interface Run {
+  sets: readonly SetResult[];
+  /** Those of all the sets, and those on paths that gave none. */
+  findings: readonly PlacedFinding[];
+  /** How many files hold no manifest. */
+  passedOver: number;
+  /** The overlays that were found but not checked, because nothing of them is in the cluster. */
+  notDeployed: readonly string[];
+  clusters: readonly ClusterInfo[];
+}
+
+/** One candidate on its way through a run. */
+interface Job {
+  candidate: Candidate;
+  loaded: LoadedSet;
+  observed?: ObservedSet;
+  result?: SetResult;
+}
+
+const setsAtOnce = 32;
+const editorFolders = ['.vscode', '.idea', '.zed', '.devcontainer'];
+const nothingFound = 'This holds or renders no Kubernetes object, so nothing was checked.';
+
+/** What a later run needs of an earlier one. Its inputs keep the parsed files in their caches. */
+const histories = new WeakMap<Run, { jobs: Map<string, Job>; inputs: Inputs }>();
+
+/** The one path: paths, their sets, renders, live objects, predictions, findings. */
+export async function checkPaths(paths: readonly string[], options: RunOptions, services: Services): Promise<Run> {
+  const inputs = new Inputs();
+  const { candidates, targets, problems } = await setsOf(paths, services, inputs);
+  const earlier = options.earlier && histories.get(options.earlier)?.jobs;
+  const jobs = await someAtOnce(candidates, async (candidate): Promise<Job> => {
+    options.signal?.throwIfAborted();
+    const job = earlier?.get(JSON.stringify(candidate));
+    if (!job || job.loaded.inputs.haveChanged) return { candidate, loaded: await loadSet(candidate, services, inputs) };
+    return { ...job, result: job.result && dependsOnPeers(job.result) ? undefined : job.result };
+  });
+
+  await observeAll(jobs, services, inputs);
+  const { checked, notDeployed } = selectDeployed(jobs);
+  const sets = withoutRepeatedRemovals(await predictAll(checked, options, services, inputs));
+
+  const empty = options.isNamed
+    ? emptyTargets(targets, checked).map((target) => ({ ...wholeOf(target), message: nothingFound }))
+    : [];
+  const run: Run = {
+    sets,
+    findings: [...problems.map(placeProblem), ...sets.flatMap(({ findings }) => findings), ...empty.map(placeProblem)],
+    passedOver: checked.flatMap(({ loaded }) => loaded.rendered.passedOver ?? []).filter((file) => !isSettings(file))
+      .length,
+    notDeployed: notDeployed.map(({ loaded }) => loaded.set.path),
+    clusters: [...new Set(checked.flatMap(({ observed }) => observed?.cluster ?? []))].map(({ info }) => info),
+  };
+  histories.set(run, { jobs: new Map(jobs.map((job) => [JSON.stringify(job.candidate), job])), inputs });
+  return run;
+}
+
+function someAtOnce<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
+  const limit = pLimit(setsAtOnce);
+  return Promise.all(items.map((item) => limit(work, item)));
+}
+
+function dependsOnPeers({ removals, notes, findings }: SetResult): boolean {
+  return removals.length + notes.length > 0 || findings.some(({ code }) => code === 'claimed-twice');
+}
+
+function byCluster(jobs: readonly Job[]): [ConnectedCluster, Job[]][] {
+  return [...groupBy(jobs, ({ loaded }) => loaded.link?.cluster)].flatMap(([cluster, group]) =>
+    !cluster || cluster instanceof Failure ? [] : [[cluster, group] satisfies [ConnectedCluster, Job[]]],
+  );
+}
+
+function declaredBy(jobs: readonly Job[]): Declared {
+  return new Declared(jobs.flatMap(({ loaded }) => loaded.rendered.objects));
+}
+
+/** All at once, so that the objects of a kind can share a list. */
+async function observeAll(jobs: readonly Job[], services: Services, inputs: Inputs): Promise<void> {
+  const observing = byCluster(jobs).flatMap(([cluster, group]) => {
+    const declared = declaredBy(group);
+    return group.map(
+      async (job) => (job.observed ??= await observeSet(job.loaded, cluster, declared, services, inputs)),
+    );
+  });
+  await Promise.all(observing);
+}
+
+/** An overlay that a path merely leads to is passed over if it is not in the cluster, while something else there is. */
+function selectDeployed(jobs: readonly Job[]): { checked: Job[]; notDeployed: Job[] } {
+  const overlays = jobs.flatMap(({ candidate, observed }) =>
+    candidate.standing !== 'base' && observed?.label.overlay ? observed : [],
+  );
+  const inUse = jobs.filter(({ candidate: { standing, targets, set }, observed }) => {
+    const isAsked = targets.some((target) => !isBelow(set.path, target));
+    return standing !== 'base' || (observed !== undefined && isDeployedBase(observed, overlays, isAsked));
+  });
+  const fruitful = new Set(
+    inUse.flatMap(({ candidate, observed }) => (observed && isDeployed(observed) ? candidate.targets : [])),
+  );
+  const isPassedOver = ({ candidate, observed }: Job): boolean =>
+    candidate.standing === 'found' &&
+    observed !== undefined &&
+    !observed.hasUnread &&
+    !isDeployed(observed) &&
+    candidate.targets.every((target) => fruitful.has(target));
+  return { checked: inUse.filter((job) => !isPassedOver(job)), notDeployed: inUse.filter(isPassedOver) };
+}
+
+async function predictAll(
+  jobs: readonly Job[],
+  options: RunOptions,
+  services: Services,
+  inputs: Inputs,
+): Promise<SetResult[]> {
+  const { signal, onProgress } = options;
+  const total = jobs.reduce((sum, { observed, result }) => sum + (result ? 0 : (observed?.inFocus.length ?? 0)), 0);
+  let done = 0;
+  const onPredicted = (): void => onProgress?.(++done, total);
+  const occasions = new Map(
+    byCluster(jobs).map(([cluster, group]) => {
+      const peers = new Peers(group.flatMap(({ observed }) => observed ?? []));
+      return [cluster, { declared: declaredBy(group), peers, eagerness: 'ask', inputs, signal, onPredicted } as const];
+    }),
+  );
+  return someAtOnce(jobs, async (job) => {
+    const { loaded, observed } = job;
+    const occasion = observed && occasions.get(observed.cluster);
+    job.result ??= await (occasion ? predictSet(observed, occasion, services) : uncheckedSet(loaded, services, inputs));
+    return job.result;
+  });
+}
+
+/** Folders that are applied together each miss an object that has left them all. */
+function withoutRepeatedRemovals(sets: readonly SetResult[]): SetResult[] {
+  const reporters = new Map<string, SetResult>();
+  return sets.map((set) => {
+    const isFirst = (identity: string): boolean => entryOf(reporters, identity, () => set) === set;
+    const removals = set.removals.filter(({ live }) => isFirst(identityOf(idOf(live))));
+    const findings = set.findings.filter(
+      ({ object, result }) => result !== undefined || !object || isFirst(identityOf(object)),
+    );
+    return { ...set, removals, findings };
+  });
+}
+
+/** The named paths that gave no object. Like kubectl, it lets a file of comments pass beside a path that gave one. */
+function emptyTargets(targets: readonly string[], jobs: readonly Job[]): string[] {
+  const fruitful = jobs.filter(
+    ({ loaded, result }) => loaded.inFocus.length + loaded.problems.length > 0 || result?.removals.length,
+  );
+  const excused = fruitful.length > 0 ? jobs.flatMap(({ loaded }) => loaded.rendered.passedOver ?? []) : [];
+  const settled = new Set([...fruitful.flatMap(({ candidate }) => candidate.targets), ...excused]);
+  return targets.filter((target) => !settled.has(target));
+}
+
+/** Nobody takes these for manifests, so they are not worth counting. */
+function isSettings(file: string): boolean {
+  return path.basename(file) === projectFileName || editorFolders.includes(path.basename(path.dirname(file)));
+}

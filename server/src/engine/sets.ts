@@ -1,0 +1,137 @@
+import path from 'node:path';
+import { asFailure, Failure } from '../core/failure';
+import { groupBy } from '../core/maps';
+import type { Inputs } from '../core/revisions';
+import { type Problem, wholeOf } from '../core/sets/rendered';
+import { filesOf } from '../workspace/apply-set';
+import { isBelow } from '../workspace/disk';
+import { isKustomizationName } from '../workspace/kustomize/kustomization';
+import type { FolderContents } from '../workspace/layout';
+import { chartScope, overlayScope, plainScopes, type Scope, textScope, unusedComponent } from './scope';
+import type { Services } from './services';
+
+export const standardInput = '<stdin>';
+
+/** A scope, and what decides whether it is checked. */
+export interface Candidate extends Scope {
+  /** The paths that have led to it. */
+  targets: readonly string[];
+  /** `found` is an overlay that counts if it is deployed; `base` is one that others build on. */
+  standing: 'wanted' | 'found' | 'base';
+  /** Why it has nothing to render. */
+  obstacle?: Problem;
+}
+
+export interface Found {
+  candidates: Candidate[];
+  /** The paths that could be read, made absolute. */
+  targets: string[];
+  /** Those that could not. */
+  problems: Problem[];
+}
+
+/** What one path holds. `focus` limits its overlays to what the path contributes to them. */
+interface Contents extends FolderContents {
+  target: string;
+  isFolder: boolean;
+  focus: readonly string[];
+}
+
+/** The sets that use some files and folders. The path `-` stands for standard input. */
+export async function setsOf(paths: readonly string[], services: Services, inputs: Inputs): Promise<Found> {
+  const [root = ''] = services.workspace.roots(inputs);
+  const all: Contents[] = [];
+  const problems: Problem[] = [];
+  for (const given of new Set(paths.filter((each) => each !== '-'))) {
+    const contents = await contentsOf(given, path.resolve(root, given), services, inputs).catch(asFailure);
+    if (contents instanceof Failure)
+      problems.push({ ...wholeOf(path.resolve(root, given)), message: contents.message });
+    else all.push(contents);
+  }
+
+  const wanted = (scope: Scope, leadsTo: (contents: Contents) => boolean): Candidate => ({
+    ...scope,
+    standing: 'wanted',
+    targets: all.filter(leadsTo).map(({ target }) => target),
+  });
+  const distinct = (part: 'charts' | 'unusedComponents'): string[] => [...new Set(all.flatMap((each) => each[part]))];
+  const charts = distinct('charts').map(async (chart) =>
+    wanted(await chartScope(chart, services, inputs), (contents) => contents.charts.includes(chart)),
+  );
+  const components = distinct('unusedComponents').map((file) => ({
+    ...wanted({ set: { path: file, steps: [] }, ruledBy: file }, (each) => each.unusedComponents.includes(file)),
+    obstacle: { ...wholeOf(file), message: unusedComponent },
+  }));
+  const piped = paths.includes('-') ? [wanted(textScope(standardInput, path.join(root, '-'), true), () => false)] : [];
+  const plain = await plainCandidates(all, services, inputs);
+  const candidates = [...piped, ...plain, ...overlayCandidates(all), ...(await Promise.all(charts)), ...components];
+  return { candidates, targets: [...new Set(all.map(({ target }) => target))], problems };
+}
+
+async function plainCandidates(all: readonly Contents[], services: Services, inputs: Inputs): Promise<Candidate[]> {
+  const finds = all.flatMap((contents) => contents.files.map((file) => ({ file, contents })));
+  const byFile = groupBy(finds, ({ file }) => file);
+  const named = new Set(all.flatMap(({ target, isFolder }) => (isFolder ? [] : target)));
+  const isWhole = (file: string): boolean => byFile.get(file)?.some(({ contents }) => contents.isFolder) ?? false;
+  const scopes = await plainScopes([...byFile.keys()], { named, isWhole }, services, inputs);
+  return scopes.map((scope) => {
+    const targets = filesOf(scope.set).flatMap(
+      (file) => byFile.get(file)?.map(({ contents }) => contents.target) ?? [],
+    );
+    return { ...scope, standing: 'wanted', targets: [...new Set(targets)] };
+  });
+}
+
+function overlayCandidates(all: readonly Contents[]): Candidate[] {
+  const finds = all.flatMap((contents) => [
+    ...contents.overlays.map((folder) => ({ folder, contents, isBase: false })),
+    ...contents.bases.map((folder) => ({ folder, contents, isBase: true })),
+  ]);
+  return [...groupBy(finds, ({ folder }) => folder)].map(([folder, group]) => {
+    const isAll = group.some(({ contents: { target } }) => target === folder || isBelow(folder, target));
+    const isNamed = group.some(({ contents }) => namesKustomization(contents, folder));
+    const focus = isAll || isNamed ? undefined : group.flatMap(({ contents }) => contents.focus);
+    const isBase = group.every((each) => each.isBase);
+    const targets = group.map(({ contents }) => contents.target);
+    return { ...overlayScope(folder, focus), targets, standing: isBase ? 'base' : isNamed ? 'wanted' : 'found' };
+  });
+}
+
+function namesKustomization({ target }: Contents, folder: string): boolean {
+  return target === folder || (path.dirname(target) === folder && isKustomizationName(path.basename(target)));
+}
+
+async function contentsOf(given: string, target: string, { workspace }: Services, inputs: Inputs): Promise<Contents> {
+  if (given === '') throw new Failure('file', 'One of the paths is empty. See whether a variable is unset.');
+  const reader = workspace.files.reader(inputs);
+  const kind = await reader.kindOf(target);
+  if (!kind) throw new Failure('file', `There is no file or folder at ${given}. Check the path.`);
+  if (kind === 'folder') {
+    const contents = await workspace.layoutAround(target, inputs).contentsOf(target);
+    const focus = contents.overlays.length > 0 ? await reader.find(target, () => true) : [];
+    return { ...contents, target, isFolder: true, focus };
+  }
+
+  const layout = workspace.layoutAround(path.dirname(target), inputs);
+  const role = await layout.roleOf(target);
+  const none = {
+    target,
+    isFolder: false,
+    focus: [target],
+    files: [],
+    overlays: [],
+    bases: [],
+    charts: [],
+    unusedComponents: [],
+  };
+  if (role.kind === 'plain') return { ...none, files: [target] };
+  if (role.kind === 'kustomize') {
+    const { overlays } = role;
+    if (overlays.length === 0) return { ...none, unusedComponents: [target] };
+    return { ...none, overlays, bases: await layout.basesOf(target, overlays) };
+  }
+  // A chart's crds/ and examples are no part of what it renders.
+  const parsed = role.kind === 'helm-other' ? await workspace.manifests.in(target, inputs, true) : undefined;
+  if (parsed instanceof Failure) throw parsed;
+  return parsed?.rendered.objects.length ? { ...none, files: [target] } : { ...none, charts: [role.chart] };
+}
