@@ -7,8 +7,8 @@ import { managersOf } from '../../server/src/core/fields/managers';
 import { formatPath } from '../../server/src/core/fields/path';
 import { omit } from '../../server/src/core/json';
 import { lastAppliedAnnotation } from '../../server/src/core/object';
-import { confirm } from '../../server/src/engine/confirm';
-import { ToolRecordReader } from '../../server/src/engine/tool-records';
+import { dryRunPlan } from '../../server/src/engine/dry-run';
+import { Tools } from '../../server/src/tools';
 import { sandbox } from '../support/cluster';
 import { eventually } from '../support/eventually';
 
@@ -40,10 +40,10 @@ export async function bench() {
     const manifest = namespace ? { ...file, metadata: { ...file.metadata, namespace } } : file;
     const live = address.name ? await cluster.get(address).catch(() => admin.get(address)) : undefined;
     const shape = await cluster.shape(address.resource);
-    const records = await new ToolRecordReader(cluster).read(manifest, live, choice);
+    const records = await new Tools(cluster).recordsOf(manifest, live, choice);
     const plan = planApply({ manifest, live, shape, choice, records });
     const local = predict(plan, live, shape);
-    return { live, plan, records, local, server: await confirm(cluster, address, plan, live, shape) };
+    return { live, plan, records, local, server: await dryRunPlan(cluster, address, plan, live, shape) };
   }
 
   /** Defines a namespaced kind, and waits until its schema is published. */

@@ -3,7 +3,7 @@ import { findingsOnObject } from '../../server/src/core/findings/registry';
 import { bench } from '../differential/tools-bench';
 import { describeWith } from '../support/cluster';
 import { eventually } from '../support/eventually';
-import { after, bothModes, deployment, object, serverSide, web } from './confirm-bench';
+import { after, bothModes, deployment, object, serverSide, web } from './dry-run-bench';
 
 const causesOf = ({ rejections }) => rejections.map(({ cause }) => cause);
 const binding = (kind, name) => ({

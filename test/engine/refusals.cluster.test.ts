@@ -3,7 +3,7 @@ import { bench, conflictsOf } from '../differential/tools-bench';
 import { applyForReal } from '../differential/tools-real';
 import { describeWith } from '../support/cluster';
 import { eventually } from '../support/eventually';
-import { after, bothModes, deployment, hotfix, object, rejectionsOf, saying, serverSide, web } from './confirm-bench';
+import { after, bothModes, deployment, hotfix, object, rejectionsOf, saying, serverSide, web } from './dry-run-bench';
 
 const containerPath = '.spec.template.spec.containers[name="web"]';
 const containerPointer = ['spec', 'template', 'spec', 'containers', 0];

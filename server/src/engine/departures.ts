@@ -19,7 +19,7 @@ export class Departures {
     private readonly owners: Owners,
     revision: Revision,
   ) {
-    this.fallouts = perRevision(revision, () => new LRUCache({ max: 50 }));
+    this.fallouts = perRevision(revision, () => new LRUCache<string, Promise<Fallout[]>>({ max: 50 }));
   }
 
   /** None for an object that is gone already, or on its way. */
@@ -35,7 +35,9 @@ export class Departures {
     if (deletions.length === 0) return new Map();
     const key = deletions.map(({ live, cascade }) => `${live.metadata.uid ?? ''} ${cascade}`).join();
     const targets = deletions.map(({ live, cascade }) => ({ id: idOf(live), cascade }));
-    const fallouts = await entryOf(this.fallouts(), key, () => this.owners.falloutOf(targets));
+    const fallouts = await entryOf<string, Promise<Fallout[]>>(this.fallouts(), key, () =>
+      this.owners.falloutOf(targets),
+    );
     return new Map(deletions.map(({ live }, index) => [live, fallouts[index]]));
   }
 }

@@ -7,7 +7,7 @@ import type { Origin } from '../core/origin';
 import { Cache, type Inputs } from '../core/revisions';
 import { type Problem, type RenderedObject, wholeOf } from '../core/sets/rendered';
 import { listOf } from '../core/text/phrases';
-import { filesOf, type HelmStep } from '../workspace/apply-set';
+import { filesOf } from '../workspace/apply-set';
 import { isKustomizationName } from '../workspace/kustomize/kustomization';
 import { noRules, projectFileName } from '../workspace/project';
 import { type LoadedSet, loadSet } from './load-set';
@@ -21,7 +21,7 @@ export interface DocumentId {
   /** Set for a read-only document that shows a live object. */
   live?: { origin: Origin; object: ObjectId };
   /** Set for one that shows a rendered chart. */
-  chart?: Pick<HelmStep, 'chart' | 'release' | 'namespace'> & Partial<Pick<HelmStep, 'values'>>;
+  chart?: { chart: string; release?: string; namespace?: string; values?: string[] };
 }
 
 /** One version of a document, with the set that it is checked in. */

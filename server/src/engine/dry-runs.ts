@@ -8,7 +8,7 @@ import { equal, type JsonObject, omit } from '../core/json';
 import type { KubeObject } from '../core/object';
 import { Inputs, type Revision } from '../core/revisions';
 import type { Plan } from '../core/tools/plan';
-import { confirm, type Unconfirmed } from './dry-run';
+import { dryRunPlan, type Unconfirmed } from './dry-run';
 
 /**
  * How eager we are for the server's dry run: `ask` unless it has answered this very question; `renew` an answer
@@ -68,7 +68,7 @@ export class DryRuns {
     if (sentAt.length >= mostRepeats.count) return standing;
 
     const { address, plan, live, shape } = question;
-    const answer = confirm(this.cluster, address, plan, live, shape).catch(asFailure);
+    const answer = dryRunPlan(this.cluster, address, plan, live, shape).catch(asFailure);
     const next: Entry = {
       question,
       answer,

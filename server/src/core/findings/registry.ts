@@ -223,6 +223,11 @@ export function findingsOnObject(facts: ObjectFacts): Finding[] {
   return withoutOutranked(findings);
 }
 
+/** What can be said of the rules that an object holds, although its apply cannot be checked. */
+export function findingsOnRules(facts: Pick<ObjectFacts, 'ignoreRules'>): Finding[] {
+  return ignoreRuleUnmatchedRemarks(facts).map((remark) => finding('ignore-rule-unmatched', remark));
+}
+
 /** The one finding on an object that has left its set. */
 export function findingsOnRemoval(facts: RemovalFacts): Finding[] {
   for (const code of codes) {

@@ -30,3 +30,6 @@ export function markedSetOf(live: KubeObject): SetId | undefined {
 export function applierOfManager(name: string): ApplierName | undefined {
   return tools.map(({ managers }) => managers.get(name)).find(Boolean);
 }
+
+/** The tool of plain files that no other claims. */
+export const fallbackTool: ToolName = kubectl.name;

@@ -27,7 +27,7 @@ interface Trial {
 }
 
 /** Asks the API server, by dry run, what a plan will do. Rejects with a Failure where the server gives no verdict. */
-export async function confirm(
+export async function dryRunPlan(
   cluster: Cluster,
   address: Address,
   plan: Plan,

@@ -14,7 +14,7 @@ import {
   saying,
   serverSide,
   web,
-} from './confirm-bench';
+} from './dry-run-bench';
 
 describeWith('helm')('confirm', () => {
   describe('requests', () => {

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { noRecords } from '../../server/src/core/tools/records';
-import { ToolRecordReader } from '../../server/src/engine/tool-records';
+import { Tools } from '../../server/src/tools';
 import { bench, essence } from '../differential/tools-bench';
 import { applyForReal } from '../differential/tools-real';
 import { describeWith } from '../support/cluster';
@@ -27,22 +27,22 @@ function countRequests(cluster) {
   return () => spies.reduce((sum, spy) => sum + spy.mock.calls.length, 0);
 }
 
-describeWith('helm')('ToolRecordReader', () => {
+describeWith('helm')("the tools' records", () => {
   test.for(['kubectl-client-side', 'helm-server-side'])('asks nothing about an object of %s', async (applier) => {
     const box = await bench();
     await applyForReal(box, [settings({})], { applier });
     const live = await box.get(settings());
     const requests = countRequests(box.viewer);
-    expect(await new ToolRecordReader(box.viewer).read(settings({}), live, auto)).toBe(noRecords);
+    expect(await new Tools(box.viewer).recordsOf(settings({}), live, auto)).toBe(noRecords);
     expect(requests()).toBe(0);
   });
 
   test('reads a release once for all its objects, and again when one of them changes', async () => {
     const box = await bench();
     const chart = (value) => Array.from({ length: 20 }, (_, index) => settings({ a: value }, `settings-${index}`));
-    const reader = new ToolRecordReader(box.viewer);
+    const reader = new Tools(box.viewer);
     const requests = countRequests(box.viewer);
-    const readAll = (objects) => Promise.all(objects.map((live) => reader.read(settings({}), live, auto)));
+    const readAll = (objects) => Promise.all(objects.map((live) => reader.recordsOf(settings({}), live, auto)));
 
     for (const [upgrades, value] of ['1', '2'].entries()) {
       await applyForReal(box, chart(value), helmClient);
@@ -75,7 +75,7 @@ describeWith('helm')('ToolRecordReader', () => {
     await box.bash(`kubectl patch cm settings -p '{"data":{"a":"2"}}'`);
     const live = await box.get(settings());
     expect(await applyForReal(box, [settings({ a: '3' })], { applier: 'helm-server-side' })).toContain('conflict');
-    const { helm } = await new ToolRecordReader(box.viewer).read(settings({}), live, auto);
+    const { helm } = await new Tools(box.viewer).recordsOf(settings({}), live, auto);
     expect(helm).toMatchObject({ serverSide: true, previous: { data: { a: '1' } } });
   });
 
