@@ -24,6 +24,7 @@ describeWith()('check against a cluster', () => {
       line: 5,
       column: 1,
       object: { apiVersion: 'apps/v1', kind: 'Deployment', namespace: box.namespace, name: 'web' },
+      set: { tool: 'kubectl', name: expect.stringMatching(/^work-/) },
       path: '.spec.replicas',
       managers: [],
       live: 5,

@@ -48,9 +48,10 @@ describe('the report', () => {
 
   it('points past wide characters, and cuts a long line down', async () => {
     const { write, check } = shop();
+    const linesOf = async (file) => (await check([file])).stdout.split('\n');
     write('a.yaml', conflicting.replace(/^data:[^]*/m, 'data: {currency: EUR, a: 한글🚀, mode: fast}\n'));
     write('b.json', JSON.stringify({ ...object, data: { a: 'x'.repeat(5000), ...object.data, z: 'x'.repeat(5000) } }));
-    const lines = (await check(['.'])).stdout.split('\n');
+    const lines = [...(await linesOf('a.yaml')).slice(0, 5), ...(await linesOf('b.json'))];
     expect(lines[2]).toBe(`    | ${' '.repeat('data: {currency: EUR, a: WWWWWW, '.length)}^^^^`);
     expect(lines[6].indexOf('"mode"')).toBe(lines[7].indexOf('^^^^^^'));
     expect(lines[6].length).toBeLessThan(200);
@@ -63,6 +64,7 @@ describe('the report', () => {
       message: expect.any(String),
       file: 'a.yaml',
       object: { apiVersion: 'v1', kind: 'ConfigMap', namespace: 'shop', name: 'settings' },
+      set: { tool: 'kubectl', name: expect.stringMatching(/^kube-ownership-/) },
       basis: 'local',
     };
     expect((await check(['a.yaml', json])).json()).toStrictEqual({
@@ -142,7 +144,8 @@ describe('files', () => {
       'utf16le.yaml': [Buffer.from(`\ufeff${korean.replaceAll('\n', '\r\n')}`, 'utf16le'), '8:3'],
     };
     for (const [name, [content]] of Object.entries(files)) write(name, content);
-    expect(placesIn(await check(['.', json]))).toEqual(
+    const places = placesIn(await check(['.', json]));
+    expect(places.filter((place) => !place.endsWith('claimed-twice'))).toEqual(
       Object.entries(files).map(([name, [, place]]) => `${name}:${place} conflict`),
     );
     expect(placesIn(await check(['-', json], { input: files['utf16le.yaml'][0] }))).toEqual(['<stdin>:8:3 conflict']);

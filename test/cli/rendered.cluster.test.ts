@@ -59,7 +59,7 @@ describeWith('kustomize')('check of Kustomize folders', () => {
     expect(result.json().findings).toMatchObject([
       { file: 'app/sops.yaml', message: expect.stringContaining('SOPS') },
       { file: 'app/web.yaml', line: 17, message: expect.stringContaining('variable') },
-      { file: 'broken', message: expect.stringContaining('gone.yaml') },
+      { file: 'broken/kustomization.yaml', message: expect.stringContaining('gone.yaml') },
       { file: 'spare/kustomization.yaml', message: expect.stringContaining('No kustomization includes') },
     ]);
     expect([result.status, result.json().summary.objects]).toEqual([2, 1]);
@@ -90,7 +90,7 @@ describeWith('helm')('check of a Helm chart', () => {
       /conflict.*\.spec\.replicas/s,
     );
 
-    expect((await cli(box, ['check', '.'])).stdout).toMatch(/^chart {2}.*\n {2}This chart has no release/);
+    expect((await cli(box, ['check', '.'])).stdout).toMatch(/^chart\/Chart.yaml {2}.*\n {2}This chart has no release/);
     box.write('.kube-ownership.yaml', 'rules:\n- files: chart\n  helm: {release: web, values: [prod.values]}');
     const { status, stdout } = await cli(box, ['check', 'chart']);
     expect(stdout).toMatch(

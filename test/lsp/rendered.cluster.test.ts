@@ -42,6 +42,7 @@ describeWith('kustomize', 'helm')('rendered sources in the editor', () => {
 
   it('never checks a base as a whole object, and lets the user pick its overlay', async () => {
     const box = await twoOverlays();
+    await box.bash('kubectl apply --server-side --field-manager=gitops -k staging');
     const client = await box.connect();
     const file = await client.open('base/web.yaml');
     expect((await file.diagnostics(['2:unchecked']))[0].message).toContain(

@@ -6,7 +6,7 @@ import type { SetId } from '../core/tools/plan';
 import { isRefused, type Preview, previewOf, previewOfRemoval, type SetResult } from '../engine';
 import { type ApplyFlags, checkPaths, withApplyFlags } from './apply-options';
 import { withClusterFlags } from './cluster-options';
-import { jsonFinding } from './formats/json';
+import { ifAny, jsonFinding } from './formats/json';
 import { entryLines, notDeployedSentence } from './formats/text';
 import { reportOf, statusOf, subjectLabel } from './report';
 import { colours, displayPath, printAll, printJson, sourceText } from './terminal';
@@ -34,7 +34,7 @@ export function addDiffCommand(program: Command): void {
     const previews = run.sets.flatMap(changesIn);
 
     if (flags.format === 'json') {
-      printJson({ objects: previews, findings: obstacles.map(jsonFinding), notDeployed, notes });
+      printJson({ objects: previews, findings: obstacles.map(jsonFinding), notDeployed: ifAny(notDeployed), notes });
     } else {
       const hunks = await Promise.all(previews.filter(isShown).map(unifiedDiff));
       printAll([

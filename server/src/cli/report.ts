@@ -80,7 +80,7 @@ export function statusOf(entries: readonly Entry[], failOn: readonly Severity[])
   return entries.some(({ severity }) => failOn.includes(severity)) ? exitStatus.findings : exitStatus.clean;
 }
 
-/** Set by set, each in the order of its files and lines. */
+/** Overlays stand apart, and each group is in the order of its files and lines. */
 export function entriesOf(findings: readonly PlacedFinding[]): Entry[] {
   const indexes = new Map<string, LineIndex>();
   const placeOf = ({ file, text, anchor }: Pick<PlacedFinding, 'file' | 'text' | 'anchor'>): Place => {
@@ -101,8 +101,8 @@ export function entriesOf(findings: readonly PlacedFinding[]): Entry[] {
       excerpt: excerptOf(placed, anchor.start - place.column + 1),
     };
   };
-  const bySet = groupBy(findings, (finding) => finding.from ?? finding);
-  const entries = [...bySet.values()].flatMap((group) => group.map(entryFor).sort(byPlace));
+  const groups = groupBy(findings, (finding) => (finding.from ? finding.from.overlay : finding));
+  const entries = [...groups.values()].flatMap((group) => group.map(entryFor).sort(byPlace));
   const repeats = groupBy(entries, ({ file, line, column, code, message, object, overlay }) =>
     JSON.stringify([file, line, column, code, message, object, overlay]),
   );

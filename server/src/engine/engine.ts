@@ -90,8 +90,9 @@ export class Engine {
     return (await this.services.workspace.files.reader(new Inputs()).unsavedText(file)) === undefined;
   }
 
+  /** With no paths, any file may have. */
   filesChanged(paths: readonly string[]): Promise<void> {
-    return this.services.workspace.files.rescan(paths);
+    return this.services.workspace.files.rescan(paths.length > 0 ? paths : undefined);
   }
 
   /** Looks again at whatever no watch tells us about. */
@@ -172,7 +173,9 @@ export class Engine {
     return chartOf(file, this.services);
   }
 
-  declarationsOf(objects: readonly ObjectId[]): Promise<Declaration[]> {
+  async declarationsOf(objects: readonly ObjectId[]): Promise<Declaration[]> {
+    // Not every editor reports changes on disk.
+    await this.filesChanged([]);
     return findDeclarations(objects, this.services.workspace);
   }
 

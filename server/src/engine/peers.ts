@@ -1,4 +1,5 @@
 import { entryOf, groupBy } from '../core/maps';
+import { isPlain } from '../workspace/apply-set';
 import { isDeployed } from './deployed';
 import type { Member } from './members';
 import type { ObservedSet } from './observe-set';
@@ -27,6 +28,8 @@ export class Peers {
   areRivals(one: ObservedSet, other: ObservedSet): boolean {
     const known = entryOf(this.rivalries, one, () => new Map<ObservedSet, boolean>());
     return entryOf(known, other, () => {
+      // Rules that give the files of one folder different appliers share the object on purpose.
+      if (isPlain(one.set) && one.set.path === other.set.path) return false;
       if (!isDeployed(one) && !isDeployed(other)) return false;
       const shared = one.members.filter((member) => this.holds(other, member)).length;
       // Sets of much the same objects are as a rule variants for different clusters, of which only one is applied here.

@@ -34,7 +34,12 @@ export class WorkspaceCheck {
     this.show(run);
     const unchecked = run.findings.filter(({ code }) => code === 'unchecked').length;
     const objects = run.sets.flatMap((set) => set.objects).filter(outcomeOf).length;
-    return { objects, findings: run.findings.length - unchecked, unchecked, notDeployed: run.notDeployed.length };
+    return {
+      objects,
+      findings: run.findings.length - unchecked,
+      unchecked,
+      notDeployed: run.notDeployed.length || undefined,
+    };
   }
 
   /** Checks again the sets whose files have changed, if the workspace has been checked. */

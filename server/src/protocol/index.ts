@@ -26,7 +26,7 @@ export interface Requests extends OwnerRequests {
   /** Publishes diagnostics for every manifest in the workspace. Takes a work-done token, and can be cancelled. */
   'kubeOwnership/checkWorkspace': {
     params: { workDoneToken?: string };
-    result: { objects: number; findings: number; unchecked: number; notDeployed: number };
+    result: { objects: number; findings: number; unchecked: number; notDeployed?: number };
   };
   /** Drops every connection and cache. */
   'kubeOwnership/reconnect': { params: object; result: null };

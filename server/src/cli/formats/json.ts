@@ -2,19 +2,13 @@ import { formatPath } from '../../engine';
 import type { Entry, Report } from '../report';
 
 export function jsonReport({ entries, objects, newObjects, passedOver, silenced, notDeployed, notes }: Report): object {
-  return {
-    findings: entries.map(jsonFinding),
-    summary: { objects, passedOver, silenced },
-    newObjects,
-    notDeployed,
-    notes,
-  };
+  const summary = { objects, passedOver, silenced };
+  return { findings: entries.map(jsonFinding), summary, newObjects, notDeployed: ifAny(notDeployed), notes };
 }
 
 export function jsonFinding(entry: Entry): object {
   const { code, severity, message, file, line, column, object, set, overlay, managers, live, after, basis } = entry;
-  const path = entry.path && formatPath(entry.path);
-  const related = entry.related.length > 0 ? entry.related : undefined;
+  const [path, related] = [entry.path && formatPath(entry.path), ifAny(entry.related)];
   return {
     code,
     severity,
@@ -32,4 +26,8 @@ export function jsonFinding(entry: Entry): object {
     after,
     basis,
   };
+}
+
+export function ifAny<T>(items: readonly T[]): readonly T[] | undefined {
+  return items.length > 0 ? items : undefined;
 }
