@@ -8,7 +8,12 @@ export function registerCheckWorkspace(server: Server): Disposable[] {
 
   async function checkWorkspace(): Promise<void> {
     const [client, { WorkDoneProgress }] = await Promise.all([server.client(), import('vscode-languageclient/node')]);
-    const { objects, findings, unchecked } = await window.withProgress(options, async (progress, token) => {
+    const {
+      objects,
+      findings,
+      unchecked,
+      notDeployed = 0,
+    } = await window.withProgress(options, async (progress, token) => {
       const workDoneToken = randomUUID();
       let shown = 0;
       const listener = client.onProgress(WorkDoneProgress.type, workDoneToken, (report) => {
@@ -23,10 +28,16 @@ export function registerCheckWorkspace(server: Server): Disposable[] {
     });
 
     if (findings + unchecked > 0) await commands.executeCommand('workbench.actions.view.problems');
-    const rest = unchecked > 0 ? ` ${unchecked} could not be checked.` : '';
-    void window.showInformationMessage(
-      `${findings} ${findings === 1 ? 'finding' : 'findings'} in ${objects} ${objects === 1 ? 'object' : 'objects'}.${rest}`,
-    );
+    const sentences = [
+      `${countOf(findings, 'finding')} in ${countOf(objects, 'object')}.`,
+      unchecked > 0 && `${unchecked} could not be checked.`,
+      notDeployed > 0 && `${countOf(notDeployed, 'overlay')} not deployed here passed over.`,
+    ];
+    void window.showInformationMessage(sentences.filter(Boolean).join(' '));
   }
   return [command('kubeOwnership.checkWorkspace', checkWorkspace)];
+}
+
+function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -118,10 +118,11 @@ class Menus {
   }
 
   chooseOverlay(): Promise<void> {
-    const overlays = this.server.activeStatus?.overlay?.all ?? [];
-    if (overlays.length === 0) throw new Error('No Kustomize overlay uses the file in the active editor.');
-    const entries = overlays.map((overlay) => ({
+    const { all = [], deployed = [] } = this.server.activeStatus?.overlay ?? {};
+    if (all.length === 0) throw new Error('No Kustomize overlay uses the file in the active editor.');
+    const entries = all.map((overlay) => ({
       label: labelText(workspace.asRelativePath(overlay)),
+      description: deployed.includes(overlay) ? 'deployed' : undefined,
       run: () => this.apply({ overlay }),
     }));
     return show('The overlay to check this file with', entries);

@@ -25,11 +25,12 @@ export function registerPreview(server: Server): Disposable[] {
 
   async function open(given?: PreviewTarget | Uri): Promise<void> {
     const { uri, object } = given && 'object' in given ? given : await objectAtCursor(server);
-    const { afterLabel } = await server.request('kubeOwnership/preview', { uri, object });
+    const { action, afterLabel } = await server.request('kubeOwnership/preview', { uri, object });
     const sides = (['before', 'after'] as const).map((side) =>
       documentUri(scheme, [side, object.name || object.kind], { uri, object, side } satisfies Side),
     );
-    await commands.executeCommand('vscode.diff', ...sides, `${object.name}: live ↔ ${afterLabel}`, { preview: false });
+    const title = `${object.name} (${action === 'none' ? 'no change' : action}): live ↔ ${afterLabel}`;
+    await commands.executeCommand('vscode.diff', ...sides, title, { preview: false });
   }
 
   return [

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import {
   type Command,
   commands,
@@ -60,7 +59,7 @@ function tooltipOf({ problem, origin, appliers, overlay, notes, offer }: FileSta
     problem,
     offer && 'Connecting reads objects and sends dry runs. It never writes to the cluster.',
     origin && ('context' in origin ? `Context: ${origin.context}` : `Snapshot: ${origin.snapshot}`),
-    overlay?.chosen && `Overlay: ${path.basename(overlay.chosen)}`,
+    overlay?.chosen && `Overlay: ${overlay.names[overlay.chosen] ?? overlay.chosen}`,
     ...appliers.map(({ applier, manager, force }) => `Applied by ${applier} as ${manager}${force ? ', forced' : ''}`),
     ...notes,
   ];

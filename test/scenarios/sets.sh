@@ -1,0 +1,34 @@
+# Sourced before each step of a case in sets/. $NS is a fresh namespace.
+
+put() {
+  mkdir -p "$(dirname "$1")"
+  cat >"$1"
+}
+
+commit() {
+  git add -A
+  git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m change
+}
+
+# configmap NAME [MODE]
+configmap() {
+  printf 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: %s\ndata:\n  mode: %s\n' "$1" "${2:-fast}"
+}
+
+claim() {
+  printf 'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: %s\n' "$1"
+  printf 'spec:\n  accessModes: [ReadWriteOnce]\n  resources: {requests: {storage: 1Gi}}\n'
+}
+
+# deployment NAME [CLAIM]
+deployment() {
+  printf 'apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: %s\nspec:\n  replicas: 1\n' "$1"
+  printf '  selector:\n    matchLabels: {app: web}\n  template:\n    metadata:\n      labels: {app: web}\n'
+  printf '    spec:\n      containers:\n        - name: main\n          image: web:1\n'
+  [ -z "${2:-}" ] || printf '      volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]\n' "$2"
+}
+
+# applyset NAME ARGUMENTS…
+applyset() {
+  KUBECTL_APPLYSET=true kubectl apply --server-side --prune -n "$NS" --applyset="$1" "${@:2}"
+}
