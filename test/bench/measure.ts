@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from 'vscode-languageserver/node';
 import { cliPath } from '../support/cli';
 import { attach } from '../support/lsp';
@@ -67,8 +68,22 @@ export async function spawnServer(box: Sandbox, settings: object = {}) {
     fieldManager: 'gitops',
     ...settings,
   });
-  const status = (field: string) =>
-    Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1]) / 1024;
+  const proc = (file: string) => readFileSync(`/proc/${child.pid}/${file}`, 'utf8');
+  /** Its own, and that of the programs that it has run. */
+  const cpuSeconds = () =>
+    proc('stat')
+      .split(' ')
+      .slice(13, 17)
+      .reduce((sum, ticks) => sum + Number(ticks), 0) / 100;
+  const childCount = () => proc(`task/${child.pid}/children`).split(' ').filter(Boolean).length;
+  async function untilIdle() {
+    let before: number;
+    do {
+      before = cpuSeconds();
+      await sleep(1500);
+    } while (cpuSeconds() - before > 0.02 || childCount() > 0);
+  }
+  const status = (field: string) => Number(new RegExp(`${field}:\\s+(\\d+)`).exec(proc('status'))[1]) / 1024;
 
   /** Resolves with the next diagnostics that satisfy `accept`, without the delay of polling. */
   const published = (accept: (params) => boolean) =>
@@ -110,5 +125,8 @@ export async function spawnServer(box: Sandbox, settings: object = {}) {
     stop,
     heapMegabytes,
     peakMegabytes: () => status('VmHWM'),
+    cpuSeconds,
+    childCount,
+    untilIdle,
   };
 }

@@ -3,14 +3,18 @@ import { afterAll, expect, it } from 'vitest';
 import { describeWith, plane, programs, sandbox } from '../support/cluster';
 import { benchEditing } from './editing';
 import { benchFootprint } from './footprint';
+import { benchOverlay } from './overlay';
 import { benchOwners } from './owners';
 import { benchScaling } from './scaling';
+import { benchWatching } from './watching';
 
 // The figures of docs/performance.md. Run them on an otherwise idle Linux machine.
 describeWith()('benchmarks', () => {
   const rows = [];
   const benchmarks = {
     editing: async () => benchEditing(await sandbox()),
+    overlay: async () => benchOverlay(await sandbox()),
+    watching: async () => benchWatching(await sandbox()),
     scaling: async () => benchScaling(await sandbox()),
     footprint: async () => benchFootprint(await sandbox()),
     owners: () => benchOwners(plane, programs),

@@ -74,6 +74,7 @@ describeWith('kustomize')('results', () => {
     const box = await hotfixed();
     const client = await box.connect({ hasOwnInterface: true });
     box.write('other.yaml', configMap({ a: 'b' }, 'other'));
+    await box.applyAs('gitops', configMap({ a: 'b' }, 'other'));
     const holder = await client.open('settings.yaml', configMap({ mode: 'slow' }));
     const other = await client.open('other.yaml');
     await Promise.all([holder.diagnostics([]), other.diagnostics([])]);

@@ -47,7 +47,7 @@ export async function startFaultProxy(plane: Plane, { latency = 0, prefix = '' }
   const rules = new Set<{ fault: Fault; when: RegExp; times: number }>();
   const sockets = new Set<Socket>();
   const relaying = new Set<IncomingMessage>();
-  const load = { now: 0, peak: 0 };
+  const load = { now: 0, peak: 0, bytes: 0 };
 
   function forward(request: IncomingMessage, response: ServerResponse) {
     const { method, headers, url } = request;
@@ -59,6 +59,7 @@ export async function startFaultProxy(plane: Plane, { latency = 0, prefix = '' }
       // The client may have left meanwhile, and Node 26 throws on a pipeline into a closed stream.
       if (response.destroyed) return answer.destroy();
       relaying.add(answer);
+      answer.on('data', (chunk) => (load.bytes += chunk.length));
       response.writeHead(answer.statusCode, answer.rawHeaders).flushHeaders();
       pipeline(answer, response, () => relaying.delete(answer));
     });
@@ -92,7 +93,7 @@ export async function startFaultProxy(plane: Plane, { latency = 0, prefix = '' }
     url,
     /** Every request so far. Those with one `port` came over one connection. */
     requests,
-    /** How many requests are under way, and the most there ever were. */
+    /** How many requests are under way, the most there ever were, and the bytes of all answers. */
     load,
     kubeconfig: (user: User = 'admin', namespace = 'default') => writeKubeconfig(plane, user, namespace, url),
     /** Applies a fault to the requests whose "METHOD /url" matches. Gives the function that ends it. */

@@ -5,7 +5,7 @@ import type { Inputs } from '../core/revisions';
 import { identityOf, setTitle } from '../core/sets/identity';
 import type { Inventory } from '../core/sets/inventory';
 import type { RenderedObject } from '../core/sets/rendered';
-import { countOf, listOf } from '../core/text/phrases';
+import { listOf } from '../core/text/phrases';
 import { isPlain } from '../workspace/apply-set';
 import { isBelow } from '../workspace/disk';
 import { repositoryOf } from '../workspace/git';
@@ -52,21 +52,20 @@ export async function departedFrom(
       ids.map(({ kind, name }) => `${kind} ${name}`),
       3,
     );
-    const lacking = `${observed.label.name} lacks ${countOf(ids.length, 'member')} of ${setTitle(inventory.id)} (${some})`;
-    return `No prune is predicted although ${lacking}: ${reason}.`;
+    return `No prune is predicted for ${some}, which ${setTitle(inventory.id)} holds and these files lack: ${reason}.`;
   };
   const doubt = doubtAboutFiles(observed);
   if (doubt) return { departed: [], note: noteOn(missing, doubt) };
 
   const departed = await surelyDeparted(missing, question, services, inputs);
   const unsure = missing.filter((id) => !departed.some((each) => each.id === id));
-  return { departed, note: unsure.length > 0 ? noteOn(unsure, 'other files may be applied with it') : undefined };
+  return { departed, note: unsure.length > 0 ? noteOn(unsure, 'other files may be applied with them') : undefined };
 }
 
 function doubtAboutFiles({ set, rendered, members }: ObservedSet): string | undefined {
-  if (set.isPartial) return "these may be only some of the set's files";
+  if (set.isPartial) return "they may be only some of the set's files";
   const isIncomplete = rendered.problems.length > 0 || members.some(({ home }) => home instanceof Failure);
-  return isIncomplete ? 'not all of it could be read' : undefined;
+  return isIncomplete ? 'not all of them could be read' : undefined;
 }
 
 async function surelyDeparted(

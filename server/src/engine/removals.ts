@@ -36,7 +36,8 @@ export async function removalsFrom(
     const { removals, problems } = await describe(departed, inventory, observed, services, inputs);
     all.removals.push(...removals);
     all.problems.push(...problems);
-    if (note) all.notes.push(note);
+    // Of a set that has merely taken some of these objects over, the files are bound to lack the rest.
+    if (note && (match.main ?? inventory) === inventory) all.notes.push(note);
     if (inventory.gaps.length > 0)
       all.notes.push(`A prune of ${setTitle(inventory.id)} may take more than is shown: ${listOf(inventory.gaps, 3)}.`);
   }
@@ -72,10 +73,10 @@ async function describe(
   const fallouts = await cluster.departures.falloutOf(
     leaving.flatMap(({ live, pruning }) => (pruning.action === 'delete' ? { live, cascade: pruning.cascade } : [])),
   );
-  const removals = leaving.map(({ live, pruning, namedBy, location }): Removal => {
+  const removals = leaving.map(({ live, pruning, namedBy, location, formerFile }): Removal => {
     const set = inventory.id;
     const findings = findingsOnRemoval({ live, set, pruning, fallout: fallouts.get(live), namedBy });
-    return { live, set, action: pruning.action, findings, location };
+    return { live, set, action: pruning.action, findings, location, formerFile };
   });
   return { removals, problems };
 }

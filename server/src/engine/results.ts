@@ -55,6 +55,8 @@ export interface Removal {
   findings: readonly Finding[];
   /** The edit that removed it, or else the set's declaration. */
   location: Location;
+  /** The file that used to declare it, where that is known. */
+  formerFile: string | undefined;
 }
 
 /** How a set is named in results. */

@@ -162,9 +162,12 @@ async function predictAll(
   });
 }
 
-/** Folders that are applied together each miss an object that has left them all. */
+/** Folders that are applied together each miss an object that has left them all. The one that had it tells. */
 function withoutRepeatedRemovals(sets: readonly SetResult[]): SetResult[] {
   const reporters = new Map<string, SetResult>();
+  for (const set of sets)
+    for (const { live, formerFile } of set.removals)
+      if (formerFile) entryOf(reporters, identityOf(idOf(live)), () => set);
   return sets.map((set) => {
     const isFirst = (identity: string): boolean => entryOf(reporters, identity, () => set) === set;
     const removals = set.removals.filter(({ live }) => isFirst(identityOf(idOf(live))));

@@ -8,4 +8,4 @@ refused: true
 actions: {}
 expect:
   - { code: unchecked, file: b.yaml }
-note: not all of it could be read
+note: not all of them could be read
