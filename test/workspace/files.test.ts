@@ -1,16 +1,16 @@
 import { chmodSync, symlinkSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { findManifestFiles, readText } from '../../server/src/workspace/files';
+import { findFiles, isManifestName, readText } from '../../server/src/workspace/disk';
+import { Layout } from '../../server/src/workspace/layout';
 import { findProgram, runProgram } from '../../server/src/workspace/program';
-import { FolderIndex } from '../../server/src/workspace/roles';
-import { folderWith } from './folder';
+import { folderWith, readerWith } from './folder';
 
 describe('files', () => {
   test('are decoded, and unsaved text comes first', async () => {
     const at = folderWith({ 'a.yaml': Buffer.from('\ufeff이름: 🚀', 'utf16le') });
     expect(await readText(at('a.yaml'))).toBe('이름: 🚀');
-    expect(await readText(at('a.yaml'), new Map([[at('a.yaml'), '']]))).toBe('');
+    expect(await readerWith([[at('a.yaml'), '']]).text(at('a.yaml'))).toBe('');
   });
 
   test.each([
@@ -30,12 +30,12 @@ describe('files', () => {
     );
     symlinkSync(at(), at('x/loop.yaml'));
     symlinkSync(at('b.JSON'), at('link.json'));
-    expect(await findManifestFiles(at())).toEqual([...wanted, 'link.json'].map(at));
+    expect(await findFiles(at(), isManifestName)).toEqual([...wanted, 'link.json'].map(at));
   });
 });
 
 describe('roles', () => {
-  const planFolder = (folder) => new FolderIndex(folder).plan();
+  const planFolder = (folder) => new Layout(folder, readerWith()).contentsOf();
   const repository = {
     'plain.yaml': '',
     'app/base/kustomization.yaml': 'resources: [web.yaml]\nconfigMapGenerator: [{name: a, files: [key=settings.json]}]',
@@ -71,33 +71,36 @@ describe('roles', () => {
     ['chart/charts/db/templates/db.yaml', 'helm-template', ['chart']],
   ])('%s is %s', async (file, kind, folders) => {
     const at = folderWith(repository);
-    const role = await new FolderIndex(at()).roleOf(at(file));
+    const role = await new Layout(at(), readerWith()).roleOf(at(file));
     expect([role.kind, [role.overlays ?? role.chart ?? []].flat()]).toEqual([kind, folders.map(at)]);
   });
 
   test('an unsaved kustomization counts', async () => {
     const at = folderWith(repository);
     const unsaved = new Map([[at('app/base/kustomization.yaml'), 'resources: [stray.yaml]']]);
-    expect(await new FolderIndex(at(), unsaved).roleOf(at('app/base/stray.yaml'))).toMatchObject({ kind: 'kustomize' });
+    expect(await new Layout(at(), readerWith(unsaved)).roleOf(at('app/base/stray.yaml'))).toMatchObject({
+      kind: 'kustomize',
+    });
   });
 
   test('a half-typed kustomization keeps its patches', async () => {
     const at = folderWith({ 'kustomization.yaml': 'patches:\n- path: a.yaml\nimag\n', 'a.yaml': '', 'b.yaml': '' });
-    expect(await planFolder(at())).toMatchObject({ files: [at('b.yaml')], kustomizations: [at()], charts: [] });
+    expect(await planFolder(at())).toMatchObject({ files: [at('b.yaml')], overlays: [at()], charts: [] });
   });
 
   test('a folder is planned from its outermost parts', async () => {
     const at = folderWith(repository);
     expect(await planFolder(at())).toEqual({
       files: ['app/base/stray.yaml', 'plain.yaml'].map(at),
-      kustomizations: ['app/overlays/dev', 'clusters/eu'].map(at),
+      overlays: ['app/overlays/dev', 'clusters/eu'].map(at),
+      bases: ['app/base', 'app/overlays/prod'].map(at),
       charts: [at('chart')],
       unusedComponents: [at('unused/kustomization.yaml')],
     });
-    expect((await planFolder(at('app/overlays/prod/patches'))).kustomizations).toEqual([at('app/overlays/prod')]);
+    expect((await planFolder(at('app/overlays/prod/patches'))).overlays).toEqual([at('app/overlays/prod')]);
     expect(await planFolder(at('chart/templates'))).toMatchObject({
       files: [],
-      kustomizations: [],
+      overlays: [],
       charts: [at('chart')],
     });
   });
@@ -107,12 +110,12 @@ describe('roles', () => {
     ['app/overlays/prod', ['app/overlays/prod']],
   ])('%s is checked through %s', async (folder, overlays) => {
     const at = folderWith(repository);
-    expect((await new FolderIndex(at()).plan(at(folder))).kustomizations).toEqual(overlays.map(at));
+    expect((await new Layout(at(), readerWith()).contentsOf(at(folder))).overlays).toEqual(overlays.map(at));
   });
 
   test('a cycle is left for rendering to report', async () => {
     const at = folderWith({ 'a/kustomization.yaml': 'resources: [../b]', 'b/kustomization.yaml': 'resources: [../a]' });
-    expect((await planFolder(at())).kustomizations).toEqual([at('a')]);
+    expect((await planFolder(at())).overlays).toEqual([at('a')]);
   });
 });
 

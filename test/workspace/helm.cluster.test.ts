@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { readManifests } from '../../server/src/core/manifest/read';
 import { renderChart } from '../../server/src/workspace/helm';
 import { describeWith, programs } from '../support/cluster';
-import { folderWith } from './folder';
+import { folderWith, readerWith } from './folder';
 
 const configMap = (name, rest = '') => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n${rest}`;
 const chartFile = (name) => `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n`;
@@ -21,7 +21,7 @@ const chart = {
 };
 
 const render = (at, options = {}) =>
-  renderChart(at('chart'), {
+  renderChart(at('chart'), readerWith(), {
     release: 'shop',
     values: [at('prod.yaml')],
     ...options,

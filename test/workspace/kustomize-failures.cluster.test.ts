@@ -77,11 +77,9 @@ describeWith('kustomize')('a kustomization that does not render', () => {
       'bad.env': 'A=1\nPASSWORD: hunter2\n',
       'good.env': '\ufeffEMPTY=\r\n# a: comment\r\n  B=a=b\r\n',
     });
-    const { subjects, unreadable } = await render(at());
-    expect(subjects.map(({ object }) => Object.keys(object.data))).toEqual([['B', 'EMPTY']]);
-    expect(unreadable.map((one) => describePlace(at, { ...one, anchor: one.span }))).toEqual([
-      'bad.env: PASSWORD: hunter2',
-    ]);
+    const { objects, problems } = await render(at());
+    expect(objects.map(({ object }) => Object.keys(object.data))).toEqual([['B', 'EMPTY']]);
+    expect(problems.map((one) => describePlace(at, one))).toEqual(['bad.env: PASSWORD: hunter2']);
   });
 
   test('a missing program is named', async () => {

@@ -107,9 +107,9 @@ describeWith('kustomize')('a kustomization is read as kustomize reads it', () =>
     await expect(render(at('prod'))).rejects.toThrow('kustomization.yaml:2 names a remote base');
     for (const folder of ['patch', 'plugin', 'nested']) await expect(render(at(folder))).rejects.toThrow('remote');
     expect(requests()).toBe(0);
-    const [subject] = (await render(at('prod'), { allowRemote: true })).subjects;
-    expect(describePlace(at, subject.locate(['spec', 'paused']))).toBe(`base/kustomization.yaml: - ${url}`);
-    expect(describePlace(at, subject.locate(['spec', 'replicas']))).toContain('count: 3');
+    const [rendered] = (await render(at('prod'), { allowRemote: true })).objects;
+    expect(describePlace(at, rendered.locate(['spec', 'paused']))).toBe(`base/kustomization.yaml: - ${url}`);
+    expect(describePlace(at, rendered.locate(['spec', 'replicas']))).toContain('count: 3');
   });
 
   test('a folder with @ in its name is local', async () => {
@@ -118,7 +118,7 @@ describeWith('kustomize')('a kustomization is read as kustomize reads it', () =>
       [`app@v1/${top}`]: 'resources: [a.yaml]',
       'app@v1/a.yaml': configMap({}, 'a'),
     });
-    expect((await render(at())).subjects.map(({ object }) => object.metadata.name)).toEqual(['a']);
+    expect((await render(at())).objects.map(({ object }) => object.metadata.name)).toEqual(['a']);
   });
 
   test('keys in any letter case name local files, and lead to their lines', async () => {
@@ -135,9 +135,9 @@ CommonLabels: { Tier: gold, tier: tin }
       [`base/${top}`]: 'RESOURCES: [a.yaml]\nConfigMapGenerator: [{ Name: made, Literals: [c=d] }]',
       'base/a.yaml': configMap({ a: 'plain' }, 'a'),
     });
-    const [plain, made, ...others] = (await render(at())).subjects;
-    const written = (subject, ...pointer) => {
-      const { file, text, anchor } = subject.locate(pointer);
+    const [plain, made, ...others] = (await render(at())).objects;
+    const written = (rendered, ...pointer) => {
+      const { file, text, anchor } = rendered.locate(pointer);
       return `${path.relative(at(), file)}: ${text.slice(anchor.start, anchor.end)}`;
     };
     expect([plain.object.metadata.name, others]).toEqual(['p-a', []]);

@@ -126,8 +126,8 @@ transformers: [image.yaml]
   'all/kustomization.yaml': 'resources: [../prod, ../dev]\n',
 };
 
-const subjectOf = ({ subjects }, name) =>
-  subjects.find(({ object }) => `${object.kind}/${object.metadata.name}`.startsWith(name));
+const objectOf = ({ objects }, name) =>
+  objects.find(({ object }) => `${object.kind}/${object.metadata.name}`.startsWith(name));
 const pointerOf = (path) =>
   path
     .replace(/^#/, 'spec.template.spec.containers.')
@@ -176,11 +176,11 @@ describeWith('kustomize', 'kubectl')('Kustomize', () => {
     test.each(Object.entries(places))('each field of %s leads to its line, and back', async (name, expected) => {
       const at = folderWith(repository);
       const rendering = await render(at('all'), { env: onPath(program) });
-      const subject = subjectOf(rendering, name);
+      const rendered = objectOf(rendering, name);
       for (const [field, line] of Object.entries(expected)) {
-        const place = subject.locate(pointerOf(field));
+        const place = rendered.locate(pointerOf(field));
         expect.soft(describePlace(at, place), field).toBe(line);
-        const back = rendering.at(place.file, place.anchor.start + 1).filter((one) => one.subject === subject);
+        const back = rendering.fieldsAt(place.file, place.anchor.start + 1).filter((one) => one.rendered === rendered);
         expect
           .soft(
             back.map(({ pointer }) => pointer),
@@ -193,19 +193,21 @@ describeWith('kustomize', 'kubectl')('Kustomize', () => {
 
   test('a line of the base stands for a field in each overlay', async () => {
     const at = folderWith(repository);
-    const fields = (await render(at('all'))).at(at('base/web.yaml'), web.indexOf('shop:1'));
-    expect(Object.fromEntries(fields.map(({ subject, pointer }) => [subject.object.metadata.name, pointer]))).toEqual({
-      'prod-web': pointerOf('#0.image'),
-      'web-dev': pointerOf('#1.image'),
-    });
+    const fields = (await render(at('all'))).fieldsAt(at('base/web.yaml'), web.indexOf('shop:1'));
+    expect(Object.fromEntries(fields.map(({ rendered, pointer }) => [rendered.object.metadata.name, pointer]))).toEqual(
+      {
+        'prod-web': pointerOf('#0.image'),
+        'web-dev': pointerOf('#1.image'),
+      },
+    );
   });
 
   test('what is missing is placed at its parent in the base, or at the generator', async () => {
     const at = folderWith(repository);
     const rendering = await render(at('prod'));
-    const place = subjectOf(rendering, 'Deployment').locate(pointerOf('#0.env.2'));
+    const place = objectOf(rendering, 'Deployment').locate(pointerOf('#0.env.2'));
     expect([describePlace(at, place), place.pointer]).toEqual(['base/web.yaml: env:', pointerOf('#1.env.2')]);
-    const generated = subjectOf(rendering, 'ConfigMap');
+    const generated = objectOf(rendering, 'ConfigMap');
     expect(describePlace(at, generated.locate(['data', 'GONE']))).toBe('base/kustomization.yaml: - name: settings');
     expect(describePlace(at, generated.locate(['data', 'app.conf']))).toContain('files: [conf/app.conf]');
   });
@@ -216,12 +218,12 @@ describeWith('kustomize', 'kubectl')('Kustomize', () => {
   ])('an unsaved edit to the patch of %s is rendered, and nothing is written', async (overlay, field) => {
     const at = folderWith(repository);
     const listing = readdirSync(at(), { recursive: true });
-    const { file, text, manifest, pointer } = subjectOf(await render(at(overlay)), 'Deployment').locate(
+    const { file, text, manifest, pointer } = objectOf(await render(at(overlay)), 'Deployment').locate(
       pointerOf(field),
     );
     const edited = applyTextEdits(text, textEdits(readManifests(text), manifest, [{ set: pointer, value: 9 }]));
     const rendering = await render(at(overlay), { unsaved: new Map([[file, edited]]) });
-    expect(subjectOf(rendering, 'Deployment').object.spec[pointer[1]]).toBe(9);
+    expect(objectOf(rendering, 'Deployment').object.spec[pointer[1]]).toBe(9);
     expect([readFileSync(file, 'utf8'), readdirSync(at(), { recursive: true })]).toEqual([text, listing]);
   });
 
@@ -229,17 +231,17 @@ describeWith('kustomize', 'kubectl')('Kustomize', () => {
     const at = folderWith({ ...repository, 'linked/kustomization.yaml': 'resources: [inner]' });
     symlinkSync(at('prod'), at('linked/inner'));
     symlinkSync(at(), at('opened'));
-    const subject = subjectOf(await render(at('opened/linked')), 'Deployment');
-    expect(subject.locate(['spec', 'replicas']).file).toBe(at('opened/linked/inner/size.yaml'));
-    expect(subjectOf(await render(at('opened/prod')), 'Deployment').file).toBe(at('opened/base/web.yaml'));
+    const rendered = objectOf(await render(at('opened/linked')), 'Deployment');
+    expect(rendered.locate(['spec', 'replicas']).file).toBe(at('opened/linked/inner/size.yaml'));
+    expect(objectOf(await render(at('opened/prod')), 'Deployment').file).toBe(at('opened/base/web.yaml'));
   });
 
   test('a rendered object with a variable in it is not checked', async () => {
     const at = folderWith({ ...repository, 'base/web.yaml': web.replace('proxy:1', 'proxy:${TAG}') });
-    const { subjects, unreadable } = await render(at('prod'));
-    expect(subjects.map(({ object }) => object.kind)).toEqual(['ConfigMap', 'Service']);
-    expect(unreadable.map((one) => [one.reason, describePlace(at, { ...one, anchor: one.span })])).toEqual([
-      ['variable', 'base/web.yaml: image: proxy:${TAG}'],
+    const { objects, problems } = await render(at('prod'));
+    expect(objects.map(({ object }) => object.kind)).toEqual(['ConfigMap', 'Service']);
+    expect(problems.map((one) => [one.message, describePlace(at, one)])).toEqual([
+      [expect.stringContaining('a variable that has not been expanded'), 'base/web.yaml: image: proxy:${TAG}'],
     ]);
   });
 });

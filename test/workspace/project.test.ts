@@ -5,10 +5,10 @@ import schema from '../../schemas/kube-ownership.schema.json';
 import { codes } from '../../server/src/core/findings/registry';
 import { printYaml } from '../../server/src/core/manifest/print';
 import { applierNames } from '../../server/src/core/tools/plan';
-import { loadProject } from '../../server/src/workspace/project';
+import { findProjectFile, loadProject } from '../../server/src/workspace/project';
 import { readProject } from '../../server/src/workspace/project-file';
 import { awkwardText, mistyped } from '../core/manifest/arbitraries';
-import { folderWith } from './folder';
+import { folderWith, readerWith } from './folder';
 
 const example = `applier: flux
 disable: [field-retained]
@@ -27,9 +27,15 @@ rules:
 
 const read = (text) => readProject({ file: '/repo/.kube-ownership.yaml', text });
 
+async function projectOf(target, unsaved = new Map()) {
+  const files = readerWith(unsaved);
+  const file = await findProjectFile(target, files);
+  return file && loadProject(file, files);
+}
+
 test('rules apply in order, over the settings at the top', async () => {
   const at = folderWith({ '.kube-ownership.yaml': example });
-  const project = await loadProject(at('apps/prod/web.yaml'));
+  const project = await projectOf(at('apps/prod/web.yaml'));
   const defaults = { applier: 'flux', disable: ['field-retained'] };
   expect(project.problems).toEqual([]);
   expect(project.settingsFor(at('other.yaml'))).toEqual(defaults);
@@ -55,9 +61,9 @@ test.each(['.', './', '**', '*', '!other'])('the glob %s matches everything', (g
 
 test('the nearest file alone counts, saved or not', async () => {
   const at = folderWith({ 'a/.kube-ownership.yaml': example, 'a/b/c/web.yaml': '' });
-  const project = await loadProject(at('a/b/c/web.yaml'), new Map([[at('a/b/.kube-ownership.yaml'), 'context: dev']]));
+  const project = await projectOf(at('a/b/c/web.yaml'), new Map([[at('a/b/.kube-ownership.yaml'), 'context: dev']]));
   expect(project.settingsFor(at('a/b/c/web.yaml'))).toEqual({ context: 'dev', disable: [] });
-  expect(await loadProject(at('web.yaml'))).toBeUndefined();
+  expect(await projectOf(at('web.yaml'))).toBeUndefined();
 });
 
 test.each([
