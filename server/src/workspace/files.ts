@@ -131,6 +131,11 @@ export class FileReader {
     private readonly version: 'edited' | 'saved',
   ) {}
 
+  /** The same view of the files, for a computation with inputs of its own. */
+  notingIn(inputs: Inputs): FileReader {
+    return new FileReader(this.files, inputs, this.version);
+  }
+
   async text(file: string): Promise<string> {
     return this.inEditor(file) ?? this.savedText(file);
   }
