@@ -1,7 +1,8 @@
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { describeWith } from '../support/cluster';
 import { folderWith } from './folder';
-import { describePlace, render } from './kustomize';
+import { describePlace, failureOf, render } from './kustomize';
 
 const secret = 'apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\nstringData:\n  password: hunter2\n';
 
@@ -63,11 +64,15 @@ describeWith('kustomize')('a kustomization that does not render', () => {
       const all = { ...own('resources: [a.yaml]'), ...files };
       const at = folderWith(Object.fromEntries(Object.entries(all).map(([file, text]) => [`app/${file}`, text])));
       const edit = [at('app/kustomization.yaml'), `${all['kustomization.yaml']}\n`];
-      const failure = await render(at('app'), { unsaved: new Map(state === 'saved' ? [] : [edit]) }).catch(
-        (error) => error,
-      );
-      expect(failure).toMatchObject({ reason: 'render', message: expect.stringContaining(cause) });
+      const failure = await failureOf(render(at('app'), { unsaved: new Map(state === 'saved' ? [] : [edit]) }));
+      expect(failure.message).toContain(cause);
       expect(failure.message).not.toMatch(/hunter2|kube-ownership-/);
+      expect(failure.message).not.toContain(at());
+
+      const [, file, line = '1'] = /^kustomize failed: ([\w./]+)(?::(\d+))?: /.exec(failure.message) ?? [];
+      expect(failure.file).toBe(file && path.join(at('app'), file));
+      if (!file) return;
+      expect(failure.text.slice(0, failure.anchor.start).split('\n')).toHaveLength(Number(line));
     });
   });
 

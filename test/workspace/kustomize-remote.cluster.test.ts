@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { configMap } from '../support/manifests';
 import { describeWith, programs } from '../support/cluster';
 import { folderWith } from './folder';
-import { describePlace, render } from './kustomize';
+import { describePlace, failureOf, render } from './kustomize';
 
 const top = 'kustomization.yaml';
 const plugin = (kind: string, fields: string) =>
@@ -83,7 +83,7 @@ describeWith('kustomize')('a kustomization is read as kustomize reads it', () =>
       Object.fromEntries(Object.entries(files).map(([name, text]) => [name, text.replace('URL', url)])),
     );
 
-    await expect(render(at())).rejects.toThrow(/\.yaml:\d names a remote base/);
+    expect((await failureOf(render(at()))).message).toMatch(/^[\w/]+\.yaml:\d names a remote base/);
     expect(requests()).toBe(0);
     await promisify(execFile)(programs.kustomize, ['build', at()], { env: {} }).catch(() => undefined);
     expect(requests()).toBeGreaterThan(0);
@@ -104,8 +104,11 @@ describeWith('kustomize')('a kustomization is read as kustomize reads it', () =>
       'nested/outer/inner/kustomization.yaml': 'resources: [a.yaml]\n',
       'nested/outer/inner/a.yaml': `{ apiVersion: builtin, kind: PatchTransformer, metadata: { name: a }, path: '${url}' }`,
     });
-    await expect(render(at('prod'))).rejects.toThrow('kustomization.yaml:2 names a remote base');
-    for (const folder of ['patch', 'plugin', 'nested']) await expect(render(at(folder))).rejects.toThrow('remote');
+    const refusal = await failureOf(render(at('prod')));
+    expect(refusal.message).toMatch(/^\.\.\/base\/kustomization\.yaml:2 names a remote base/);
+    expect(describePlace(at, refusal)).toBe(`base/kustomization.yaml: - ${url}`);
+    for (const folder of ['patch', 'plugin', 'nested'])
+      expect((await failureOf(render(at(folder)))).message).toContain('remote');
     expect(requests()).toBe(0);
     const [rendered] = (await render(at('prod'), { allowRemote: true })).objects;
     expect(describePlace(at, rendered.locate(['spec', 'paused']))).toBe(`base/kustomization.yaml: - ${url}`);

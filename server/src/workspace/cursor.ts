@@ -52,6 +52,10 @@ export class Cursor {
     return found && new Cursor(this.source, found.node, this.document, found.head, this.ignoresCase);
   }
 
+  at(pointer: Pointer): Cursor | undefined {
+    return pointer.reduce<Cursor | undefined>((cursor, step) => cursor?.get(step), this);
+  }
+
   /** The values under each spelling of a key, in the order in which Go decodes them, each over those before it. */
   inAnyCase(key: string): Cursor[] {
     return this.entries()
@@ -102,9 +106,33 @@ export class Cursor {
   }
 }
 
+/** The syntax of documents, by their text. Undefined for one that is empty or does not parse. */
+export type ParsedDocuments = Map<string, Node | undefined>;
+
 /** The documents of a file that parse and are not empty. */
 export function documentsOf(source: Source): Cursor[] {
   return splitDocuments(source.text).flatMap((piece) => parsePart(source, piece, piece.json));
+}
+
+/** The same, without parsing those that an earlier version of the file had too. */
+export function documentsAfter(
+  earlier: ParsedDocuments | undefined,
+  source: Source,
+): { documents: Cursor[]; parsed: ParsedDocuments } {
+  const parsed: ParsedDocuments = new Map();
+  const documents: Cursor[] = [];
+  for (const piece of splitDocuments(source.text)) {
+    const text = detached(source.text.slice(piece.start, piece.end));
+    const root = earlier?.has(text) ? earlier.get(text) : parseDocument(text, piece.json);
+    parsed.set(text, root);
+    if (root) documents.push(new Cursor(source, root, piece));
+  }
+  return { documents, parsed };
+}
+
+/** A copy of a slice, which would otherwise keep the whole of its text in memory. */
+export function detached(slice: string): string {
+  return ` ${slice}`.slice(1);
 }
 
 /** For text that is not YAML. */
@@ -118,8 +146,13 @@ function foldCase(key: string): string {
 }
 
 function parsePart(source: Source, part: Span, isJson = false): Cursor[] {
-  const root = parseYaml(source.text.slice(part.start, part.end), isJson);
-  return root instanceof YamlError || root.kind === 'scalar' ? [] : [new Cursor(source, root, part)];
+  const root = parseDocument(source.text.slice(part.start, part.end), isJson);
+  return root ? [new Cursor(source, root, part)] : [];
+}
+
+function parseDocument(text: string, isJson: boolean): Node | undefined {
+  const root = parseYaml(text, isJson);
+  return root instanceof YamlError || root.kind === 'scalar' ? undefined : root;
 }
 
 /** Syntax for a value whose every part lies at one span. */

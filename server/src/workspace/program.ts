@@ -35,23 +35,28 @@ export function offline(env: Environment = process.env): Environment {
   };
 }
 
-/** Runs without a shell. `complaint` is the raw error output of a run that failed: it can quote Secret values. */
+/**
+ * Runs without a shell. `complaint` is the raw error output of a run that failed: it can quote Secret values. A run
+ * that is aborted rejects only once its process is gone.
+ */
 export function runProgram(
   program: string,
   args: readonly string[],
   { env, signal, timeLimitSeconds = 60 }: RunOptions,
 ): Promise<{ output: string } | { complaint: string }> {
   const name = path.basename(program);
-  const bounds = { timeout: timeLimitSeconds * 1000, killSignal: 'SIGKILL', maxBuffer: maxFileSize, signal } as const;
+  const bounds = { timeout: timeLimitSeconds * 1000, killSignal: 'SIGKILL', maxBuffer: maxFileSize } as const;
   return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
     const fail = (what: string) => reject(new Failure('render', `${name} ${what}`));
     const child = execFile(
       program,
       args,
-      { ...bounds, env, cwd: os.tmpdir(), windowsHide: true },
+      { ...bounds, env, cwd: path.dirname(program), windowsHide: true },
       (error, output, stderr) => {
-        if (!error) resolve({ output });
-        else if (signal?.aborted) reject(signal.reason as Error);
+        signal?.removeEventListener('abort', stop);
+        if (signal?.aborted) reject(signal.reason as Error);
+        else if (!error) resolve({ output });
         else if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
           fail(`printed more than the size limit of ${limits.fileMegabytes} MB.`);
         else if (error.killed) fail(`did not finish within the time limit of ${timeLimitSeconds} s.`);
@@ -59,6 +64,13 @@ export function runProgram(
         else resolve({ complaint: stderr.trim() || `it ended with ${error.signal ?? `status ${error.code ?? 0}`}.` });
       },
     );
+    function stop(): void {
+      child.kill('SIGKILL');
+      // A process that it has started, such as git, can hold these open.
+      child.stdout?.destroy();
+      child.stderr?.destroy();
+    }
+    signal?.addEventListener('abort', stop);
     child.stdin?.end();
   });
 }

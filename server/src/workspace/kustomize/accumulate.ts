@@ -1,192 +1,152 @@
-import { isMap, stringAt } from '../../core/json';
-import { isList } from '../../core/manifest/recognize';
-import type { KubeObject } from '../../core/object';
+import path from 'node:path';
+import { stringAt } from '../../core/json';
 import type { Cursor } from '../cursor';
 import { generatedFields, generatorOptions } from './generators';
-import type { Kustomization, KustomizationReader } from './kustomization';
-import type { Setter } from './setters';
-import { hasLabelsOf, type Identity, isNamedBy, isSelectedBy } from './targets';
-import * as transforms from './transforms';
+import type { Kustomization } from './kustomization';
+import { namesInGenerator } from './names';
+import { anyField, type Resource } from './resource';
+import { Scope, unlisted } from './scope';
+import type { Sources } from './sources';
+import { marksOf, withMarks } from './targets';
+import { type Doubts, Transformation } from './transformation';
+import { wholeDocument } from './transforms';
 
-/** An object that a kustomization declares, and what is done to it on the way out. */
-export interface Resource extends Identity {
-  declaration: Cursor;
-  steps: ((rendered: KubeObject) => Setter[])[];
+/** What an overlay's files say about its objects. */
+export interface Retraced {
+  /** Also those that a patch deletes. */
+  resources: readonly Resource[];
+  doubts: Doubts;
 }
-
-const keepsItsName = new Set(['CustomResourceDefinition', 'APIService', 'Namespace']);
 
 /**
  * Retraces kustomize's steps, in its order, to learn which of them touch which object. It computes no values: those
  * come from the real program.
  */
-export class Accumulation {
+export function retrace(sources: Sources): Retraced {
+  const { top } = sources.tree;
+  const doubts: Doubts = { targets: false, marks: false };
+  return { resources: new Accumulation(new Scope(top, sources), top.realFolder, doubts, []).run([]), doubts };
+}
+
+/** Gathers the resources of one kustomization. */
+class Accumulation {
   constructor(
-    private readonly kustomization: Kustomization,
-    private readonly reader: KustomizationReader,
-    /** A Component starts with the resources of the kustomization that includes it. */
-    private resources: Resource[] = [],
-    private readonly ancestors: readonly string[] = [],
+    private readonly scope: Scope,
+    private readonly route: string,
+    private readonly doubts: Doubts,
+    private readonly ancestors: readonly Kustomization[],
   ) {}
 
-  async run(): Promise<Resource[]> {
-    const { root } = this.kustomization;
-    if (!root) return this.resources;
-    for (const entry of [...root.items('resources'), ...root.items('bases')]) {
-      const found = (await this.include(entry, [])) ?? (await this.documentsAt(entry)).flatMap(declared);
-      for (const resource of found) this.resources.push(resource);
-    }
-    for (const entry of root.items('configMapGenerator')) await this.generate(entry, 'ConfigMap');
-    for (const entry of root.items('secretGenerator')) await this.generate(entry, 'Secret');
-    for (const entry of root.items('components'))
-      this.resources = (await this.include(entry, this.resources)) ?? this.resources;
-    await this.transform(root);
-    return this.resources;
-  }
+  /** A Component starts with the resources of the kustomization that includes it. */
+  run(inherited: readonly Resource[]): Resource[] {
+    const { root, file } = this.scope.kustomization;
+    let resources = [...inherited];
+    if (!root) return resources;
+    for (const entry of [...root.items('resources'), ...root.items('bases')])
+      for (const resource of this.include(entry, []) ?? this.declaredAt(entry)) resources.push(resource);
+    for (const entry of root.items('configMapGenerator')) this.generate(entry, 'ConfigMap', resources);
+    for (const entry of root.items('secretGenerator')) this.generate(entry, 'Secret', resources);
+    for (const entry of root.items('generators')) this.runGenerators(entry, resources);
+    for (const entry of root.items('components')) resources = this.include(entry, resources) ?? resources;
 
-  async transform(root: Cursor): Promise<void> {
-    for (const entry of [...root.items('patchesStrategicMerge'), ...root.items('patches')]) await this.patch(entry);
-    this.rename(root);
-    this.label(root);
-    for (const entry of root.items('patchesJson6902')) await this.patch(entry);
-    for (const entry of root.items('replicas')) this.scale(entry);
-    for (const entry of [...root.items('images'), ...root.items('imageTags')])
-      this.step((object) => transforms.imageOverride(entry, object));
-    for (const entry of root.items('replacements')) await this.replace(entry);
-    for (const entry of root.items('transformers'))
-      for (const config of await this.documentsAt(entry)) await this.runBuiltIn(config.asStruct());
-  }
-
-  private async include(entry: Cursor, resources: Resource[]): Promise<Resource[] | undefined> {
-    const folder = this.pathOf(entry, 'folder');
-    const inner = folder === undefined ? undefined : await this.reader.read(folder);
-    const ancestors = [...this.ancestors, this.kustomization.realFolder];
-    if (!inner || ancestors.includes(inner.realFolder)) return undefined;
-    return new Accumulation(inner, this.reader, resources, ancestors).run();
-  }
-
-  private async generate(entry: Cursor, kind: string): Promise<void> {
-    const files = [...entry.items('envs'), entry.get('env')].flatMap((at) => this.pathOf(at, 'file') ?? []);
-    const envFiles = await Promise.all(files.map(async (file) => ({ file, text: await this.reader.text(file) })));
-    const name = entry.get('name')?.string ?? '';
-    const behavior = entry.get('behavior')?.string ?? 'create';
-    const earlier = this.resources.find(
-      (one) => behavior !== 'create' && one.kind === kind && one.names.includes(name),
-    );
-    const namespaces = [entry.get('namespace')?.string ?? ''];
-    const resource = earlier ?? { apiVersion: 'v1', kind, names: [name], namespaces, declaration: entry, steps: [] };
-    if (!earlier) this.resources.push(resource);
-    if (behavior === 'replace') Object.assign(resource, { declaration: entry, steps: [] });
-    resource.steps.push((object) => [
-      ...generatedFields(entry, envFiles, object),
-      ...generatorOptions(this.kustomization.root?.get('generatorOptions'), object),
+    const settings = this.scope.filesAt([
+      ...root.items('configurations'),
+      ...root.items('crds'),
+      root.at(['openapi', 'path']),
     ]);
+    for (const { files } of resources.slice(inherited.length)) files.push(file);
+    if (settings.length > 0) for (const { files } of resources) files.push(...settings);
+    new Transformation(this.scope, resources, this.doubts).run();
+    return resources;
   }
 
-  private async patch(entry: Cursor): Promise<void> {
-    const target = entry.get('target');
-    const inline = entry.get('patch') ?? entry.get('jsonOp');
-    for (const patch of inline?.embedded() ?? (await this.documentsAt(entry.get('path') ?? entry))) {
-      const touched = this.resources.filter((one) => (target ? isSelectedBy(target, one) : isNamedBy(patch, one)));
-      const setters = (object: KubeObject) =>
-        Array.isArray(patch.value) ? transforms.jsonPatch(patch, object) : [transforms.wholeDocument(patch)];
-      this.step((object) => (hasLabelsOf(target, object) ? setters(object) : []), touched);
-      const name = newName(patch, entry);
-      if (name) for (const { names } of touched) names.push(name);
+  private include(entry: Cursor, resources: readonly Resource[]): Resource[] | undefined {
+    const inner = this.scope.kustomizationAt(entry);
+    const ancestors = [...this.ancestors, this.scope.kustomization];
+    if (!inner || ancestors.some(({ realFolder }) => realFolder === inner.realFolder)) return undefined;
+    const scope = new Scope(inner, this.scope.sources);
+    return new Accumulation(scope, this.routeTo(entry.string), this.doubts, ancestors).run(resources);
+  }
+
+  private declaredAt(entry: Cursor): Resource[] {
+    const route = this.routeTo(entry.string);
+    return unlisted(this.scope.documentsAt(entry)).map((document) => declared(document, route));
+  }
+
+  /** Built-in generators that are configured by documents of their own. */
+  private runGenerators(entry: Cursor, resources: Resource[]): void {
+    for (const config of this.scope.documentsAt(entry).map((one) => one.asStruct())) {
+      const [, kind] = /^(ConfigMap|Secret)Generator$/.exec(config.get('kind')?.string ?? '') ?? [];
+      const isInline = config.source.file === this.scope.kustomization.file;
+      if (kind) this.generate(config, kind, resources, isInline ? undefined : entry.string);
     }
   }
 
-  private rename(root: Cursor): void {
-    const namespace = root.get('namespace');
-    const [prefix = '', suffix = ''] = [root.get('namePrefix')?.string, root.get('nameSuffix')?.string];
-    for (const { kind, names, namespaces, steps } of this.resources) {
-      if (namespace?.string) {
-        (kind === 'Namespace' ? names : namespaces).push(namespace.string);
-        steps.push(() => transforms.namespaceField(namespace));
-      }
-      if (!keepsItsName.has(kind)) names.push(prefix + (names.at(-1) ?? '') + suffix);
-    }
-  }
-
-  private label(root: Cursor): void {
-    const add = (pairs: Cursor | undefined, ...fields: string[]) => {
-      if (!pairs) return;
-      const places = (object: KubeObject) =>
-        fields.length > 0 ? transforms.pointersTo(object, (key) => fields.includes(key)) : [['metadata', 'labels']];
-      this.step((object) => transforms.commonPairs(pairs, object, places(object)));
+  private generate(entry: Cursor, kind: string, resources: Resource[], configName?: string): void {
+    const { root, file } = this.scope.kustomization;
+    const inputs = namesInGenerator(entry).flatMap(({ name, isEnvFile }) => {
+      const input = this.scope.fileNamed(name);
+      return input === undefined ? [] : [{ file: input, isEnvFile }];
+    });
+    const envFiles = inputs.filter(({ isEnvFile }) => isEnvFile).map((one) => this.scope.sources.at(one.file).source);
+    const field = (key: string) => (entry.get(key) ?? entry.at(['metadata', key]))?.string ?? '';
+    const behavior = field('behavior') || 'create';
+    const namesakes = resources.filter(
+      (one) => behavior !== 'create' && one.kind === kind && one.names.includes(field('name')),
+    );
+    const earlier = namesakes.find(({ namespaces }) => namespaces.includes(field('namespace'))) ?? namesakes[0];
+    const resource: Resource = earlier ?? {
+      apiVersion: 'v1',
+      kind,
+      names: [field('name')],
+      namespaces: [field('namespace')],
+      declaration: entry,
+      route: this.routeTo(configName ?? path.basename(file)),
+      files: [],
+      steps: [],
+      marks: marksOf({}),
     };
-    const everywhere = ['labels', 'matchLabels', 'selector'];
-    for (const entry of root.items('labels')) {
-      if (entry.get('includeSelectors')?.value) add(entry.get('pairs'), ...everywhere);
-      else add(entry.get('pairs'), ...(entry.get('includeTemplates')?.value ? ['labels'] : []));
+    if (!earlier) resources.push(resource);
+    if (behavior === 'replace') {
+      resource.declaration = entry;
+      resource.steps = [];
     }
-    add(root.get('commonLabels'), ...everywhere);
-    add(root.get('commonAnnotations'), 'annotations');
+    for (const options of [root?.get('generatorOptions'), entry.get('options')])
+      resource.marks &&= withMarks(resource.marks, marksOf({ metadata: options?.value ?? null }));
+    resource.steps.push({
+      files: [file, entry.source.file, ...inputs.map((one) => one.file)],
+      effect: anyField,
+      applies: () => true,
+      setters: (object) => [
+        ...generatedFields(entry, envFiles, object),
+        ...generatorOptions(root?.get('generatorOptions'), object),
+      ],
+    });
   }
 
-  private scale(entry: Cursor): void {
-    const touched = this.resources.filter(({ names }) => names.includes(entry.get('name')?.string ?? ''));
-    this.step((object) => transforms.replicaCount(entry, object), touched);
-  }
-
-  private async replace(entry: Cursor): Promise<void> {
-    const documents = entry.get('path') ? await this.documentsAt(entry.get('path')) : [entry];
-    const replacements = documents.flatMap((one) => [one, ...one.items()]).map((one) => one.asStruct());
-    for (const target of replacements.flatMap((one) => one.items('targets'))) {
-      const select = target.get('select');
-      const rejects = (resource: Resource, object: KubeObject) =>
-        target.items('reject').some((reject) => isSelectedBy(reject, resource) && hasLabelsOf(reject, object));
-      for (const resource of this.resources.filter((one) => select && isSelectedBy(select, one)))
-        resource.steps.push((object) =>
-          hasLabelsOf(select, object) && !rejects(resource, object) ? transforms.replacedFields(target, object) : [],
-        );
-    }
-  }
-
-  /** A built-in transformer that is configured by a document of its own. */
-  private async runBuiltIn(config: Cursor): Promise<void> {
-    const [image, replica] = [config.get('imageTag'), config.get('replica')];
-    if (image) this.step((object) => transforms.imageOverride(image, object));
-    if (replica) this.scale(replica);
-    if (config.get('kind')?.string?.startsWith('Patch'))
-      for (const entry of [config, ...config.items('paths')]) await this.patch(entry);
-  }
-
-  private step(step: Resource['steps'][number], touched = this.resources): void {
-    for (const { steps } of touched) steps.push(step);
-  }
-
-  private pathOf(at: Cursor | undefined, kind: 'file' | 'folder'): string | undefined {
-    return this.kustomization.references.find((one) => one.name === at?.string && one.kind === kind)?.path;
-  }
-
-  /** The documents in the file that an entry names, or in the entry itself. */
-  private async documentsAt(entry: Cursor | undefined): Promise<Cursor[]> {
-    const file = this.pathOf(entry, 'file');
-    return file === undefined ? (entry?.embedded() ?? []) : this.reader.documents(file);
+  private routeTo(name = ''): string {
+    return path.join(this.route, name);
   }
 }
 
-function declared(document: Cursor): Resource[] {
-  const { value } = document;
-  if (isMap(value) && isList(value)) return document.items('items').flatMap(declared);
-  const text = (...pointer: string[]) => stringAt(value, ...pointer) ?? '';
-  return [
-    {
-      apiVersion: text('apiVersion'),
-      kind: text('kind'),
-      names: [text('metadata', 'name')],
-      namespaces: [text('metadata', 'namespace')],
-      declaration: document,
-      steps: [() => [transforms.wholeDocument(document)]],
-    },
-  ];
-}
-
-function newName(patch: Cursor, entry: Cursor): string | undefined {
-  if (entry.get('options')?.get('allowNameChange')?.value) return stringAt(patch.value, 'metadata', 'name');
-  return patch
-    .items()
-    .findLast((op) => op.get('path')?.string === '/metadata/name')
-    ?.get('value')?.string;
+function declared(document: Cursor, route: string): Resource {
+  const { value, source } = document;
+  return {
+    apiVersion: stringAt(value, 'apiVersion') ?? '',
+    kind: stringAt(value, 'kind') ?? '',
+    names: [stringAt(value, 'metadata', 'name') ?? ''],
+    namespaces: [stringAt(value, 'metadata', 'namespace') ?? ''],
+    declaration: document,
+    route,
+    files: [],
+    marks: marksOf(value),
+    steps: [
+      {
+        files: [source.file],
+        effect: { type: 'document', document, isCertain: true },
+        applies: () => true,
+        setters: () => [wholeDocument(document)],
+      },
+    ],
+  };
 }

@@ -1,10 +1,20 @@
 import path from 'node:path';
+import { wholeOf } from '../../core/sets/rendered';
 import { knownWording, type Wording } from '../../core/text/known-wording';
 import { repeatedKey, silentEnd, withheld, yamlWordings } from '../complaint';
-import type { Source } from '../cursor';
-import { faultyEntryIn, firstNotUtf8, type Place, placeOf, repeatedKeyIn, syntaxErrorIn } from './faults';
-import { filesOf, type Kustomization, type KustomizationReader, type Reference } from './kustomization';
+import {
+  Fault,
+  faultyEntryIn,
+  firstNotUtf8,
+  nameOfPlace,
+  type Place,
+  placeOf,
+  repeatedKeyIn,
+  syntaxErrorIn,
+} from './faults';
+import { filesOf, type Kustomization, type Reference } from './kustomization';
 import { itemsOf, namesInGenerator } from './names';
+import type { Sources } from './sources';
 
 /** Such as `Deployment.v1.apps/web.[noNs]`. */
 const id = String.raw`([A-Z]\w*)\.v\w+\.[\w.[\]-]+/([a-z0-9:.-]+)\.[\w[\]-]+`;
@@ -69,17 +79,12 @@ const wordings: Wording[] = [
 ];
 
 /** Where and why kustomize failed. Its complaint only selects among our own words and the files that we know. */
-export async function explainKustomize(
-  complaint: string,
-  top: Kustomization,
-  reader: KustomizationReader,
-): Promise<string> {
-  const all = await reader.reach(top);
+export async function explainKustomize(complaint: string, sources: Sources): Promise<Fault> {
+  const { top, all } = sources.tree;
   const failed = innermostIn(complaint, all) ?? top;
   const named = failed.references.filter(({ name }) => mentions(complaint, name));
-  const sourceOf = async (file: string): Promise<Source> => ({ file, text: await reader.text(file) });
-  const say = (place: Place | undefined, cause: string): string =>
-    place ? `${path.relative(top.folder, place.file)}${place.line ? `:${place.line}` : ''}: ${cause}` : cause;
+  const say = (place: Place | undefined, cause: string): Fault =>
+    new Fault(`kustomize failed: ${place ? `${nameOfPlace(place, top)}: ` : ''}${cause}.`, place);
 
   if (complaint.includes('invalid utf8 bytes'))
     return say(await firstNotUtf8(named), 'it is not UTF-8. Save it as UTF-8');
@@ -89,23 +94,22 @@ export async function explainKustomize(
 
   const cause = knownWording(complaint, wordings) ?? withheld('kustomize build');
   if (/invalid Kustomization|invalid literal source/.test(complaint)) {
-    const source = await sourceOf(failed.file);
-    return say(syntaxErrorIn(source) ?? faultyEntryIn(failed, complaint) ?? source, cause);
+    const { source } = sources.at(failed.file);
+    return say(syntaxErrorIn(source) ?? faultyEntryIn(failed, complaint) ?? wholeOf(failed.file), cause);
   }
   const culprit = named.findLast(({ kind }) => kind !== 'missing');
   if (culprit && culprit.kind !== 'file') return say(placeOf(culprit.at), cause);
   if (repeatedKey.test(complaint)) {
     // Kustomize meets a repeated key only when it no longer knows the file.
-    const sources = await Promise.all(all.flatMap(filesOf).map(sourceOf));
-    return say(sources.map(repeatedKeyIn).find(Boolean), cause);
+    const places = all.flatMap(filesOf).map((file) => repeatedKeyIn(sources.at(file).source));
+    return say(places.find(Boolean), cause);
   }
-  const source = culprit && (await sourceOf(culprit.path));
-  if (source) return say(syntaxErrorIn(source) ?? source, cause);
-  return say(failed === top ? undefined : failed, cause);
+  if (culprit) return say(syntaxErrorIn(sources.at(culprit.path).source) ?? wholeOf(culprit.path), cause);
+  return say(failed === top ? undefined : wholeOf(failed.file), cause);
 }
 
 /** A complaint names each folder on the way down to the failure. */
-function innermostIn(complaint: string, all: Kustomization[]): Kustomization | undefined {
+function innermostIn(complaint: string, all: readonly Kustomization[]): Kustomization | undefined {
   const folders = complaint.matchAll(/(?:accumulation of|make target for) path '(.*?)': /g);
   const innermost = [...folders].at(-1)?.[1];
   // With unsaved edits, it is a folder of the copy.

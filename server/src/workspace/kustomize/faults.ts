@@ -1,8 +1,12 @@
 import { isUtf8 } from 'node:buffer';
+import path from 'node:path';
+import { Failure } from '../../core/failure';
+import { decodeText } from '../../core/manifest/decode';
 import { parseYaml } from '../../core/manifest/parse';
-import { lineIndex } from '../../core/manifest/positions';
+import { lineIndex, lineSpan } from '../../core/manifest/positions';
 import { splitDocuments } from '../../core/manifest/split';
 import type { Entry, Node } from '../../core/manifest/tree';
+import type { Location } from '../../core/sets/rendered';
 import type { Cursor, Source } from '../cursor';
 import { readBytes } from '../disk';
 import type { Kustomization, Reference } from './kustomization';
@@ -10,23 +14,39 @@ import { itemsOf } from './names';
 
 // Kustomize's errors give no line, or count from the start of a document. So the lines are looked for here.
 
-export interface Place {
-  file: string;
-  /** From 1. */
+export interface Place extends Location {
+  /** From 1. Undefined where only the file is known. */
   line?: number;
 }
 
+/** A failure that lies in the files: it comes again for as long as they stay as they are. */
+export class Fault extends Failure {
+  constructor(
+    message: string,
+    readonly place: Place | undefined,
+  ) {
+    super('render', message);
+  }
+}
+
 export function placeOf({ source, anchor }: Cursor): Place {
-  return placeAt(source, anchor.start);
+  return { ...placeAt(source, anchor.start), anchor };
+}
+
+/** Such as `../base/web.yaml:3`. */
+export function nameOfPlace({ file, line }: Place, top: Kustomization): string {
+  return `${path.relative(top.folder, file)}${line ? `:${line}` : ''}`;
 }
 
 export async function firstNotUtf8(references: Reference[]): Promise<Place | undefined> {
   for (const { path: file } of references.filter(({ kind }) => kind === 'file')) {
-    const lines = Buffer.from(await readBytes(file))
-      .toString('latin1')
-      .split('\n');
+    const bytes = Buffer.from(await readBytes(file));
+    const lines = bytes.toString('latin1').split('\n');
     const index = lines.findIndex((line) => !isUtf8(Buffer.from(line, 'latin1')));
-    if (index >= 0) return { file, line: index + 1 };
+    if (index < 0) continue;
+    const text = decodeText(bytes);
+    const linesBefore = text.split('\n').slice(0, index);
+    return placeAt({ file, text }, linesBefore.map((line) => `${line}\n`).join('').length);
   }
   return undefined;
 }
@@ -76,5 +96,9 @@ function repeatedEntryIn(node: Node): Entry | undefined {
 }
 
 function placeAt({ file, text }: Source, offset: number): Place {
-  return { file, line: lineIndex(text).positionAt(offset).line + 1 };
+  // Only the line's key is underlined, since its value may be a Secret's.
+  const { start, end } = lineSpan(text, offset);
+  const key = /^(- )?[\w./-]+(?=[:=])/.exec(text.slice(start, end))?.[0] ?? '';
+  const line = lineIndex(text).positionAt(offset).line + 1;
+  return { file, text, anchor: { start, end: start + key.length }, line };
 }

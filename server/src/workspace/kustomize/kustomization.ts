@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { entryOf } from '../../core/maps';
-import { type Cursor, documentsOf } from '../cursor';
+import type { Cursor } from '../cursor';
 import type { FileReader } from '../files';
 import {
   addressesIn,
@@ -14,11 +14,12 @@ import {
   namesInPlugin,
   pluginsIn,
 } from './names';
+import { SourceFile } from './source-file';
 
-const fileNames = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+export const kustomizationNames = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 export function isKustomizationName(name: string): boolean {
-  return fileNames.includes(name);
+  return kustomizationNames.includes(name);
 }
 
 /** Something that kustomize will load. */
@@ -47,10 +48,13 @@ export function filesOf({ file, references }: Kustomization): string[] {
 /** Reads each kustomization and each file once. */
 export class KustomizationReader {
   private readonly kustomizations = new Map<string, Promise<Kustomization | undefined>>();
-  private readonly texts = new Map<string, Promise<string>>();
-  private readonly parsed = new Map<string, Promise<Cursor[]>>();
+  private readonly opened = new Map<string, Promise<SourceFile>>();
 
-  constructor(readonly files: FileReader) {}
+  constructor(
+    private readonly files: FileReader,
+    private readonly open = async (file: string): Promise<SourceFile> =>
+      new SourceFile(file, (await files.isFile(file)) ? await files.text(file).catch(() => '') : ''),
+  ) {}
 
   read(folder: string): Promise<Kustomization | undefined> {
     return entryOf(this.kustomizations, folder, () => this.load(folder));
@@ -68,22 +72,16 @@ export class KustomizationReader {
   }
 
   /** Empty for a file that cannot be read: rendering reports that. */
-  text(file: string): Promise<string> {
-    return entryOf(this.texts, file, async () =>
-      (await this.files.isFile(file)) ? this.files.text(file).catch(() => '') : '',
-    );
-  }
-
-  documents(file: string): Promise<Cursor[]> {
-    return entryOf(this.parsed, file, async () => documentsOf({ file, text: await this.text(file) }));
+  private sourceOf(file: string): Promise<SourceFile> {
+    return entryOf(this.opened, file, () => this.open(file));
   }
 
   private async load(folder: string): Promise<Kustomization | undefined> {
-    const candidates = fileNames.map((name) => path.join(folder, name));
+    const candidates = kustomizationNames.map((name) => path.join(folder, name));
     const exists = await Promise.all(candidates.map((file) => this.files.isFile(file)));
     const file = candidates[exists.indexOf(true)];
     if (!file) return undefined;
-    const root = (await this.documents(file))[0]?.asStruct();
+    const root = (await this.sourceOf(file)).documents[0]?.asStruct();
     const realFolder = await realPathOf(folder);
     const resolve = (names: Named[]) => Promise.all(names.map((name) => this.resolve(name, folder, realFolder)));
     const references = await resolve(await this.namesInKustomization(file));
@@ -96,28 +94,26 @@ export class KustomizationReader {
   }
 
   private async namesInKustomization(file: string): Promise<Named[]> {
-    const documents = await this.documents(file);
-    const source = { file, text: await this.text(file) };
+    const { source, documents } = await this.sourceOf(file);
     return documents[0] ? [...namesIn(documents[0]), ...addressesInUnread(source, documents)] : namesInBroken(source);
   }
 
   /** What built-in plugins load, where they are configured by a file or by the resources of a folder. */
   private async namesInPluginsAt(target: string, seen: Set<string>): Promise<Named[]> {
     if (await this.files.isFile(target)) {
-      const configs = await this.documents(target);
-      const source = { file: target, text: await this.text(target) };
+      const { source, documents: configs } = await this.sourceOf(target);
       return [...configs.flatMap(namesInPlugin), ...addressesInUnread(source, configs)];
     }
     const folder = await realPathOf(target);
     if (seen.has(folder)) return [];
     seen.add(folder);
     const names: Named[] = [];
-    for (const file of fileNames.map((name) => path.join(target, name))) {
+    for (const file of kustomizationNames.map((name) => path.join(target, name))) {
       const parts = (await this.namesInKustomization(file)).map(({ name }) => path.resolve(folder, name));
       for (const part of parts) names.push(...(await this.namesInPluginsAt(part, seen)));
       // A patch or a replacement can put any address that is written here into a plugin's `path`.
-      if ((await this.documents(file)).some(editsResources))
-        for (const one of [file, ...parts]) names.push(...addressesIn({ file: one, text: await this.text(one) }));
+      if ((await this.sourceOf(file)).documents.some(editsResources))
+        for (const one of [file, ...parts]) names.push(...addressesIn((await this.sourceOf(one)).source));
     }
     return names;
   }

@@ -1,47 +1,40 @@
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { Failure } from '../../core/failure';
+import { wholeOf } from '../../core/sets/rendered';
 import { foldersAbove, readBytes } from '../disk';
-import type { FileReader } from '../files';
-import { filesOf, type Kustomization, realPathOf } from './kustomization';
+import { Fault, nameOfPlace, placeOf } from './faults';
+import { type Kustomization, realPathOf } from './kustomization';
+import type { Sources } from './sources';
 
 type CopyOf = (file: string) => string;
 
-/** The editor's text of files that differ from the disk, by absolute path. */
-type Unsaved = ReadonlyMap<string, string>;
-
-/** The editor's texts of the kustomizations' files, where they differ from the disk. */
-export async function editsIn(all: Kustomization[], files: FileReader): Promise<Unsaved> {
-  const edits = new Map<string, string>();
-  for (const file of all.flatMap(filesOf)) {
-    const text = await files.unsavedText(file);
-    if (text !== undefined) edits.set(file, text);
-  }
-  return edits;
-}
-
-/** Copies the kustomizations' files, as edited, below `scratch`. Gives the folder of the outermost one. */
-export async function mirror(
-  top: Kustomization,
-  all: Kustomization[],
-  edits: Unsaved,
-  scratch: string,
-): Promise<string> {
-  const copyOf: CopyOf = (file) => path.join(scratch, file.replace(/^([a-z]):/i, '$1'));
-  for (const kustomization of all) await copyFiles(kustomization, copyOf, edits);
+/** Copies the kustomizations' files, as edited, below `folder`. Gives the folder of the outermost one. */
+export async function mirror(sources: Sources, folder: string, signal?: AbortSignal): Promise<string> {
+  const { top, all } = sources.tree;
+  const copyOf: CopyOf = (file) => path.join(folder, file.replace(/^([a-z]):/i, '$1'));
+  for (const kustomization of all) await copyFiles(kustomization, copyOf, sources, signal);
   for (const kustomization of all) await copyFolders(kustomization, copyOf);
   return copyOf(top.realFolder);
 }
 
-async function copyFiles({ file, realFolder, references }: Kustomization, copyOf: CopyOf, edits: Unsaved) {
-  const files = references.filter(({ kind }) => kind === 'file');
-  for (const { name, path: source } of [{ name: path.basename(file), path: file }, ...files]) {
+async function copyFiles(
+  { file, realFolder, references }: Kustomization,
+  copyOf: CopyOf,
+  sources: Sources,
+  signal?: AbortSignal,
+) {
+  const own = { name: path.basename(file), path: file, at: undefined };
+  for (const { name, path: source, at } of [own, ...references.filter(({ kind }) => kind === 'file')]) {
+    signal?.throwIfAborted();
     const target = path.resolve(realFolder, name);
     // A copy would hide from kustomize that a link leads out of the folder.
-    if (!foldersAbove(await realPathOf(target)).includes(realFolder))
-      throw new Failure('render', `kustomize does not load ${name}: it is not in or below the folder of ${file}.`);
+    if (!foldersAbove(await realPathOf(target)).includes(realFolder)) {
+      const place = at ? placeOf(at) : wholeOf(file);
+      const cause = `${name} is not in or below its kustomization's folder`;
+      throw new Fault(`kustomize failed: ${nameOfPlace(place, sources.tree.top)}: ${cause}.`, place);
+    }
     await mkdir(path.dirname(copyOf(target)), { recursive: true });
-    await writeFile(copyOf(target), edits.get(source) ?? (await readBytes(source)));
+    await writeFile(copyOf(target), sources.unsavedText(source) ?? (await readBytes(source)));
   }
 }
 

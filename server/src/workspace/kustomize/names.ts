@@ -9,17 +9,21 @@ export interface Named {
   name: string;
   at: Cursor;
   isEnvFile?: boolean;
+  /** Set where a kustomization names it as a resource or a patch. */
+  holdsManifests?: boolean;
 }
 
 const pluginLists = ['generators', 'transformers', 'validators'];
-const pathLists = ['resources', 'bases', 'components', 'crds', 'configurations', 'patchesStrategicMerge'];
+const manifestLists = ['resources', 'bases', 'patchesStrategicMerge', 'patches'];
 const editLists = ['patches', 'patchesJson6902', 'replacements'];
 
 export function namesIn(root: Cursor): Named[] {
-  const withPath = [...itemsOf(root, ...editLists), ...root.inAnyCase('openapi')];
+  const pathsIn = (entries: Cursor[]) => entries.flatMap((entry) => entry.inAnyCase('path'));
+  const manifests = named([...itemsOf(root, ...manifestLists), ...pathsIn(itemsOf(root, 'patches'))]);
   return [
-    ...named(itemsOf(root, ...pathLists, ...pluginLists, 'patches')),
-    ...named(withPath.flatMap((entry) => entry.inAnyCase('path'))),
+    ...manifests.map((one) => ({ ...one, holdsManifests: true })),
+    ...named(itemsOf(root, 'components', 'crds', 'configurations', ...pluginLists)),
+    ...named(pathsIn([...itemsOf(root, 'patchesJson6902', 'replacements'), ...root.inAnyCase('openapi')])),
     ...itemsOf(root, 'configMapGenerator', 'secretGenerator').flatMap(namesInGenerator),
   ];
 }
@@ -64,12 +68,16 @@ export function addressesIn(source: Source): Named[] {
   return namesInBroken(source).filter(({ name }) => /^https?:\/\//i.test(name));
 }
 
+export function addressesInUnread(source: Source, read: readonly Cursor[]): Named[] {
+  return hasUnread(source, read) ? addressesIn(source) : [];
+}
+
 /** Kustomize may well read a document that we cannot, such as one that is past our limits. */
-export function addressesInUnread(source: Source, read: Cursor[]): Named[] {
+export function hasUnread(source: Source, read: readonly Cursor[]): boolean {
   const written = splitDocuments(source.text).filter(({ start, end }) =>
     /^[ \t]*(?!---|\.\.\.)[^\s#]|^--- +[^\s#]/m.test(source.text.slice(start, end)),
   );
-  return written.length > read.length ? addressesIn(source) : [];
+  return written.length > read.length;
 }
 
 /** The items of the lists under each spelling of some keys. */

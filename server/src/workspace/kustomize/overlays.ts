@@ -1,7 +1,11 @@
+import path from 'node:path';
 import type { LimitFunction } from 'p-limit';
+import { Cache } from '../../core/revisions';
 import type { Rendered } from '../../core/sets/rendered';
 import type { FileReader } from '../files';
-import { renderKustomization } from './index';
+import { build } from './build';
+import { Overlay } from './overlay';
+import { SourceReader } from './sources';
 
 export interface OverlayOptions {
   env: NodeJS.ProcessEnv;
@@ -11,13 +15,34 @@ export interface OverlayOptions {
   onChange: () => void;
 }
 
-/** Renders kustomizations. */
+const keptWithoutResult = 4;
+
+/** Renders kustomizations. An overlay is remembered while some result rests on it, or it is among the last few. */
 export class Overlays {
+  private readonly sources = new SourceReader();
+  private readonly overlays = new Cache<Overlay>();
+  private recent: Overlay[] = [];
+
   constructor(private readonly options: OverlayOptions) {}
 
-  /** Rejects with a Failure where Kustomize gives no output. */
+  /**
+   * A request that a newer one overtakes gets the newer result. Where Kustomize gives no output, the result is a
+   * problem at the place of the cause. If no place is known, it rejects with a Failure.
+   */
   render(folder: string, files: FileReader, { allowRemote }: { allowRemote: boolean }): Promise<Rendered> {
-    const { env, limit } = this.options;
-    return limit(() => renderKustomization(folder, files, { env, allowRemote }));
+    const absolute = path.resolve(folder);
+    const key = JSON.stringify([absolute, allowRemote]);
+    const overlay = this.overlays.get(key, files.inputs, () => this.create(absolute, allowRemote));
+    this.recent = [overlay, ...this.recent.filter((other) => other !== overlay)].slice(0, keptWithoutResult);
+    return overlay.render(files);
+  }
+
+  private create(folder: string, allowRemote: boolean): Overlay {
+    const { env, limit, onChange } = this.options;
+    return new Overlay({
+      read: (files) => this.sources.read(folder, files),
+      build: (sources, signal) => limit(() => build(sources, { env, allowRemote, signal })),
+      onChange,
+    });
   }
 }

@@ -18,13 +18,6 @@ export interface Setter {
   removes?: boolean;
 }
 
-/** How a rendered object came to be. */
-export interface Origin {
-  declaration: Cursor;
-  /** In the order in which kustomize applies them. */
-  setters: Setter[];
-}
-
 /** How far one setter's text follows a pointer. */
 interface Trail {
   setter: Setter;
@@ -40,10 +33,29 @@ interface Trail {
 /** These name the object. A patch only repeats them to find its target. */
 const identity = new Set(['', 'apiVersion', 'kind', 'metadata', 'metadata.name']);
 
-export function locateField(object: Json, { declaration, setters }: Origin, pointer: Pointer): Location {
+/** `setters` are in the order in which kustomize applies them. */
+export function locateField(object: Json, setters: readonly Setter[], pointer: Pointer): Location | undefined {
   const trails = setters.flatMap((setter) => follow(setter, object, pointer) ?? []);
-  const trail = identity.has(pointer.join('.')) ? trails[0] : choose(trails, object, pointer);
-  if (!trail) return { ...declaration.source, anchor: declaration.anchor };
+  const trail = isIdentity(pointer) ? trails[0] : choose(trails, object, pointer);
+  return trail && locationOf(trail, pointer);
+}
+
+/** The lines that spell out a field besides the one that decides it, in the same order. */
+export function overruledLines(object: Json, setters: readonly Setter[], pointer: Pointer): Location[] {
+  if (isIdentity(pointer)) return [];
+  const trails = setters.flatMap((setter) => follow(setter, object, pointer) ?? []);
+  const chosen = choose(trails, object, pointer);
+  const placeOf = ({ at }: Trail) => `${at.anchor.start} ${at.source.file}`;
+  const others = new Map(trails.filter(({ depth }) => depth === pointer.length).map((one) => [placeOf(one), one]));
+  if (chosen) others.delete(placeOf(chosen));
+  return [...others.values()].map((trail) => locationOf(trail, pointer));
+}
+
+function isIdentity(pointer: Pointer): boolean {
+  return identity.has(pointer.join('.'));
+}
+
+function locationOf(trail: Trail, pointer: Pointer): Location {
   const { setter, at, depth, steps } = trail;
   const location = { ...at.source, anchor: at.anchor };
   if (!setter.manifest) return location;
@@ -54,7 +66,7 @@ export function locateField(object: Json, { declaration, setters }: Origin, poin
 
 export function fieldsAt(
   object: Json,
-  { setters }: Origin,
+  setters: readonly Setter[],
   file: string,
   offset: number,
 ): { pointer: Pointer; span: Span }[] {
@@ -126,7 +138,17 @@ function renderedIndex(rendered: Json | undefined, index: number, source: Json |
 }
 
 /** The fields by which Kubernetes merges list items, the more telling first. */
-const mergeKeys = ['mountPath', 'devicePath', 'containerPort', 'port', 'name', 'ip', 'topologyKey', 'uid', 'type'];
+export const mergeKeys = [
+  'mountPath',
+  'devicePath',
+  'containerPort',
+  'port',
+  'name',
+  'ip',
+  'topologyKey',
+  'uid',
+  'type',
+];
 
 /** Which item of a source's list became a rendered item. Patches add, drop and reorder them. */
 export function sourceIndex(rendered: Json | undefined, index: number, source: Json | undefined): number | undefined {

@@ -2,8 +2,8 @@ import { mapAt } from '../../core/json';
 import type { KubeObject } from '../../core/object';
 import { holdsSecrets, isValidKey } from '../../core/secrets';
 import { type Cursor, type Source, wordAt } from '../cursor';
-import type { Kustomization, KustomizationReader } from './kustomization';
-import type { Origin } from './setters';
+import { type Resource, settersOf } from './resource';
+import type { Sources } from './sources';
 
 // Kustomize takes any line of an env file, up to its first `=`, for a key. So `KEY: value`, or the second line of a
 // PEM block, turns a value into a key, and keys are shown.
@@ -15,21 +15,18 @@ export const strayValueAdvice =
   'A key of this Secret may be a part of a value. In YAML, quote the value. In an env file, write one KEY=value to a line, and put a longer value under files.';
 
 /** Where a rendered Secret got a key that may be a value. */
-export async function strayValueIn(
-  object: KubeObject,
-  origin: Origin,
-  top: Kustomization,
-  reader: KustomizationReader,
-): Promise<Cursor | undefined> {
+export function strayValueIn(object: KubeObject, resource: Resource, sources: Sources): Cursor | undefined {
   const keys = holdsSecrets(object) ? doubtfulKeysOf(object) : [];
   if (keys.length === 0) return undefined;
-  const envFiles = (await reader.reach(top)).flatMap(({ references }) => references).filter((one) => one.isEnvFile);
+  const envFiles = sources.tree.references.filter((one) => one.isEnvFile);
   for (const { path: file } of envFiles) {
-    const line = strayLineIn({ file, text: await reader.text(file) }, keys);
+    const line = strayLineIn(sources.at(file).source, keys);
     if (line) return line;
   }
-  const written = origin.setters.flatMap(({ content }) => dataFields.flatMap((field) => content?.get(field) ?? []));
-  return written.find(hasLoneKey) ?? (keys.every(isValidKey) ? undefined : origin.declaration);
+  const written = settersOf(resource, object).flatMap(({ content }) =>
+    dataFields.flatMap((field) => content?.get(field) ?? []),
+  );
+  return written.find(hasLoneKey) ?? (keys.every(isValidKey) ? undefined : resource.declaration);
 }
 
 /** Those that no server takes, and those with nothing behind them. */

@@ -1,5 +1,5 @@
-import { child, type JsonObject, mapAt, stringAt } from '../../core/json';
-import { groupOf, type KubeObject } from '../../core/object';
+import { child, type Json, type JsonObject, mapAt, stringAt } from '../../core/json';
+import { groupOf } from '../../core/object';
 import type { Cursor } from '../cursor';
 
 /** An object on its way through the kustomizations. A patch may name it as it was at any stage. */
@@ -11,21 +11,46 @@ export interface Identity {
   namespaces: string[];
 }
 
-/** Whether a strategic patch without a target is meant for an object. */
-export function isNamedBy(patch: Cursor, { kind, names, namespaces }: Identity): boolean {
-  const namespace = stringAt(patch.value, 'metadata', 'namespace');
-  return (
-    stringAt(patch.value, 'kind') === kind &&
-    names.includes(stringAt(patch.value, 'metadata', 'name') ?? '') &&
-    (!namespace || namespaces.some((one) => (one || 'default') === namespace))
-  );
+/** An object's labels and annotations. */
+export type Marks = Record<'labels' | 'annotations', JsonObject>;
+
+export function marksOf(object: Json): Marks {
+  return { labels: mapAt(object, 'metadata', 'labels'), annotations: mapAt(object, 'metadata', 'annotations') };
 }
 
-export function isSelectedBy(target: Cursor, { apiVersion, kind, names, namespaces }: Identity): boolean {
-  const fits = (field: string, values: string[]) => matchesAny(target.get(field)?.string, values);
+/** As in a strategic patch, null removes a key. */
+export function withMarks(marks: Marks, patch: Marks): Marks {
+  const merged = (type: keyof Marks): JsonObject =>
+    Object.fromEntries(Object.entries({ ...marks[type], ...patch[type] }).filter(([, value]) => value !== null));
+  return { labels: merged('labels'), annotations: merged('annotations') };
+}
+
+/** The objects that a strategic patch without a target can be meant for. Kustomize insists on there being one. */
+export function namedBy<T extends Identity>({ value }: Cursor, candidates: readonly T[]): T[] {
+  const [kind, name] = [stringAt(value, 'kind'), stringAt(value, 'metadata', 'name') ?? ''];
+  const namespace = stringAt(value, 'metadata', 'namespace') || 'default';
+  const named = candidates.filter((one) => one.kind === kind && one.names.includes(name));
+  const exact = named.filter(
+    (one) =>
+      one.apiVersion === stringAt(value, 'apiVersion') &&
+      one.namespaces.some((each) => (each || 'default') === namespace),
+  );
+  // The namespace does not count for a kind that has none.
+  return exact.length > 0 ? exact : named;
+}
+
+/** A patch's `target` is tried on an object's first and latest name, and on none in between. */
+export function isTargetedBy(target: Cursor, identity: Identity): boolean {
+  const ends = (stages: string[]) => [...stages.slice(0, 1), ...stages.slice(-1)];
+  const { apiVersion, kind, names, namespaces } = identity;
+  return isSelectedBy(target, { apiVersion, kind, names: ends(names), namespaces: ends(namespaces) });
+}
+
+export function isSelectedBy(selector: Cursor, { apiVersion, kind, names, namespaces }: Identity): boolean {
+  const fits = (field: string, values: string[]) => matchesAny(selector.get(field)?.string, values);
   return (
-    fits('kind', [kind]) &&
     fits('name', names) &&
+    fits('kind', [kind]) &&
     fits('group', [groupOf(apiVersion)]) &&
     fits('version', [apiVersion.replace(/.*\//, '')]) &&
     fits(
@@ -35,11 +60,24 @@ export function isSelectedBy(target: Cursor, { apiVersion, kind, names, namespac
   );
 }
 
-/** Selectors are tried on the rendered labels, since those of earlier stages are not known. */
-export function hasLabelsOf(target: Cursor | undefined, object: KubeObject): boolean {
+/** Whether `isTargetedBy` says just what kustomize does. Otherwise it can say yes too often. */
+export function isPlainTarget(target: Cursor): boolean {
+  const isPlainPattern = (pattern = '') => /^([\w.-]*)(\.\*[\w.-]*)?$/.test(pattern);
   return (
-    satisfies(mapAt(object, 'metadata', 'labels'), target?.get('labelSelector')?.string) &&
-    satisfies(mapAt(object, 'metadata', 'annotations'), target?.get('annotationSelector')?.string)
+    !selectsByMarks(target) &&
+    !target.get('namespace') &&
+    ['name', 'kind', 'group', 'version'].every((field) => isPlainPattern(target.get(field)?.string))
+  );
+}
+
+export function selectsByMarks(selector: Cursor | undefined): boolean {
+  return Boolean(selector?.get('labelSelector') ?? selector?.get('annotationSelector'));
+}
+
+export function hasMarksOf(selector: Cursor | undefined, { labels, annotations }: Marks): boolean {
+  return (
+    satisfies(labels, selector?.get('labelSelector')?.string) &&
+    satisfies(annotations, selector?.get('annotationSelector')?.string)
   );
 }
 

@@ -66,10 +66,14 @@ export function commonPairs(pairs: Cursor | undefined, object: KubeObject, place
 
 /** The lines of a replacement that name the fields it fills. */
 export function replacedFields(target: Cursor, object: KubeObject): Setter[] {
-  return target.items('fieldPaths').flatMap((line) => {
-    const tokens = Array.from(line.string?.matchAll(/\[([^\]]*)\]|[^.[]+/g) ?? [], ([all, inner]) => inner ?? all);
-    return expand(tokens, object).map((to) => ({ to, line, entry: line }));
-  });
+  return target
+    .items('fieldPaths')
+    .flatMap((line) => expand(fieldPathSteps(line.string ?? ''), object).map((to) => ({ to, line, entry: line })));
+}
+
+/** `a.[name=b].c` has the steps `a`, `name=b` and `c`. */
+export function fieldPathSteps(fieldPath: string): string[] {
+  return Array.from(fieldPath.matchAll(/\[([^\]]*)\]|[^.[]+/g), ([all, inner]) => inner ?? all);
 }
 
 function expand([token, ...rest]: string[], parent: Json | undefined): Pointer[] {
