@@ -47,8 +47,8 @@ async function editUnsaved({ dir, child }: ReturnType<typeof start>) {
 describeWith()('an interrupted render leaves no copy of a Secret', () => {
   test('saved files are rendered where they are', async () => {
     const { rendering, left } = start('check', 'app', '--snapshot', exampleSnapshot);
-    await rendering('wrapper');
-    expect(left().sort()).toEqual([expect.stringContaining('kube-ownership-render-'), 'kustomization.yaml', 'wrapper']);
+    await rendering('app');
+    expect(left()).toEqual([]);
   });
 
   const endings = {

@@ -18,9 +18,6 @@ const everything = { recursive: true, force: true };
 const prefixes = new Map<string, Promise<string>>();
 const inUse = new Set<string>();
 
-/** No temporary folder can be made. */
-export class NoScratch extends Failure {}
-
 /** Lends a private folder. It may get copies of Secrets, so it goes however this process ends. */
 export async function withScratch<T>(use: (folder: string) => Promise<T>): Promise<T> {
   const folder = await makeScratch(os.tmpdir());
@@ -38,7 +35,7 @@ async function makeScratch(parent: string): Promise<string> {
     return await realpath(await mkdtemp(await entryOf(prefixes, parent, () => claimPrefix(parent))));
   } catch (error) {
     const message = `Rendering needs a temporary folder: ${messageOf(error)}. Set TMPDIR to a writable one.`;
-    throw new NoScratch('render', message);
+    throw new Failure('render', message);
   }
 }
 

@@ -1,32 +1,32 @@
 import { equal } from '../../core/json';
 import { isManifest } from '../../core/manifest/recognize';
+import { splitDocuments } from '../../core/manifest/split';
 import { idOf, isKubeObject, type KubeObject } from '../../core/object';
 import { detached, documentsOf } from '../cursor';
-import type { Printed } from './build';
 
 /** An object of kustomize's output. */
 export interface Output {
   object: KubeObject;
-  route: Printed['route'];
   /** Undefined while kustomize has not printed it yet. */
   text: string | undefined;
 }
 
 /** An object that an earlier render had too keeps its identity, on which all later caches rest. */
-export function readOutput(documents: readonly Printed[], earlier: readonly Output[]): Output[] {
+export function readOutput(printed: string, earlier: readonly Output[]): Output[] {
   const byText = new Map(earlier.map((output) => [output.text, output]));
   const byId = new Map(earlier.map(({ object }) => [keyOf(object), object]));
-  return documents.flatMap(({ text: slice, route }) => {
+  return splitDocuments(printed).flatMap(({ start, end }) => {
+    const slice = printed.slice(start, end).replace(/^---\n/, '');
     const known = byText.get(slice);
-    if (known) return [{ ...known, route }];
+    if (known) return [known];
     const text = detached(slice);
     const object = documentsOf({ file: '', text })[0]?.value;
     if (!isKubeObject(object) || !isManifest(object)) return [];
     const before = byId.get(keyOf(object));
-    return [{ object: before && equal(before, object) ? before : object, route, text }];
+    return [{ object: before && equal(before, object) ? before : object, text }];
   });
 }
 
-function keyOf(object: KubeObject): string {
+export function keyOf(object: KubeObject): string {
   return JSON.stringify(idOf(object));
 }

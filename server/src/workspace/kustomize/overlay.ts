@@ -3,9 +3,7 @@ import pLimit from 'p-limit';
 import { Revision } from '../../core/revisions';
 import { notRendered, type Rendered } from '../../core/sets/rendered';
 import type { FileReader } from '../files';
-import type { Printed } from './build';
 import { Fault } from './faults';
-import { readOutput } from './output';
 import { shortcut } from './shortcut';
 import type { Sources } from './sources';
 import { trace, type Trace } from './trace';
@@ -13,7 +11,7 @@ import { trace, type Trace } from './trace';
 /** What an overlay needs from outside. */
 export interface Services {
   read(files: FileReader): Promise<Sources>;
-  build(sources: Sources, signal: AbortSignal): Promise<Printed[]>;
+  renderForReal(sources: Sources, last: Trace | undefined, signal: AbortSignal): Promise<Trace>;
   onChange(): void;
 }
 
@@ -73,7 +71,7 @@ export class Overlay {
     if (!job.sources.isSameAs(this.last.trace.sources)) {
       const outputs = shortcut(this.last.trace, job.sources);
       if (!outputs) return undefined;
-      this.last = { trace: trace(job.sources, outputs), standing: 'expected' };
+      this.last = { trace: trace(job.sources, outputs, this.last.trace.routes), standing: 'expected' };
     }
     if (this.last.standing === 'expected') void this.confirm(job, this.last.trace);
     return this.last.trace.rendered;
@@ -99,11 +97,10 @@ export class Overlay {
   private async run(job: Job, pause: number): Promise<Trace> {
     const { signal } = job.stopping;
     if (pause > 0) await sleep(pause, undefined, { signal, ref: false });
-    const documents = await this.oneAtATime(() => this.services.build(job.sources, signal));
+    const real = await this.oneAtATime(() => this.services.renderForReal(job.sources, this.last?.trace, signal));
     signal.throwIfAborted();
-    const outputs = readOutput(documents, this.last?.trace.outputs ?? []);
-    this.last = { trace: trace(job.sources, outputs), standing: 'confirmed' };
-    return this.last.trace;
+    this.last = { trace: real, standing: 'confirmed' };
+    return real;
   }
 
   private async resultOf(job: Job, run: Promise<Trace>): Promise<Rendered> {

@@ -3,8 +3,8 @@ import type { LimitFunction } from 'p-limit';
 import { Cache } from '../../core/revisions';
 import type { Rendered } from '../../core/sets/rendered';
 import type { FileReader } from '../files';
-import { build } from './build';
 import { Overlay } from './overlay';
+import { renderForReal } from './real-render';
 import { SourceReader } from './sources';
 
 export interface OverlayOptions {
@@ -41,7 +41,7 @@ export class Overlays {
     const { env, limit, onChange } = this.options;
     return new Overlay({
       read: (files) => this.sources.read(folder, files),
-      build: (sources, signal) => limit(() => build(sources, { env, allowRemote, signal })),
+      renderForReal: (sources, last, signal) => limit(() => renderForReal(sources, last, { env, allowRemote, signal })),
       onChange,
     });
   }

@@ -1,7 +1,8 @@
 import { groupBy } from '../../core/maps';
 import { groupKindOf, idOf, type KubeObject, type ObjectId } from '../../core/object';
 import { wordAt } from '../cursor';
-import type { Output } from './output';
+import type { Routes } from './origins';
+import { keyOf, type Output } from './output';
 import { anyField, type Resource } from './resource';
 import { Scope } from './scope';
 import type { Sources } from './sources';
@@ -15,25 +16,46 @@ export interface Pair {
 
 const hashSuffix = /-[a-z0-9]{10}$/;
 
-/** Kustomize names each object's file. Among the objects of one file, or where it names none, their names decide. */
-export function pairUp(outputs: readonly Output[], resources: readonly Resource[], sources: Sources): Pair[] {
-  const byName = groupBy(resources, ({ names }) => names.at(-1));
-  const named = outputs.map(({ object, route }) => {
-    const id = idOf(object);
-    const find = (name: string) =>
-      byName.get(name)?.filter((one) => one.kind === id.kind && (route === undefined || one.route === route)) ?? [];
-    const exact = find(id.name);
-    return likeliest(exact.length > 0 ? exact : find(id.name.replace(hashSuffix, '')), id);
-  });
+/** Where `routes` name an object's file, only the resources of that file come into question. */
+export function pairUp(
+  outputs: readonly Output[],
+  routes: Routes,
+  resources: readonly Resource[],
+  sources: Sources,
+): Pair[] {
+  const named = matchNames(outputs, routes, resources);
   const claimed = new Set(named);
   const unclaimed = groupBy(
     resources.filter((resource) => !claimed.has(resource) && !resource.deletedBy),
     ({ route }) => route,
   );
-  return outputs.map(({ object, route }, index) => ({
+  return outputs.map(({ object }, index) => ({
     object,
-    resource: named[index] ?? renamed(object, unclaimed.get(route) ?? []) ?? undeclared(object, sources),
+    resource:
+      named[index] ?? renamed(object, unclaimed.get(routes.get(keyOf(object))) ?? []) ?? undeclared(object, sources),
   }));
+}
+
+/** Whether each object has the name that was retraced for a resource, and no two have the same resource. */
+export function areNamesEnough(outputs: readonly Output[], resources: readonly Resource[]): boolean {
+  const named = new Set(matchNames(outputs, new Map(), resources));
+  return named.size === outputs.length && !named.has(undefined);
+}
+
+function matchNames(
+  outputs: readonly Output[],
+  routes: Routes,
+  resources: readonly Resource[],
+): (Resource | undefined)[] {
+  const byName = groupBy(resources, ({ names }) => names.at(-1));
+  return outputs.map(({ object }) => {
+    const id = idOf(object);
+    const route = routes.size > 0 ? routes.get(keyOf(object)) : undefined;
+    const find = (name: string) =>
+      byName.get(name)?.filter((one) => one.kind === id.kind && (route === undefined || one.route === route)) ?? [];
+    const exact = find(id.name);
+    return likeliest(exact.length > 0 ? exact : find(id.name.replace(hashSuffix, '')), id);
+  });
 }
 
 /** Whether a resource would have come out as this object. */

@@ -6,7 +6,7 @@ import type { Identity, Marks } from './targets';
 /** An object that a kustomization declares, and what is done to it on the way out. */
 export interface Resource extends Identity {
   declaration: Cursor;
-  /** What kustomize's origin annotation calls its file: see `Printed`. Undefined for a remote one. */
+  /** What kustomize's origin annotation calls its file: see `Routes`. Undefined for a remote one. */
   route: string | undefined;
   /** The kustomizations that it passes through, and the files that configure those. */
   files: string[];

@@ -32,7 +32,7 @@ export function shortcut(last: Trace, sources: Sources): Output[] | undefined {
   if (edited.size === 0 || edited.size !== touched.length) return undefined;
   return last.outputs.map((output) => {
     const object = edited.get(output.object);
-    return object ? { object, route: output.route, text: undefined } : output;
+    return object ? { object, text: undefined } : output;
   });
 }
 

@@ -5,6 +5,7 @@ import type { Location, Problem, Rendered, RenderedObject } from '../../core/set
 import { retrace, type Retraced } from './accumulate';
 import { indexByFile, type Traced } from './file-index';
 import { omissionOf } from './omissions';
+import type { Routes } from './origins';
 import type { Output } from './output';
 import { type Pair, pairUp } from './pairing';
 import { settersOf } from './resource';
@@ -16,6 +17,7 @@ import { strayValueAdvice, strayValueIn } from './stray-values';
 export interface Trace extends Retraced {
   sources: Sources;
   outputs: readonly Output[];
+  routes: Routes;
   /** One for each output. */
   pairs: readonly Pair[];
   rendered: Rendered;
@@ -23,9 +25,9 @@ export interface Trace extends Retraced {
 
 const obstacles = new Memo<ReturnType<typeof obstacleIn>>();
 
-export function trace(sources: Sources, outputs: readonly Output[]): Trace {
+export function trace(sources: Sources, outputs: readonly Output[], routes: Routes = new Map()): Trace {
   const { resources, doubts } = retrace(sources);
-  const pairs = pairUp(outputs, resources, sources);
+  const pairs = pairUp(outputs, routes, resources, sources);
   const traced: Traced[] = [];
   const problems: Problem[] = [];
   for (const { object, resource } of pairs) {
@@ -49,7 +51,7 @@ export function trace(sources: Sources, outputs: readonly Output[]): Trace {
       }),
     omissionOf: (id, formerFile) => omissionOf(id, formerFile, resources, sources.tree),
   };
-  return { sources, outputs, resources, doubts, pairs, rendered };
+  return { sources, outputs, routes, resources, doubts, pairs, rendered };
 }
 
 /** Setters are worked out on first use: most objects never need them. */
