@@ -2,6 +2,8 @@ import { writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Failure } from '../../server/src/core/failure';
+import { Inputs } from '../../server/src/core/revisions';
+import { Files } from '../../server/src/workspace/files';
 import { renderForReal } from '../../server/src/workspace/kustomize/real-render';
 import { shortcut } from '../../server/src/workspace/kustomize/shortcut';
 import { SourceReader } from '../../server/src/workspace/kustomize/sources';
@@ -13,7 +15,7 @@ import { folderWith, readerWith } from './folder';
 import { onPath, printedBy } from './kustomize';
 import { applyEdit, edit, overlay } from './overlay-arbitraries';
 
-const read = (folder, unsaved = []) => new SourceReader().read(folder, readerWith(unsaved));
+const read = (folder) => new SourceReader().read(folder, readerWith());
 
 const firstRender = async (folder) => renderForReal(await read(folder), undefined, { env: onPath('kustomize') });
 
@@ -85,7 +87,7 @@ describeWith('kustomize')('the shortcut for an edited scalar', () => {
     async () => {
       const counts = { base: 0, patch: 0, declined: 0 };
       // Edits build on each other, so that one run of kustomize judges many.
-      const edits = fc.array(edit, { minLength: 25, maxLength: 25 });
+      const edits = fc.array(edit, { minLength: 60, maxLength: 60 });
       const property = fc.asyncProperty(overlay, edits, async (written, edits) => {
         const files = { ...written };
         const at = folderWith(files);
@@ -93,18 +95,22 @@ describeWith('kustomize')('the shortcut for an edited scalar', () => {
           error instanceof Failure ? undefined : Promise.reject(error),
         );
         fc.pre(last !== undefined);
+        const [editor, reader] = [new Files(), new SourceReader()];
         for (const one of edits) {
           const { file, text } = applyEdit(files, one);
-          const sources = await read(at('prod'), [[at(file), text]]);
+          editor.setText(at(file), text);
+          const sources = await reader.read(at('prod'), editor.reader(new Inputs()));
           const outputs = shortcut(last, sources);
           counts[!outputs ? 'declined' : file.includes('patch') ? 'patch' : 'base']++;
-          if (!outputs) continue;
-          writeFileSync(at(file), (files[file] = text));
-          last = trace(sources, outputs, last.routes);
+          if (outputs) {
+            files[file] = text;
+            writeFileSync(at(file), text);
+            last = trace(sources, outputs, last.routes);
+          } else editor.setText(at(file), files[file]);
         }
         expect(last.rendered.objects.map(({ object }) => object)).toEqual(await printedBy('kustomize', at('prod')));
       });
-      const settings = runs(40);
+      const settings = runs(25);
       await fc.assert(property, { ...settings, endOnFailure: true });
       expect(counts.base).toBeGreaterThan(settings.numRuns);
       expect(counts.patch).toBeGreaterThan(settings.numRuns);
