@@ -82,6 +82,21 @@ describeWith('kustomize')('check of sets', () => {
     expect((await check('prod/patch.yaml')).json()).toMatchObject({ findings: [], summary: { silenced: 1 } });
   });
 
+  it('reports a prune for a named file of an overlay only where that file is the cause', async () => {
+    const box = await lab();
+    box.write('a.yaml', configMap({ a: 'b' }, 'a'));
+    box.write('b.yaml', `${configMap({ a: 'b' }, 'b')}---\n${configMap({ a: 'b' }, 'c')}`);
+    box.write('kustomization.yaml', 'resources: [a.yaml, b.yaml]');
+    await box.bash(`${applySet} -n ${box.namespace} -k .
+      git init -q; git add -A; git -c user.name=test -c user.email=test@example.com commit -qm all`);
+    box.write('b.yaml', configMap({ a: 'b' }, 'b'));
+    expect(placesIn(await cli(box, ['check', 'b.yaml', json]))).toEqual(['b.yaml:1:1 object-deleted']);
+    expect((await cli(box, ['check', 'a.yaml', json])).json()).toMatchObject({
+      findings: [],
+      notes: [expect.stringMatching(/^1 object left/)],
+    });
+  });
+
   it('checks a folder of manifests below a Chart.yaml for itself', async () => {
     const box = await lab();
     await box.applyAs('hotfix', configMap({ mode: 'slow' }));

@@ -13,7 +13,7 @@ import { DryRuns } from './dry-runs';
 import { Members } from './members';
 import { Owners } from './owners/owners';
 import { ObjectPredictor } from './predict-object';
-import { Departures } from './departures';
+import { RemovalReader } from './removals/reader';
 
 export type ObjectNews =
   | { type: 'changed'; events: FieldEvent[] }
@@ -30,7 +30,7 @@ export class ConnectedCluster {
   readonly tools: Tools;
   readonly members: Members;
   readonly predictor: ObjectPredictor;
-  readonly departures: Departures;
+  readonly removalReader: RemovalReader;
   private readonly schemas = new Revision();
   private readonly closing = new AbortController();
   private isWatchingSchemas = false;
@@ -46,7 +46,7 @@ export class ConnectedCluster {
     this.owners = new Owners(cluster, this.closing.signal);
     this.tools = new Tools(cluster, thorough, this.closing.signal);
     this.members = new Members(cluster, this.objects, schemas);
-    this.departures = new Departures(cluster, this.objects, this.owners, thorough);
+    this.removalReader = new RemovalReader(cluster, this.objects, this.owners, thorough);
     this.predictor = new ObjectPredictor({
       cluster,
       objects: this.objects,

@@ -139,7 +139,12 @@ export class Documents {
     const standIn: RenderedObject = { object: { apiVersion, kind, metadata }, file: name, locate: () => wholeOf(name) };
     const objects = written.objects.length > 0 ? written.objects : [standIn];
     return {
-      ...{ ...scope, rendered: { ...written, objects }, inFocus: objects, problems: [], hasMistakes: false, inputs },
+      ...scope,
+      rendered: { ...written, objects },
+      inFocus: objects,
+      problems: [],
+      hasMistakes: false,
+      inputs,
       label: { key: name, name },
       settings: policy.applySettings(name, noRules),
       link: await connections.linkTo(origin, inputs),

@@ -44,7 +44,12 @@ export async function loadSet(
   const inFocus = focus ? [...new Set(focus.flatMap((file) => rendered.objectsFrom(file)))] : rendered.objects;
   const { choice, namespace } = policy.applySettings(ruledBy, rules);
   return {
-    ...{ set, ruledBy, focus, rendered, inFocus, inputs },
+    set,
+    ruledBy,
+    focus,
+    rendered,
+    inFocus,
+    inputs,
     label: { key: keyOf(set), name: workspace.nameOf(set.path), overlay: overlayOf(set) },
     settings: { choice, namespace: set.namespace ?? namespace },
     problems: obstacles ?? problemsInFocus(scope, rendered, inFocus),

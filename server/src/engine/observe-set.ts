@@ -10,6 +10,7 @@ import type { SetId } from '../core/tools/plan';
 import { markedSetOf } from '../core/tools/registry';
 import { filesOf, isPlain } from '../workspace/apply-set';
 import type { ConnectedCluster } from './connected-cluster';
+import { formerObjectsOf } from './former-objects';
 import type { LoadedSet } from './load-set';
 import type { Member } from './members';
 import type { Services } from './services';
@@ -67,14 +68,15 @@ export async function observeSet(
   return { ...loaded, cluster, members, inFocus, live, hasUnread, inventories };
 }
 
-/** What tells of a plain set whose own objects are all new: the rest of its folder, or what the folder held before. */
+/** What tells of a set whose own objects are all new: the rest of its folder, or what it held before. */
 async function objectsAround(
   { set }: LoadedSet,
-  { workspace, policy }: Services,
+  services: Services,
   inputs: Inputs,
-): Promise<RenderedObject[]> {
+): Promise<readonly RenderedObject[]> {
+  if (!set.isPartial) return formerObjectsOf(set, services, inputs);
   if (!isPlain(set)) return [];
-  if (!set.isPartial) return policy.isTrusted ? workspace.formerObjects.in(set.path, inputs) : [];
+  const { workspace } = services;
   const own = new Set(filesOf(set));
   const siblings = (await workspace.layoutAround(set.path, inputs).plainFilesIn(set.path)).filter(
     (file) => !own.has(file),

@@ -4,29 +4,29 @@ import { isDeployed } from './deployed';
 import type { Member } from './members';
 import type { ObservedSet } from './observe-set';
 
-export interface Holder {
+export interface Membership {
   set: ObservedSet;
   member: Member;
 }
 
 /** The sets that are checked together in one cluster, and which of them hold each object. */
 export class Peers {
-  private readonly holders: ReadonlyMap<string, Holder[]>;
-  private readonly rivalries = new Map<ObservedSet, Map<ObservedSet, boolean>>();
+  private readonly memberships: ReadonlyMap<string, Membership[]>;
+  private readonly verdicts = new Map<ObservedSet, Map<ObservedSet, boolean>>();
 
   constructor(sets: readonly ObservedSet[]) {
-    const all = sets.flatMap((set) => set.members.filter(isClaim).map((member) => ({ set, member })));
-    this.holders = groupBy(all, ({ member }) => member.identity);
+    const all = sets.flatMap((set) => set.members.filter(counts).map((member) => ({ set, member })));
+    this.memberships = groupBy(all, ({ member }) => member.identity);
   }
 
   /** In the order in which they are applied. */
-  holdersOf(identity: string): readonly Holder[] {
-    return this.holders.get(identity) ?? [];
+  membershipsOf(identity: string): readonly Membership[] {
+    return this.memberships.get(identity) ?? [];
   }
 
   /** Whether two sets that share an object are both meant for this cluster. */
   areRivals(one: ObservedSet, other: ObservedSet): boolean {
-    const known = entryOf(this.rivalries, one, () => new Map<ObservedSet, boolean>());
+    const known = entryOf(this.verdicts, one, () => new Map<ObservedSet, boolean>());
     return entryOf(known, other, () => {
       // Rules that give the files of one folder different appliers share the object on purpose.
       if (isPlain(one.set) && one.set.path === other.set.path) return false;
@@ -43,11 +43,11 @@ export class Peers {
   }
 
   private holds(set: ObservedSet, { identity }: Member): boolean {
-    return this.holdersOf(identity).some((holder) => holder.set === set);
+    return this.membershipsOf(identity).some((each) => each.set === set);
   }
 }
 
 /** An object without a name is a new one each time. One with a uid was dumped from a cluster, and is nobody's source. */
-function isClaim({ manifest: { metadata } }: Member): boolean {
+function counts({ manifest: { metadata } }: Member): boolean {
   return Boolean(metadata.name) && !metadata.uid;
 }

@@ -154,7 +154,16 @@ export class ObjectPredictor {
     const advice = [autoscaler?.name, autoscaler?.range, absence, references, toolFacts.ignoreRules, rivals];
     const findings = this.findings.get(manifest, [plan, outcome, live.history, history.length, ...advice], () =>
       findingsOnObject({
-        ...{ manifest, live: object, shape, plan, autoscaler, history, absence, references, rivals, ...toolFacts },
+        manifest,
+        live: object,
+        shape,
+        plan,
+        autoscaler,
+        history,
+        absence,
+        references,
+        rivals,
+        ...toolFacts,
         outcome: outcome ?? localOutcome({ doubts: [{ message: noSchemaMessage(cluster, manifest) }] }),
         invocation: { ...cluster.destination, namespace, source },
       }),
@@ -164,7 +173,15 @@ export class ObjectPredictor {
         ? [unchecked(`The dry run failed, so admission and validation were not consulted. ${obstacle.message}`)]
         : [];
     return {
-      ...{ state: 'predicted', rendered, manifest, address, live, shape, plan, outcome, autoscaler },
+      state: 'predicted',
+      rendered,
+      manifest,
+      address,
+      live,
+      shape,
+      plan,
+      outcome,
+      autoscaler,
       findings: [...findings, ...failed],
       dryRunObstacle: obstacle,
     };

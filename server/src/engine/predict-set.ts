@@ -16,9 +16,9 @@ import type { ObservedSet } from './observe-set';
 import type { Peers } from './peers';
 import { placeFinding, placeProblem, placeRemoval, withoutSilenced } from './placement';
 import type { Circumstances } from './predict-object';
-import { removalsFrom } from './removals';
+import { removalsFrom, withinFocus } from './removals';
 import { liveOf, type ObjectResult, type PlacedFinding, type SetResult, uncheckedResult } from './results';
-import { type Claim, claimsOn } from './rivals';
+import { type Rivalry, rivalriesOver } from './rivals';
 import type { Services } from './services';
 
 /** What the sets that are checked together share. */
@@ -27,6 +27,8 @@ export interface Occasion {
   peers: Peers;
   eagerness: Eagerness;
   inputs: Inputs;
+  /** Set where only the removals that the files in focus account for are wanted. */
+  isNarrow?: boolean;
   signal?: AbortSignal;
   onPredicted?: () => void;
 }
@@ -39,16 +41,18 @@ const mostConsulted = 8;
 export async function predictSet(observed: ObservedSet, occasion: Occasion, services: Services): Promise<SetResult> {
   const { peers, inputs } = occasion;
   const match = matchOf(observed);
-  const claims = observed.inFocus.map((member) => claimsOn(member, observed, match, peers, services.workspace));
-  const [objects, { removals, problems, notes }] = await Promise.all([
-    predictObjects(observed, occasion, services, claims),
+  const rivalries = observed.inFocus.map((member) => rivalriesOver(member, observed, match, peers, services.workspace));
+  const [objects, left] = await Promise.all([
+    predictObjects(observed, occasion, services, rivalries),
     removalsFrom(observed, match, peers, services, inputs),
   ]);
+  const { removals, problems, notes } = occasion.isNarrow ? withinFocus(left, observed) : left;
 
   const setOf: SetResult['setOf'] = (result) => match.setOf(liveOf(result)?.object);
   const onObjects = objects.flatMap((result, index) =>
     result.findings.map((finding): PlacedFinding => {
-      const others = finding.code === 'claimed-twice' ? claims[index]?.flatMap(({ location }) => location ?? []) : [];
+      const others =
+        finding.code === 'claimed-twice' ? rivalries[index]?.flatMap(({ location }) => location ?? []) : [];
       return { ...placeFinding(finding, result, others), set: setOf(result) };
     }),
   );
@@ -64,12 +68,15 @@ export async function predictObjects(
   observed: ObservedSet,
   occasion: Omit<Occasion, 'peers'>,
   { policy }: Services,
-  claims: readonly Claim[][] = [],
+  rivalries: readonly Rivalry[][] = [],
 ): Promise<ObjectResult[]> {
   const { set, settings, cluster, inFocus } = observed;
   const { declared, eagerness, inputs, signal, onPredicted } = occasion;
   const common: Circumstances = {
-    ...{ ...settings, declared, declaredSet: set.id, inputs },
+    ...settings,
+    declared,
+    declaredSet: set.id,
+    inputs,
     eagerness: policy.allowsDryRuns ? eagerness : 'never',
     isTyping: eagerness === 'recall',
   };
@@ -77,7 +84,7 @@ export async function predictObjects(
   const predict = async (member: Member, index: number): Promise<ObjectResult> => {
     if (index >= mostAtOnce) await nextTurn();
     signal?.throwIfAborted();
-    const rivals = claims[index]?.length ? claims[index].map(({ rival }) => rival) : undefined;
+    const rivals = rivalries[index]?.length ? rivalries[index].map(({ rival }) => rival) : undefined;
     const source = kubectlArguments(set, member.rendered.file);
     const result = await cluster.predictor.predict(member, { ...common, usual, rivals, source });
     onPredicted?.();

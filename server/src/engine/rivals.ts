@@ -10,30 +10,36 @@ import type { Workspace } from '../workspace/workspace';
 import type { Match } from './match';
 import type { Member } from './members';
 import type { ObservedSet } from './observe-set';
-import type { Holder, Peers } from './peers';
+import type { Membership, Peers } from './peers';
 
 /** Another claim on an object, and where it is written. */
-export interface Claim {
+export interface Rivalry {
   rival: Rival;
   location?: Location;
 }
 
 /** Who else claims a member of a set. */
-export function claimsOn(member: Member, set: ObservedSet, match: Match, peers: Peers, workspace: Workspace): Claim[] {
-  const holders = peers.holdersOf(member.identity);
-  const isHolder = holders.some((holder) => holder.member === member);
+export function rivalriesOver(
+  member: Member,
+  set: ObservedSet,
+  match: Match,
+  peers: Peers,
+  workspace: Workspace,
+): Rivalry[] {
+  const memberships = peers.membershipsOf(member.identity);
+  const isCounted = memberships.some((each) => each.member === member);
   const inFiles =
-    isHolder && holders.length > 1
-      ? [...claimsWithin(member, set, holders), ...claimsOfOthers(set, holders, peers, workspace)]
+    isCounted && memberships.length > 1
+      ? [...withinSet(member, set, memberships), ...withOtherSets(set, memberships, peers, workspace)]
       : [];
-  return inFiles.length > 0 ? inFiles : claimOfMark(member, set, match);
+  return inFiles.length > 0 ? inFiles : withMarkedSet(member, set, match);
 }
 
 /** One finding says it, on the last of the copies that the user has asked about. */
-function claimsWithin(member: Member, set: ObservedSet, holders: readonly Holder[]): Claim[] {
-  const copies = holders.filter((holder) => holder.set === set).map((holder) => holder.member);
+function withinSet(member: Member, set: ObservedSet, memberships: readonly Membership[]): Rivalry[] {
+  const copies = memberships.filter((each) => each.set === set).map((each) => each.member);
   if (copies.length < 2 || copies.findLast((copy) => set.inFocus.includes(copy)) !== member) return [];
-  return copies.flatMap((copy, index): Claim[] => {
+  return copies.flatMap((copy, index): Rivalry[] => {
     if (equal(copy.manifest, member.manifest)) return [];
     const location = nameOf(copy);
     const place =
@@ -45,8 +51,13 @@ function claimsWithin(member: Member, set: ObservedSet, holders: readonly Holder
   });
 }
 
-function claimsOfOthers(own: ObservedSet, holders: readonly Holder[], peers: Peers, workspace: Workspace): Claim[] {
-  return holders
+function withOtherSets(
+  own: ObservedSet,
+  memberships: readonly Membership[],
+  peers: Peers,
+  workspace: Workspace,
+): Rivalry[] {
+  return memberships
     .filter(({ set }) => set !== own && peers.areRivals(own, set))
     .map(({ set, member }) => {
       const name = isPlain(set.set) ? workspace.nameOf(member.rendered.file) : set.label.name;
@@ -55,7 +66,7 @@ function claimsOfOthers(own: ObservedSet, holders: readonly Holder[], peers: Pee
 }
 
 /** Files of one folder can be applied as separate sets, so a set that lies wholly within these files is no rival. */
-function claimOfMark(member: Member, { live, inventories }: ObservedSet, { main, shares }: Match): Claim[] {
+function withMarkedSet(member: Member, { live, inventories }: ObservedSet, { main, shares }: Match): Rivalry[] {
   const object = main && inventories.size > 1 ? live.get(member) : undefined;
   const mark = object && markedSetOf(object);
   const inventory = mark && inventories.get(setKey(mark));

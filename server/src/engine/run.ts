@@ -1,4 +1,3 @@
-import path from 'node:path';
 import pLimit from 'p-limit';
 import { Failure } from '../core/failure';
 import { entryOf, groupBy } from '../core/maps';
@@ -6,19 +5,16 @@ import { idOf } from '../core/object';
 import { Inputs } from '../core/revisions';
 import { Declared } from '../core/sets/declared';
 import { identityOf } from '../core/sets/identity';
-import { wholeOf } from '../core/sets/rendered';
-import { isBelow } from '../workspace/disk';
-import { projectFileName } from '../workspace/project';
 import type { ClusterInfo, ConnectedCluster } from './connected-cluster';
-import { isDeployed, isDeployedBase } from './deployed';
-import { type LoadedSet, loadSet } from './load-set';
-import { type ObservedSet, observeSet } from './observe-set';
+import { countPassedOver, emptyTargets, type Job, selectDeployed } from './jobs';
+import { loadSet } from './load-set';
+import { observeSet } from './observe-set';
 import { Peers } from './peers';
 import { placeProblem } from './placement';
 import { predictSet, uncheckedSet } from './predict-set';
 import type { PlacedFinding, SetResult } from './results';
 import type { Services } from './services';
-import { type Candidate, setsOf } from './sets';
+import { setsOf } from './sets';
 
 export interface RunOptions {
   /** Set where the user has named the paths, so that one with nothing to check is a problem. */
@@ -41,17 +37,7 @@ export interface Run {
   clusters: readonly ClusterInfo[];
 }
 
-/** One candidate on its way through a run. */
-interface Job {
-  candidate: Candidate;
-  loaded: LoadedSet;
-  observed?: ObservedSet;
-  result?: SetResult;
-}
-
 const setsAtOnce = 32;
-const editorFolders = ['.vscode', '.idea', '.zed', '.devcontainer'];
-const nothingFound = 'This holds or renders no Kubernetes object, so nothing was checked.';
 
 /** What a later run needs of an earlier one. Its inputs keep the parsed files in their caches. */
 const histories = new WeakMap<Run, { jobs: Map<string, Job>; inputs: Inputs }>();
@@ -72,14 +58,11 @@ export async function checkPaths(paths: readonly string[], options: RunOptions, 
   const { checked, notDeployed } = selectDeployed(jobs);
   const sets = withoutRepeatedRemovals(await predictAll(checked, options, services, inputs));
 
-  const empty = options.isNamed
-    ? emptyTargets(targets, checked).map((target) => ({ ...wholeOf(target), message: nothingFound }))
-    : [];
+  const empty = options.isNamed ? emptyTargets(targets, checked) : [];
   const run: Run = {
     sets,
     findings: [...problems.map(placeProblem), ...sets.flatMap(({ findings }) => findings), ...empty.map(placeProblem)],
-    passedOver: checked.flatMap(({ loaded }) => loaded.rendered.passedOver ?? []).filter((file) => !isSettings(file))
-      .length,
+    passedOver: countPassedOver(checked),
     notDeployed: notDeployed.map(({ loaded }) => loaded.set.path),
     clusters: [...new Set(checked.flatMap(({ observed }) => observed?.cluster ?? []))].map(({ info }) => info),
   };
@@ -117,27 +100,6 @@ async function observeAll(jobs: readonly Job[], services: Services, inputs: Inpu
   await Promise.all(observing);
 }
 
-/** An overlay that a path merely leads to is passed over if it is not in the cluster, while something else there is. */
-function selectDeployed(jobs: readonly Job[]): { checked: Job[]; notDeployed: Job[] } {
-  const overlays = jobs.flatMap(({ candidate, observed }) =>
-    candidate.standing !== 'base' && observed?.label.overlay ? observed : [],
-  );
-  const inUse = jobs.filter(({ candidate: { standing, targets, set }, observed }) => {
-    const isAsked = targets.some((target) => !isBelow(set.path, target));
-    return standing !== 'base' || (observed !== undefined && isDeployedBase(observed, overlays, isAsked));
-  });
-  const fruitful = new Set(
-    inUse.flatMap(({ candidate, observed }) => (observed && isDeployed(observed) ? candidate.targets : [])),
-  );
-  const isPassedOver = ({ candidate, observed }: Job): boolean =>
-    candidate.standing === 'found' &&
-    observed !== undefined &&
-    !observed.hasUnread &&
-    !isDeployed(observed) &&
-    candidate.targets.every((target) => fruitful.has(target));
-  return { checked: inUse.filter((job) => !isPassedOver(job)), notDeployed: inUse.filter(isPassedOver) };
-}
-
 async function predictAll(
   jobs: readonly Job[],
   options: RunOptions,
@@ -151,7 +113,10 @@ async function predictAll(
   const occasions = new Map(
     byCluster(jobs).map(([cluster, group]) => {
       const peers = new Peers(group.flatMap(({ observed }) => observed ?? []));
-      return [cluster, { declared: declaredBy(group), peers, eagerness: 'ask', inputs, signal, onPredicted } as const];
+      return [
+        cluster,
+        { declared: declaredBy(group), peers, eagerness: 'ask', isNarrow: true, inputs, signal, onPredicted } as const,
+      ];
     }),
   );
   return someAtOnce(jobs, async (job) => {
@@ -176,19 +141,4 @@ function withoutRepeatedRemovals(sets: readonly SetResult[]): SetResult[] {
     );
     return { ...set, removals, findings };
   });
-}
-
-/** The named paths that gave no object. Like kubectl, it lets a file of comments pass beside a path that gave one. */
-function emptyTargets(targets: readonly string[], jobs: readonly Job[]): string[] {
-  const fruitful = jobs.filter(
-    ({ loaded, result }) => loaded.inFocus.length + loaded.problems.length > 0 || result?.removals.length,
-  );
-  const excused = fruitful.length > 0 ? jobs.flatMap(({ loaded }) => loaded.rendered.passedOver ?? []) : [];
-  const settled = new Set([...fruitful.flatMap(({ candidate }) => candidate.targets), ...excused]);
-  return targets.filter((target) => !settled.has(target));
-}
-
-/** Nobody takes these for manifests, so they are not worth counting. */
-function isSettings(file: string): boolean {
-  return path.basename(file) === projectFileName || editorFolders.includes(path.basename(path.dirname(file)));
 }

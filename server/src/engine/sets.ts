@@ -17,7 +17,7 @@ export interface Candidate extends Scope {
   /** The paths that have led to it. */
   targets: readonly string[];
   /** `found` is an overlay that counts if it is deployed; `base` is one that others build on. */
-  standing: 'wanted' | 'found' | 'base';
+  ground: 'wanted' | 'found' | 'base';
   /** Why it has nothing to render. */
   obstacle?: Problem;
 }
@@ -51,7 +51,7 @@ export async function setsOf(paths: readonly string[], services: Services, input
 
   const wanted = (scope: Scope, leadsTo: (contents: Contents) => boolean): Candidate => ({
     ...scope,
-    standing: 'wanted',
+    ground: 'wanted',
     targets: all.filter(leadsTo).map(({ target }) => target),
   });
   const distinct = (part: 'charts' | 'unusedComponents'): string[] => [...new Set(all.flatMap((each) => each[part]))];
@@ -78,7 +78,7 @@ async function plainCandidates(all: readonly Contents[], services: Services, inp
     const targets = filesOf(scope.set).flatMap(
       (file) => byFile.get(file)?.map(({ contents }) => contents.target) ?? [],
     );
-    return { ...scope, standing: 'wanted', targets: [...new Set(targets)] };
+    return { ...scope, ground: 'wanted', targets: [...new Set(targets)] };
   });
 }
 
@@ -93,7 +93,7 @@ function overlayCandidates(all: readonly Contents[]): Candidate[] {
     const focus = isAll || isNamed ? undefined : group.flatMap(({ contents }) => contents.focus);
     const isBase = group.every((each) => each.isBase);
     const targets = group.map(({ contents }) => contents.target);
-    return { ...overlayScope(folder, focus), targets, standing: isBase ? 'base' : isNamed ? 'wanted' : 'found' };
+    return { ...overlayScope(folder, focus), targets, ground: isBase ? 'base' : isNamed ? 'wanted' : 'found' };
   });
 }
 

@@ -1,6 +1,6 @@
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { messageOf } from '../core/failure';
-import { isBehind, isDisconnected, isFailing, placeProblem, standingOf } from '../engine';
+import { isBehind, isDisconnected, isFailing, placeProblem, statusOf } from '../engine';
 import type { ServerContext } from './context';
 import { Debouncer } from './debouncer';
 import { DiagnosticsBoard } from './diagnostics-board';
@@ -163,7 +163,7 @@ export class OpenFiles {
     this.board.show(view, hasOwnInterface);
     if (hasOwnInterface) {
       const { offer, origin } = link ?? {};
-      notify(connection, 'kubeOwnership/status', { uri, ...standingOf(view), offer, origin, overlay, chart });
+      notify(connection, 'kubeOwnership/status', { uri, ...statusOf(view), offer, origin, overlay, chart });
     }
     if (isBehind(view)) notify(connection, 'kubeOwnership/contentChanged', { uri });
     if (!link && !obstacle && !overlay) return;

@@ -1,15 +1,19 @@
 import path from 'node:path';
 import { readManifests } from '../core/manifest/read';
-import { Cache, type Inputs, type Revision } from '../core/revisions';
+import { Cache, Inputs, type Revision } from '../core/revisions';
 import { asWritten, type RenderedObject } from '../core/sets/rendered';
+import type { ApplySet } from './apply-set';
 import { isManifestName } from './disk';
-import type { Files } from './files';
+import { Files } from './files';
 import { committedVersions, repositoryOf } from './git';
+import { isKustomizationName } from './kustomize/kustomization';
+import { Manifests } from './manifests';
+import { type Permissions, Renderer } from './render/renderer';
 
-/** What the files of a folder declared before the user's changes: as they were committed, and as they were saved. */
+/** What a set held before the user's changes: as it was committed, or as it was saved. Without changes, nothing. */
 export class FormerObjects {
-  private readonly committed = new Cache<Promise<RenderedObject[]>>();
-  private readonly saved = new Cache<Promise<readonly RenderedObject[]>>();
+  private readonly texts = new Cache<Promise<Map<string, string>>>();
+  private readonly objects = new Cache<Promise<readonly RenderedObject[]>>();
 
   /** A commit changes no file that we read, so Git is asked again when `revision` advances. */
   constructor(
@@ -18,30 +22,57 @@ export class FormerObjects {
     private readonly revision: Revision,
   ) {}
 
-  /** Only the files that may have changed are read. */
-  async in(folder: string, inputs: Inputs): Promise<RenderedObject[]> {
+  /** Those of the files of a folder that may have changed. */
+  async inFolder(folder: string, inputs: Inputs): Promise<RenderedObject[]> {
     const reader = this.files.reader(inputs);
     const listing = await reader.find(folder, isManifestName, 0).catch(() => []);
     const saved = listing.filter((file) => reader.isOpen(file)).map((file) => this.asSaved(file, inputs));
-    return (await Promise.all([this.asCommitted(folder, inputs), ...saved])).flat();
+    const committed = this.objects.get(`folder ${folder}`, inputs, async (own) =>
+      [...(await this.committedTexts(folder, own))].flatMap(([file, text]) => objectsIn(file, text)),
+    );
+    return (await Promise.all([committed, ...saved])).flat();
   }
 
   asSaved(file: string, inputs: Inputs): Promise<readonly RenderedObject[]> {
-    return this.saved.get(file, inputs, async (own) => {
+    return this.objects.get(`file ${file}`, inputs, async (own) => {
       const reading = this.files.reader(own, 'saved').textIfManifest(file);
       return objectsIn(file, await reading.catch(() => ''));
     });
   }
 
-  private asCommitted(folder: string, inputs: Inputs): Promise<RenderedObject[]> {
-    return this.committed.get(folder, inputs, async (own) => {
+  /** Renders a set as it was. `used` are the files that it reads now. */
+  async ofRender(
+    set: ApplySet,
+    used: readonly string[],
+    permissions: Permissions,
+    inputs: Inputs,
+  ): Promise<readonly RenderedObject[]> {
+    const folders = [...new Set(used.map((file) => path.dirname(file)))];
+    const committedIn = async (own: Inputs): Promise<[string, string][]> =>
+      (await Promise.all(folders.map((folder) => this.committedTexts(folder, own)))).flatMap((texts) => [...texts]);
+    const reader = this.files.reader(inputs);
+    const unsaved = await Promise.all(used.map((file) => reader.unsavedText(file)));
+    if (unsaved.every((text) => text === undefined) && (await committedIn(inputs)).length === 0) return [];
+
+    return this.objects.get(JSON.stringify([set, permissions]), inputs, async (own) => {
+      const before = new Files();
+      for (const [file, text] of await committedIn(own)) before.setText(file, text);
+      for (const file of used) await this.files.reader(own).note(file);
+      const renderer = new Renderer(before, new Manifests(before), this.env, () => undefined);
+      return (await renderer.render(set, permissions, new Inputs())).objects;
+    });
+  }
+
+  private committedTexts(folder: string, inputs: Inputs): Promise<Map<string, string>> {
+    return this.texts.get(folder, inputs, async (own) => {
       own.add(this.revision);
       const reader = this.files.reader(own, 'saved');
-      if (!(await repositoryOf(folder, reader))) return [];
-      for (const file of await reader.find(folder, isManifestName, 0).catch(() => [])) await reader.note(file);
-      const isWanted = (name: string): boolean => isManifestName(name) && !name.includes('/');
+      if (!(await repositoryOf(folder, reader))) return new Map();
+      const isWanted = (name: string): boolean =>
+        !name.includes('/') && (isManifestName(name) || isKustomizationName(name));
+      for (const file of await reader.find(folder, isWanted, 0).catch(() => [])) await reader.note(file);
       const versions = await committedVersions(folder, isWanted, this.env);
-      return [...versions].flatMap(([name, text]) => objectsIn(path.join(folder, name), text));
+      return new Map([...versions].map(([name, text]) => [path.join(folder, name), text]));
     });
   }
 }

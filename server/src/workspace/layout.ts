@@ -51,6 +51,10 @@ export class Layout {
     return this.users.basesOf(overlays, (used) => used === file);
   }
 
+  filesUsedBy(overlay: string): Promise<string[]> {
+    return this.users.filesUsedBy(overlay);
+  }
+
   /** The files directly in a folder that no kustomization uses and no chart renders. */
   plainFilesIn(folder: string): Promise<string[]> {
     return entryOf(this.plainFiles, folder, async () => {

@@ -28,7 +28,7 @@ export class Workspace {
     onChange: () => void,
   ) {
     this.formerObjects = new FormerObjects(this.files, env, thorough);
-    this.renderer = new Renderer(this.files, this.manifests, env, onChange);
+    this.renderer = new Renderer(this.files, this.manifests, env, onChange, thorough);
   }
 
   roots(inputs?: Inputs): readonly string[] {

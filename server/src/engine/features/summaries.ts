@@ -28,7 +28,7 @@ export interface Written {
   result: ObjectResult;
 }
 
-export interface Standing {
+export interface DocumentStatus {
   /** `idle` is a document with nothing to check. */
   state: 'idle' | 'checked' | 'unchecked' | 'disconnected';
   /** Why the document, or a part of it, is not checked. */
@@ -62,7 +62,7 @@ export function summaryOf(result: ObjectResult): string | undefined {
   return [live.object ? countOf(names.size, 'manager') : 'New object', ...counts, ...caveat].join(', ');
 }
 
-export function standingOf(document: DocumentResult): Standing {
+export function statusOf(document: DocumentResult): DocumentStatus {
   const { link, obstacle, objects, findings } = document;
   const problem =
     obstacle ??
@@ -82,15 +82,15 @@ export function standingOf(document: DocumentResult): Standing {
   };
 }
 
-/** An editor that shows the standing needs no squiggle to say that it is not connected. */
-export function findingsToShow(document: DocumentResult, showsStanding: boolean): PlacedFinding[] {
+/** An editor that shows the status needs no squiggle to say that it is not connected. */
+export function findingsToShow(document: DocumentResult, showsStatus: boolean): PlacedFinding[] {
   const { name, text, syntax, findings, obstacle, isLive } = document;
   if (isLive) return [];
   const anchor = syntax.manifests[0]?.locate([]).anchor ?? syntax.unreadable[0]?.span ?? { start: 0, end: 0 };
   const atTop = (message: string): PlacedFinding => placeProblem({ message, file: name, text, anchor });
 
-  if (obstacle) return showsStanding ? [] : [atTop(obstacle)];
-  if (showsStanding && isDisconnected(document)) return findings.filter(({ result }) => !result);
+  if (obstacle) return showsStatus ? [] : [atTop(obstacle)];
+  if (showsStatus && isDisconnected(document)) return findings.filter(({ result }) => !result);
   const staleness = stalenessOf(document);
   return [...withoutRepeats(findings), ...(staleness ? [atTop(staleness)] : [])];
 }

@@ -15,6 +15,8 @@ export function omissionOf(
   { top, byFolder }: Tree,
 ): Location | undefined {
   const deletion = resources.find((resource) => resource.deletedBy && wouldBe(resource, id))?.deletedBy;
+  // Its file is still listed, so the edit is in that file.
+  if (!deletion && resources.some(({ declaration }) => declaration.source.file === formerFile)) return undefined;
   const nearestFirst = [...byFolder.values()]
     .filter(({ folder }) => formerFile !== undefined && isBelow(formerFile, folder))
     .sort((a, b) => b.folder.length - a.folder.length);

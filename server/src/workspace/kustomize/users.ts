@@ -51,6 +51,11 @@ export class KustomizationUsers {
     return [...bases];
   }
 
+  async filesUsedBy(folder: string): Promise<string[]> {
+    const top = await this.reader.read(folder);
+    return top ? [...(await this.reachOf(top))] : [];
+  }
+
   /** A kustomization that builds on one outside the folder is an overlay, which the user asked for by name. */
   private async widened(file: string, users: string[] | undefined, folder: string): Promise<string[] | undefined> {
     if (!users || folder === this.root) return users;

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { asFailure } from '../../core/failure';
-import { Cache, type Inputs } from '../../core/revisions';
+import { Cache, type Inputs, Revision } from '../../core/revisions';
 import { notRendered, type Rendered, together, wholeOf } from '../../core/sets/rendered';
 import { type ApplySet, declarationOf, type RenderStep } from '../apply-set';
 import type { Files } from '../files';
@@ -21,11 +21,13 @@ export class Renderer {
   private readonly running = pLimit(programsAtOnce);
   private overlays?: Promise<Overlays>;
 
+  /** A step that has failed, perhaps for want of a program, is run again when `retry` advances. */
   constructor(
     private readonly files: Files,
     private readonly manifests: Manifests,
     private readonly env: NodeJS.ProcessEnv,
     private readonly onChange: () => void,
+    private readonly retry = new Revision(),
   ) {}
 
   /** What cannot be rendered is a problem of the result. */
@@ -40,7 +42,12 @@ export class Renderer {
 
   /** Rejects with a Failure where the step gives nothing at all. */
   private renderStep(step: RenderStep, permissions: Permissions, inputs: Inputs): Promise<Rendered> {
-    return this.steps.get(JSON.stringify([step, permissions]), inputs, (own) => this.run(step, permissions, own));
+    return this.steps.get(JSON.stringify([step, permissions]), inputs, (own) =>
+      this.run(step, permissions, own).catch((error: unknown) => {
+        own.add(this.retry);
+        throw error;
+      }),
+    );
   }
 
   private async run(step: RenderStep, { allowRemote }: Permissions, inputs: Inputs): Promise<Rendered> {

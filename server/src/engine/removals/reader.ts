@@ -1,15 +1,15 @@
 import { LRUCache } from 'lru-cache';
-import type { Cluster } from '../cluster/cluster';
-import type { LiveObjects } from '../cluster/live-objects';
-import { entryOf } from '../core/maps';
-import { idOf, type KubeObject, type ObjectId } from '../core/object';
-import type { Fallout } from '../core/owners/fallout';
-import type { Policy } from '../core/owners/policy';
-import { type Inputs, perRevision, type Revision } from '../core/revisions';
-import type { Owners } from './owners/owners';
+import type { Cluster } from '../../cluster/cluster';
+import type { LiveObjects } from '../../cluster/live-objects';
+import { entryOf } from '../../core/maps';
+import { idOf, type KubeObject, type ObjectId } from '../../core/object';
+import type { Fallout } from '../../core/owners/fallout';
+import type { Policy } from '../../core/owners/policy';
+import { type Inputs, perRevision, type Revision } from '../../core/revisions';
+import type { Owners } from '../owners/owners';
 
 /** Reads what one cluster has of the objects that leave their sets. */
-export class Departures {
+export class RemovalReader {
   private readonly fallouts: () => LRUCache<string, Promise<Fallout[]>>;
 
   /** Simulating a deletion searches whole namespaces, so it is repeated only when `revision` advances. */

@@ -1,19 +1,19 @@
-import { asFailure, Failure } from '../core/failure';
-import { findingsOnRemoval } from '../core/findings/registry';
-import type { KubeObject } from '../core/object';
-import type { Inputs } from '../core/revisions';
-import { setTitle } from '../core/sets/identity';
-import type { Inventory } from '../core/sets/inventory';
-import { objectsNaming } from '../core/sets/mentions';
-import { type Location, type Problem, wholeOf } from '../core/sets/rendered';
-import { listOf } from '../core/text/phrases';
-import { declarationOf } from '../workspace/apply-set';
-import { type Departed, departedFrom } from './departed';
-import type { Match } from './match';
-import type { ObservedSet } from './observe-set';
-import type { Peers } from './peers';
-import type { Removal } from './results';
-import type { Services } from './services';
+import { asFailure, Failure } from '../../core/failure';
+import { findingsOnRemoval } from '../../core/findings/registry';
+import type { KubeObject } from '../../core/object';
+import type { Inputs } from '../../core/revisions';
+import { setTitle } from '../../core/sets/identity';
+import type { Inventory } from '../../core/sets/inventory';
+import { objectsNaming } from '../../core/sets/mentions';
+import { type Location, type Problem, wholeOf } from '../../core/sets/rendered';
+import { countOf, listOf } from '../../core/text/phrases';
+import { declarationOf } from '../../workspace/apply-set';
+import { type Departed, departedFrom } from './certainty';
+import type { Match } from '../match';
+import type { ObservedSet } from '../observe-set';
+import type { Peers } from '../peers';
+import type { Removal } from '../results';
+import type { Services } from '../services';
 
 export interface Removals {
   removals: Removal[];
@@ -44,6 +44,17 @@ export async function removalsFrom(
   return all;
 }
 
+/** Keeps the removals that the files in focus account for, and counts the others. */
+export function withinFocus(all: Removals, { focus, label }: ObservedSet): Removals {
+  if (!focus) return all;
+  const removals = all.removals.filter(({ location, formerFile = location.file }) =>
+    [location.file, formerFile].some((file) => focus.includes(file)),
+  );
+  const others = all.removals.length - removals.length;
+  const note = `${countOf(others, 'object')} left ${label.name} through other files. Check all of it to see what is pruned.`;
+  return { ...all, removals, notes: others > 0 ? [...all.notes, note] : all.notes };
+}
+
 async function describe(
   departed: readonly Departed[],
   inventory: Inventory,
@@ -57,7 +68,7 @@ async function describe(
     departed.map(async (each) => {
       const namedBy = objectsNaming(each.id, remaining);
       const location = await locate(each, namedBy, observed, services, inputs);
-      return { ...each, namedBy, location, live: await cluster.departures.liveOf(each.id, inputs).catch(asFailure) };
+      return { ...each, namedBy, location, live: await cluster.removalReader.liveOf(each.id, inputs).catch(asFailure) };
     }),
   );
   const problems = found.flatMap(({ id, live, location }) =>
@@ -70,7 +81,7 @@ async function describe(
       ? []
       : { ...rest, live, pruning: inventory.pruningOf(live, cluster.info.destination) },
   );
-  const fallouts = await cluster.departures.falloutOf(
+  const fallouts = await cluster.removalReader.falloutOf(
     leaving.flatMap(({ live, pruning }) => (pruning.action === 'delete' ? { live, cascade: pruning.cascade } : [])),
   );
   const removals = leaving.map(({ live, pruning, namedBy, location, formerFile }): Removal => {

@@ -1,18 +1,19 @@
 import path from 'node:path';
-import { Failure } from '../core/failure';
-import { groupKindOf, idOf, type ObjectId } from '../core/object';
-import type { Inputs } from '../core/revisions';
-import { identityOf, setTitle } from '../core/sets/identity';
-import type { Inventory } from '../core/sets/inventory';
-import type { RenderedObject } from '../core/sets/rendered';
-import { listOf } from '../core/text/phrases';
-import { isPlain } from '../workspace/apply-set';
-import { isBelow } from '../workspace/disk';
-import { repositoryOf } from '../workspace/git';
-import type { Match } from './match';
-import type { ObservedSet } from './observe-set';
-import type { Peers } from './peers';
-import type { Services } from './services';
+import { Failure } from '../../core/failure';
+import { groupKindOf, idOf, type ObjectId } from '../../core/object';
+import type { Inputs } from '../../core/revisions';
+import { identityOf, setTitle } from '../../core/sets/identity';
+import type { Inventory } from '../../core/sets/inventory';
+import type { RenderedObject } from '../../core/sets/rendered';
+import { listOf } from '../../core/text/phrases';
+import { isPlain } from '../../workspace/apply-set';
+import { isBelow } from '../../workspace/disk';
+import { repositoryOf } from '../../workspace/git';
+import { formerObjectsOf } from '../former-objects';
+import type { Match } from '../match';
+import type { ObservedSet } from '../observe-set';
+import type { Peers } from '../peers';
+import type { Services } from '../services';
 
 // A guess never announces a deletion. This file decides which of the members that the files lack have surely left.
 
@@ -39,12 +40,12 @@ export async function departedFrom(
   inputs: Inputs,
 ): Promise<{ departed: Departed[]; note?: string }> {
   const { observed, inventory, peers } = question;
-  const holdersOf = (id: ObjectId): ObservedSet[] => peers.holdersOf(identityOf(id)).map(({ set }) => set);
+  const membershipsOf = (id: ObjectId): ObservedSet[] => peers.membershipsOf(identityOf(id)).map(({ set }) => set);
   const held = new Set(observed.members.map(({ identity }) => identity));
   // Plain folders that share an inventory are applied together.
   const isPartner = ({ set, inventories }: ObservedSet): boolean =>
     isPlain(set) && [...inventories.values()].some(({ id }) => setTitle(id) === setTitle(inventory.id));
-  const missing = inventory.members.filter((id) => !held.has(identityOf(id)) && !holdersOf(id).some(isPartner));
+  const missing = inventory.members.filter((id) => !held.has(identityOf(id)) && !membershipsOf(id).some(isPartner));
   if (missing.length === 0) return { departed: [] };
 
   const noteOn = (ids: readonly ObjectId[], reason: string): string => {
@@ -68,41 +69,49 @@ function doubtAboutFiles({ set, rendered, members }: ObservedSet): string | unde
   return isIncomplete ? 'not all of them could be read' : undefined;
 }
 
+/** Where a missing member is declared. */
+interface Whereabouts extends Departed {
+  filesNow: string[];
+}
+
 async function surelyDeparted(
   missing: readonly ObjectId[],
-  { observed, inventory, match, peers }: Question,
+  question: Question,
   services: Services,
   inputs: Inputs,
 ): Promise<Departed[]> {
-  const { set, rendered } = observed;
-  const folders = new Set([set.path, ...rendered.objects.map(({ file }) => path.dirname(file))]);
+  const { set } = question.observed;
   const [before, now] = await Promise.all([
-    Promise.all([...folders].map((folder) => services.workspace.formerObjects.in(folder, inputs))),
+    formerObjectsOf(set, services, inputs),
     declarationsNear(missing, set.path, services, inputs),
   ]);
-  const traces = missing.map((id) => {
-    const filesOf = (objects: readonly RenderedObject[]): string[] =>
-      objects.filter((each) => declares(each, id)).map(({ file }) => file);
-    return { id, formerFile: filesOf(before.flat())[0], filesNow: filesOf(now) };
+  const filesOf = (id: ObjectId, objects: readonly RenderedObject[]): string[] =>
+    objects.filter((each) => declares(each, id)).map(({ file }) => file);
+  const all = missing.map((id) => ({ id, formerFile: filesOf(id, before)[0], filesNow: filesOf(id, now) }));
+  return isPlain(set) ? departedFromFolder(all, question) : departedFromRender(all, question);
+}
+
+/** A render is all that is applied, and a file that it no longer lists can stay where it was. */
+function departedFromRender(all: readonly Whereabouts[], { observed, inventory, match, peers }: Question): Departed[] {
+  const { set, rendered } = observed;
+  const folders = new Set([set.path, ...rendered.objects.map(({ file }) => path.dirname(file))]);
+  const isSole = match.shares.size === 1 && (match.shares.get(inventory) ?? 0) >= leastShare;
+  return all.flatMap(({ id, formerFile, filesNow }) => {
+    if (formerFile) return { id, formerFile };
+    if (peers.membershipsOf(identityOf(id)).length > 0) return [];
+    const unlisted = filesNow.find((file) => folders.has(path.dirname(file)));
+    return unlisted !== undefined || isSole ? { id, formerFile: unlisted } : [];
   });
+}
 
-  if (!isPlain(set)) {
-    // A render is all that is applied, and a file that it no longer lists can stay where it was.
-    const isSole = match.shares.size === 1 && (match.shares.get(inventory) ?? 0) >= leastShare;
-    return traces.flatMap(({ id, formerFile, filesNow }) => {
-      const file = formerFile ?? filesNow.find((each) => folders.has(path.dirname(each)));
-      const isHeldByPeer = peers.holdersOf(identityOf(id)).length > 0;
-      return file !== undefined || (isSole && !isHeldByPeer) ? { id, formerFile: file } : [];
-    });
-  }
-
-  // `kubectl apply -R`, or a second `-f`, takes in other folders. One that declares a member that was never here is such.
-  const partners = new Set(
-    traces.flatMap(({ formerFile, filesNow }) => (formerFile ? [] : filesNow.map((file) => path.dirname(file)))),
-  );
-  const isApplied = (file: string): boolean => isBelow(file, set.path) || partners.has(path.dirname(file));
-  const gone = traces.filter(({ filesNow }) => !filesNow.some(isApplied));
-  const isSole = match.shares.size === 1 && 1 - gone.length / inventory.members.length >= leastShare;
+/** `kubectl apply -R`, or a second `-f`, takes in other folders. One that declares a member that was never here is such. */
+function departedFromFolder(all: readonly Whereabouts[], { observed, inventory, match }: Question): Departed[] {
+  const neverHere = all.filter(({ formerFile }) => !formerFile);
+  const partners = new Set(neverHere.flatMap(({ filesNow }) => filesNow.map((file) => path.dirname(file))));
+  const isApplied = (file: string): boolean => isBelow(file, observed.set.path) || partners.has(path.dirname(file));
+  const gone = all.filter(({ filesNow }) => !filesNow.some(isApplied));
+  const kept = inventory.members.length - gone.length;
+  const isSole = match.shares.size === 1 && kept / inventory.members.length >= leastShare;
   return gone.filter(({ formerFile }) => formerFile !== undefined || isSole);
 }
 

@@ -1,0 +1,18 @@
+import type { Inputs } from '../core/revisions';
+import type { RenderedObject } from '../core/sets/rendered';
+import { type ApplySet, isPlain, overlayOf } from '../workspace/apply-set';
+import type { Services } from './services';
+
+/** What a whole set held before the user's changes. Finding out runs programs. */
+export async function formerObjectsOf(
+  set: ApplySet,
+  { workspace, policy }: Services,
+  inputs: Inputs,
+): Promise<readonly RenderedObject[]> {
+  if (!policy.isTrusted) return [];
+  if (isPlain(set)) return workspace.formerObjects.inFolder(set.path, inputs);
+  const overlay = overlayOf(set);
+  if (!overlay) return [];
+  const used = await workspace.layoutAround(overlay, inputs).filesUsedBy(overlay);
+  return workspace.formerObjects.ofRender(set, used, { allowRemote: policy.allowsRemoteBases }, inputs);
+}

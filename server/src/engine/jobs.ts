@@ -1,0 +1,64 @@
+import path from 'node:path';
+import { type Problem, wholeOf } from '../core/sets/rendered';
+import { isBelow } from '../workspace/disk';
+import { projectFileName } from '../workspace/project';
+import { isDeployed, isDeployedBase } from './deployed';
+import type { LoadedSet } from './load-set';
+import type { ObservedSet } from './observe-set';
+import type { SetResult } from './results';
+import type { Candidate } from './sets';
+
+// What a run leaves out: overlays that are not deployed, and files and paths that hold nothing.
+
+/** One candidate on its way through a run. */
+export interface Job {
+  candidate: Candidate;
+  loaded: LoadedSet;
+  observed?: ObservedSet;
+  result?: SetResult;
+}
+
+const editorFolders = ['.vscode', '.idea', '.zed', '.devcontainer'];
+const nothingFound = 'This holds or renders no Kubernetes object, so nothing was checked.';
+
+/** An overlay that a path merely leads to is passed over if it is not in the cluster, while something else there is. */
+export function selectDeployed(jobs: readonly Job[]): { checked: Job[]; notDeployed: Job[] } {
+  const overlays = jobs.flatMap(({ candidate, observed }) =>
+    candidate.ground !== 'base' && observed?.label.overlay ? observed : [],
+  );
+  const inUse = jobs.filter(({ candidate: { ground, targets, set }, observed }) => {
+    const isAsked = targets.some((target) => !isBelow(set.path, target));
+    return ground !== 'base' || (observed !== undefined && isDeployedBase(observed, overlays, isAsked));
+  });
+  const fruitful = new Set(
+    inUse.flatMap(({ candidate, observed }) => (observed && isDeployed(observed) ? candidate.targets : [])),
+  );
+  const isPassedOver = ({ candidate, observed }: Job): boolean =>
+    candidate.ground === 'found' &&
+    observed !== undefined &&
+    !observed.hasUnread &&
+    !isDeployed(observed) &&
+    candidate.targets.every((target) => fruitful.has(target));
+  return { checked: inUse.filter((job) => !isPassedOver(job)), notDeployed: inUse.filter(isPassedOver) };
+}
+
+/** The named paths that gave no object. Like kubectl, it lets a file of comments pass beside a path that gave one. */
+export function emptyTargets(targets: readonly string[], jobs: readonly Job[]): Problem[] {
+  const fruitful = jobs.filter(
+    ({ loaded, result }) => loaded.inFocus.length + loaded.problems.length > 0 || result?.removals.length,
+  );
+  const excused = fruitful.length > 0 ? jobs.flatMap(({ loaded }) => loaded.rendered.passedOver ?? []) : [];
+  const settled = new Set([...fruitful.flatMap(({ candidate }) => candidate.targets), ...excused]);
+  return targets
+    .filter((target) => !settled.has(target))
+    .map((target) => ({ ...wholeOf(target), message: nothingFound }));
+}
+
+export function countPassedOver(jobs: readonly Job[]): number {
+  return jobs.flatMap(({ loaded }) => loaded.rendered.passedOver ?? []).filter((file) => !isSettings(file)).length;
+}
+
+/** Nobody takes these for manifests, so they are not worth counting. */
+function isSettings(file: string): boolean {
+  return path.basename(file) === projectFileName || editorFolders.includes(path.basename(path.dirname(file)));
+}
