@@ -70,6 +70,14 @@ describeWith('kustomize')('results', () => {
     await eventually(() => expect(codesIn(client, path)).toEqual([]));
   });
 
+  it('on a whole file stay while that is open', async () => {
+    const box = await hotfixed();
+    box.write('Chart.yaml', 'apiVersion: v2\nname: web\nversion: 1.0.0\n');
+    const client = await box.connect({ hasOwnInterface: true });
+    await client.request('kubeOwnership/checkWorkspace', {});
+    await (await client.open('Chart.yaml')).diagnostics(['1:unchecked']);
+  });
+
   it('are redone only for the files that hold a changed object', async () => {
     const box = await hotfixed();
     const client = await box.connect({ hasOwnInterface: true });

@@ -1,11 +1,12 @@
 import type { Inputs } from '../core/revisions';
 import type { RenderedObject } from '../core/sets/rendered';
-import { type ApplySet, isPlain, overlayOf } from '../workspace/apply-set';
+import { isPlain, overlayOf } from '../workspace/apply-set';
+import type { LoadedSet } from './load-set';
 import type { Services } from './services';
 
 /** What a whole set held before the user's changes. Finding out runs programs. */
 export async function formerObjectsOf(
-  set: ApplySet,
+  { set, rendered }: Pick<LoadedSet, 'set' | 'rendered'>,
   { workspace, policy }: Services,
   inputs: Inputs,
 ): Promise<readonly RenderedObject[]> {
@@ -14,5 +15,9 @@ export async function formerObjectsOf(
   const overlay = overlayOf(set);
   if (!overlay) return [];
   const used = await workspace.layoutAround(overlay, inputs).filesUsedBy(overlay);
-  return workspace.formerObjects.ofRender(set, used, { allowRemote: policy.allowsRemoteBases }, inputs);
+  return workspace.formerObjects.ofRender(
+    { set, objects: rendered.objects, used },
+    { allowRemote: policy.allowsRemoteBases },
+    inputs,
+  );
 }

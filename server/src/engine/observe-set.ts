@@ -70,11 +70,12 @@ export async function observeSet(
 
 /** What tells of a set whose own objects are all new: the rest of its folder, or what it held before. */
 async function objectsAround(
-  { set }: LoadedSet,
+  loaded: LoadedSet,
   services: Services,
   inputs: Inputs,
 ): Promise<readonly RenderedObject[]> {
-  if (!set.isPartial) return formerObjectsOf(set, services, inputs);
+  const { set } = loaded;
+  if (!set.isPartial) return formerObjectsOf(loaded, services, inputs);
   if (!isPlain(set)) return [];
   const { workspace } = services;
   const own = new Set(filesOf(set));

@@ -99,7 +99,9 @@ export class DiagnosticsBoard {
         code === 'claimed-twice' && post === this.ofWorkspace
           ? shown.some((other) => other.code === code && other.topic === topic)
           : nearer.some(({ topics }) => topics.has(topic));
-      const isCurrent = (notice: Notice): boolean => post === own || text === undefined || notice.text === text;
+      // A finding on a whole file comes without a text, and fits any.
+      const isCurrent = (notice: Notice): boolean =>
+        post === own || text === undefined || [text, ''].includes(notice.text);
       shown.push(...(post.notices.get(name) ?? []).filter((notice) => isCurrent(notice) && !isSpokenFor(notice)));
       nearer.push(post);
     }

@@ -80,7 +80,7 @@ export class OpenFile {
   dryRun(eagerness: 'ask' | 'renew'): void {
     this.wanted = this.wanted === 'ask' ? 'ask' : eagerness;
     if (this.isAsking) this.refresh();
-    else this.askWhileWanted().catch((error: unknown) => this.host.report(error));
+    else this.askWhileWanted().catch((error: unknown) => this.isClosed || this.host.report(error));
   }
 
   close(): void {

@@ -10,7 +10,7 @@ import { isKustomizationName } from './kustomize/kustomization';
 import { Manifests } from './manifests';
 import { type Permissions, Renderer } from './render/renderer';
 
-/** What a set held before the user's changes: as it was committed, or as it was saved. Without changes, nothing. */
+/** What a set held before the user's changes: as it was committed, or as it was saved. */
 export class FormerObjects {
   private readonly texts = new Cache<Promise<Map<string, string>>>();
   private readonly objects = new Cache<Promise<readonly RenderedObject[]>>();
@@ -40,24 +40,25 @@ export class FormerObjects {
     });
   }
 
-  /** Renders a set as it was. `used` are the files that it reads now. */
-  async ofRender(
-    set: ApplySet,
-    used: readonly string[],
+  /** Renders a set as it was, unless it is unchanged. `used` are the files that it reads now. */
+  ofRender(
+    now: { set: ApplySet; objects: readonly RenderedObject[]; used: readonly string[] },
     permissions: Permissions,
     inputs: Inputs,
   ): Promise<readonly RenderedObject[]> {
-    const folders = [...new Set(used.map((file) => path.dirname(file)))];
-    const committedIn = async (own: Inputs): Promise<[string, string][]> =>
-      (await Promise.all(folders.map((folder) => this.committedTexts(folder, own)))).flatMap((texts) => [...texts]);
-    const reader = this.files.reader(inputs);
-    const unsaved = await Promise.all(used.map((file) => reader.unsavedText(file)));
-    if (unsaved.every((text) => text === undefined) && (await committedIn(inputs)).length === 0) return [];
-
+    const { set, objects, used } = now;
     return this.objects.get(JSON.stringify([set, permissions]), inputs, async (own) => {
-      const before = new Files();
-      for (const [file, text] of await committedIn(own)) before.setText(file, text);
       for (const file of used) await this.files.reader(own).note(file);
+      const folders = [...new Set(used.map((file) => path.dirname(file)))];
+      const committed = (await Promise.all(folders.map((folder) => this.committedTexts(folder, own)))).flatMap(
+        (texts) => [...texts],
+      );
+      // An edit does not change what the set was, so the editor's texts are no inputs.
+      const unsaved = await Promise.all(used.map((file) => this.files.reader(new Inputs()).unsavedText(file)));
+      if (committed.length === 0 && unsaved.every((text) => text === undefined)) return objects;
+
+      const before = new Files();
+      for (const [file, text] of committed) before.setText(file, text);
       const renderer = new Renderer(before, new Manifests(before), this.env, () => undefined);
       return (await renderer.render(set, permissions, new Inputs())).objects;
     });

@@ -82,7 +82,7 @@ async function surelyDeparted(
 ): Promise<Departed[]> {
   const { set } = question.observed;
   const [before, now] = await Promise.all([
-    formerObjectsOf(set, services, inputs),
+    formerObjectsOf(question.observed, services, inputs),
     declarationsNear(missing, set.path, services, inputs),
   ]);
   const filesOf = (id: ObjectId, objects: readonly RenderedObject[]): string[] =>
