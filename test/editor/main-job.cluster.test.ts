@@ -6,6 +6,7 @@ import { describeWith, sandbox } from '../support/cluster';
 import { startEditor } from '../support/editor';
 import { eventually } from '../support/eventually';
 import { projectRoot } from '../support/programs';
+import { deployment } from '../support/manifests';
 
 const status = '[id$="kubeOwnership.status"]';
 const lines = '.editor-group-container.active .view-lines';
@@ -152,7 +153,7 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.textOf(problems).toContain('image will change from checkout:2.4.1-hotfix to checkout:2.4.0');
     });
 
-    it("asks for a base's overlay, and renders a chart beside its template", async () => {
+    it('checks a base with its deployed overlay, and renders a chart beside its template', async () => {
       const web = readFileSync(path.join(box.dir, 'web.yaml'), 'utf8');
       box.write('base/app.yaml', web);
       box.write('base/kustomization.yaml', 'resources: [app.yaml]\n');
@@ -163,7 +164,9 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.run('View: Close All Editors');
 
       await editor.open('base/app.yaml');
-      await editor.lens('Pick an overlay').click();
+      await editor.lens('Overlay: prod').click();
+      await editor.textOf('.quick-input-widget').toMatch(/prod\s*deployed[^]*staging/);
+      await editor.screenshot('overlay-picker');
       await editor.pick('prod');
       await editor.lens('Overlay: prod').waitFor();
       await editor.hover('replicas', 'Someone ran kubectl scale');
@@ -179,6 +182,30 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.textOf(lines).toContain('replicas: 3');
       await editor.hover('replicas', 'Someone ran kubectl scale');
       await editor.screenshot('chart');
+      await editor.open('checkout.yaml');
+    });
+
+    it('tells of a claim that leaves its set, and previews its deletion', async () => {
+      const claim = 'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n';
+      const pod = 'volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]';
+      box.write(
+        'pruned/data.yaml',
+        `${claim}spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 20Gi}}}\n`,
+      );
+      box.write('pruned/db.yaml', deployment({ name: 'db', pod }));
+      await box.bash(`KUBECTL_APPLYSET=true kubectl apply --prune --applyset=db -n ${box.namespace} -f pruned`);
+      await editor.run('View: Close All Editors');
+      await editor.open('pruned/db.yaml');
+      await editor.lens('Preview deletion').waitFor();
+
+      await box.bash('rm pruned/data.yaml');
+      await editor.lens('Deletes PersistentVolumeClaim data').waitFor();
+      await editor.hover('apiVersion', 'which Deployment db mounts');
+      await editor.screenshot('data-loss');
+      await page.keyboard.press('Escape');
+      await editor.lens('Deletes PersistentVolumeClaim data').click();
+      await editor.textOf('.tab.active').toContain('data (delete)');
+      await editor.screenshot('data-loss-preview');
       await editor.open('checkout.yaml');
     });
 
