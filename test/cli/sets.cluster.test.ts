@@ -97,6 +97,18 @@ describeWith('kustomize')('check of sets', () => {
     });
   });
 
+  it('tells a folder that is not deployed that it would take an object of one that is, and leaves that one alone', async () => {
+    const box = await lab();
+    for (const name of ['live', 'sample'])
+      box.write(`${name}/all.yaml`, `${configMap({ a: 'b' }, name)}---\n${configMap({ a: 'b' }, 'shared')}`);
+    const claimed = async (...paths) => placesIn(await cli(box, ['check', ...paths, json]));
+    const [onLive, onSample] = ['live/all.yaml:11:3 claimed-twice', 'sample/all.yaml:11:3 claimed-twice'];
+    expect(await claimed('.')).toEqual([onLive, onSample]);
+    await box.bash('kubectl apply -f live');
+    expect(await claimed('.')).toEqual([onSample]);
+    expect(await claimed('sample', 'live')).toEqual([onSample, onLive]);
+  });
+
   it('checks a folder of manifests below a Chart.yaml for itself', async () => {
     const box = await lab();
     await box.applyAs('hotfix', configMap({ mode: 'slow' }));
@@ -117,7 +129,7 @@ describeWith('kustomize')('check of sets', () => {
 
     for (const flags of [[], ['--snapshot', `${box.dir}.json`, '-n', box.namespace]]) {
       const { stdout } = await cli(box, ['diff', '.', ...flags]);
-      expect(stdout).toMatch(/^\+\+\+ Secret .*\/login \(deleted by the apply\)$[^]*^-  password/m);
+      expect(stdout).toMatch(/^\+\+\+ Secret .*\/login \(deleted by the apply\)$[^]*^- {2}password/m);
       expect(stdout).toContain('1 object would be deleted. 1 object would stay the same.');
       expect(stdout).not.toMatch(/hunter2|aHVudGVy/);
     }

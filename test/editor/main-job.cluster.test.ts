@@ -200,6 +200,7 @@ describeWith('code-server', 'chromium', 'helm')(
 
       await box.bash('rm pruned/data.yaml');
       await editor.lens('Deletes PersistentVolumeClaim data').waitFor();
+      await editor.screenshot('data-loss-lens');
       await editor.hover('apiVersion', 'which Deployment db mounts');
       await editor.screenshot('data-loss');
       await page.keyboard.press('Escape');

@@ -8,10 +8,16 @@ import { writerLabel } from '../core/text/wording';
 import { fieldsOf, legendOf, linesOf, type Sheet, sheetsOf } from '../engine';
 import { checkPaths, withFileFlags } from './apply-options';
 import { type ClusterFlags, withClusterFlags, withEngine } from './cluster-options';
-import { jsonFinding } from './formats/json';
-import { entryLines } from './formats/text';
+import { ifAny, jsonFinding } from './formats/json';
+import { entryLines, notDeployedSentence } from './formats/text';
 import { entriesOf, type Entry, subjectLabel } from './report';
 import { colours, displayPath, exitStatus, printAll, printJson, sourceText, widthOf } from './terminal';
+
+interface Blame {
+  sheets: Sheet[];
+  problems: Entry[];
+  notDeployed?: string[];
+}
 
 const palette = [colours.cyan, colours.magenta, colours.green, colours.yellow, colours.blue, colours.red];
 
@@ -22,24 +28,34 @@ export function addBlameCommand(program: Command): void {
     .argument('<target>', 'a file, a folder, - for standard input, or KIND/NAME');
   withFileFlags(withClusterFlags(command)).action(async (target: string, flags: ClusterFlags) => {
     const isPath = target === '-' || existsSync(target) || !target.includes('/') || /\.(ya?ml|json)$/.test(target);
-    const { sheets, problems } = await (isPath ? fromFiles(target, flags) : fromCluster(target, flags));
-    if (flags.format === 'json') printJson({ objects: sheets.map(jsonSheet), findings: problems.map(jsonFinding) });
+    const {
+      sheets,
+      problems,
+      notDeployed = [],
+    } = await (isPath ? fromFiles(target, flags) : fromCluster(target, flags));
+    if (flags.format === 'json')
+      printJson({
+        objects: sheets.map(jsonSheet),
+        findings: problems.map(jsonFinding),
+        notDeployed: ifAny(notDeployed),
+      });
     else
       printAll([
         ...sheets.flatMap(textSheet),
         ...entryLines(problems),
+        ...(notDeployed.length > 0 ? [notDeployedSentence(notDeployed)] : []),
         ...(sheets.length + problems.length === 0 ? ['There are no manifests there.'] : []),
       ]);
     if (problems.length > 0) process.exitCode = exitStatus.unchecked;
   });
 }
 
-async function fromCluster(reference: string, flags: ClusterFlags): Promise<{ sheets: Sheet[]; problems: Entry[] }> {
+async function fromCluster(reference: string, flags: ClusterFlags): Promise<Blame> {
   const comparison = await withEngine(flags, (engine) => engine.inspect(reference, flags.namespace));
   return { sheets: [{ object: comparison.live, comparison }], problems: [] };
 }
 
-async function fromFiles(target: string, flags: ClusterFlags): Promise<{ sheets: Sheet[]; problems: Entry[] }> {
+async function fromFiles(target: string, flags: ClusterFlags): Promise<Blame> {
   const run = await checkPaths([target], { ...flags, dryRun: false });
   const sheets = await sheetsOf(run);
   const blamed = new Set(sheets.map(({ result }) => result));
@@ -47,7 +63,8 @@ async function fromFiles(target: string, flags: ClusterFlags): Promise<{ sheets:
   const asTyped = (file: string | undefined): string | undefined => file && displayPath(file);
   return {
     sheets: sheets.map((sheet) => ({ ...sheet, file: asTyped(sheet.file), overlay: asTyped(sheet.overlay) })),
-    problems: entriesOf(problems),
+    problems: entriesOf(problems, run.files),
+    notDeployed: run.notDeployed.map(displayPath),
   };
 }
 

@@ -49,7 +49,7 @@ export interface Report {
 
 const mostNamed = 3;
 
-export function reportOf({ sets, findings, passedOver, notDeployed, clusters }: Run): Report {
+export function reportOf({ sets, findings, files, passedOver, notDeployed, clusters }: Run): Report {
   const objects = sets.flatMap((set) => set.objects);
   const plans = objects.flatMap((result) => planOf(result) ?? []);
   const appliers = new Set(
@@ -60,7 +60,7 @@ export function reportOf({ sets, findings, passedOver, notDeployed, clusters }: 
   const absent = objects.filter((result) => result.state !== 'unchecked' && !liveOf(result)?.object);
 
   return {
-    entries: entriesOf(findings),
+    entries: entriesOf(findings, files),
     objects: objects.filter(outcomeOf).length,
     newObjects: fromSnapshot ? [] : absent.map(({ manifest }) => idOf(manifest)),
     passedOver,
@@ -80,8 +80,8 @@ export function statusOf(entries: readonly Entry[], failOn: readonly Severity[])
   return entries.some(({ severity }) => failOn.includes(severity)) ? exitStatus.findings : exitStatus.clean;
 }
 
-/** Overlays stand apart, and each group is in the order of its files and lines. */
-export function entriesOf(findings: readonly PlacedFinding[]): Entry[] {
+/** Overlays stand apart, and each group is in the order of its files and lines. `files` come first, as they were named. */
+export function entriesOf(findings: readonly PlacedFinding[], files: readonly string[]): Entry[] {
   const indexes = new Map<string, LineIndex>();
   const placeOf = ({ file, text, anchor }: Pick<PlacedFinding, 'file' | 'text' | 'anchor'>): Place => {
     const { line, character } = entryOf(indexes, text, () => lineIndex(text)).positionAt(anchor.start);
@@ -101,17 +101,16 @@ export function entriesOf(findings: readonly PlacedFinding[]): Entry[] {
       excerpt: excerptOf(placed, anchor.start - place.column + 1),
     };
   };
+  const ranks = new Map([...new Set(files)].map((file, index) => [file, index]));
+  const rankOf = ({ file }: PlacedFinding): number => ranks.get(file) ?? (path.isAbsolute(file) ? ranks.size : -1);
+  const byPlace = (a: PlacedFinding, b: PlacedFinding): number =>
+    a.file === b.file ? a.anchor.start - b.anchor.start : rankOf(a) - rankOf(b) || (a.file < b.file ? -1 : 1);
   const groups = groupBy(findings, (finding) => (finding.from ? finding.from.overlay : finding));
-  const entries = [...groups.values()].flatMap((group) => group.map(entryFor).sort(byPlace));
+  const entries = [...groups.values()].flatMap((group) => group.toSorted(byPlace).map(entryFor));
   const repeats = groupBy(entries, ({ file, line, column, code, message, object, overlay }) =>
     JSON.stringify([file, line, column, code, message, object, overlay]),
   );
   return [...repeats.values()].map(([first]) => first);
-}
-
-function byPlace(a: Place, b: Place): number {
-  if (a.file !== b.file) return a.file < b.file ? -1 : 1;
-  return a.line - b.line || a.column - b.column;
 }
 
 /** "Deployment shop/web via overlays/prod". */

@@ -31,7 +31,7 @@ export async function loadSet(
   outer: Inputs,
 ): Promise<LoadedSet> {
   const { workspace, policy, connections } = services;
-  const { set, ruledBy, focus, obstacle } = scope;
+  const { set, ruledBy, focus, isNamed, obstacle } = scope;
   const inputs = new Inputs();
   outer.include(inputs);
   policy.settings(inputs);
@@ -47,6 +47,7 @@ export async function loadSet(
     set,
     ruledBy,
     focus,
+    isNamed,
     rendered,
     inFocus,
     inputs,

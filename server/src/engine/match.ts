@@ -17,6 +17,11 @@ export interface Match {
   setOf(live: KubeObject | undefined): SetId;
 }
 
+/** For a set of which the cluster says nothing. */
+export function unmarkedId({ set, label }: Pick<ObservedSet, 'set' | 'label'>): SetId {
+  return set.id ?? { tool: set.tool ?? fallbackTool, name: label.name };
+}
+
 export function matchOf({ set, label, members, live, inventories }: ObservedSet): Match {
   const held = new Set(inventories.size > 0 ? members.map(({ identity }) => identity) : []);
   const shareOf = (inventory: Inventory): number =>
@@ -32,6 +37,6 @@ export function matchOf({ set, label, members, live, inventories }: ObservedSet)
   const marks = [...live.values()].flatMap((object) => markOf(object) ?? []);
   const [commonest] = [...groupBy(marks, setKey).values()].sort((a, b) => b.length - a.length);
   const settled = set.id ?? main?.id;
-  const id = settled ?? commonest?.[0] ?? { tool: fallbackTool, name: label.name };
+  const id = settled ?? commonest?.[0] ?? unmarkedId({ set, label });
   return { id, main, shares, setOf: (object) => settled ?? markOf(object) ?? id };
 }

@@ -14,7 +14,10 @@ export class Peers {
   private readonly memberships: ReadonlyMap<string, Membership[]>;
   private readonly verdicts = new Map<ObservedSet, Map<ObservedSet, boolean>>();
 
+  private readonly isAnyDeployed: boolean;
+
   constructor(sets: readonly ObservedSet[]) {
+    this.isAnyDeployed = sets.some(isDeployed);
     const all = sets.flatMap((set) => set.members.filter(counts).map((member) => ({ set, member })));
     this.memberships = groupBy(all, ({ member }) => member.identity);
   }
@@ -24,18 +27,24 @@ export class Peers {
     return this.memberships.get(identity) ?? [];
   }
 
-  /** Whether two sets that share an object are both meant for this cluster. */
-  areRivals(one: ObservedSet, other: ObservedSet): boolean {
+  /** Whether `one` has to reckon with `other`, with which it shares an object. */
+  isRival(other: ObservedSet, one: ObservedSet): boolean {
     const known = entryOf(this.verdicts, one, () => new Map<ObservedSet, boolean>());
     return entryOf(known, other, () => {
       // Rules that give the files of one folder different appliers share the object on purpose.
       if (isPlain(one.set) && one.set.path === other.set.path) return false;
-      if (!isDeployed(one) && !isDeployed(other)) return false;
       const shared = one.members.filter((member) => this.holds(other, member)).length;
       // Sets of much the same objects are as a rule variants for different clusters, of which only one is applied here.
       const areVariants = shared > 1 && shared * 2 > Math.min(one.members.length, other.members.length);
-      return !areVariants || (this.runsMoreThan(one, other) && this.runsMoreThan(other, one));
+      if (areVariants) return this.runsMoreThan(one, other) && this.runsMoreThan(other, one);
+      return other.isNamed === true || !this.isAnyDeployed || this.isDeployedBeside(other, one);
     });
+  }
+
+  /** The objects that two sets share do not show which of them is deployed, unless one has no others. */
+  private isDeployedBeside(set: ObservedSet, other: ObservedSet): boolean {
+    const hasOwn = set.members.some((member) => !this.holds(other, member));
+    return hasOwn ? this.runsMoreThan(set, other) : isDeployed(set);
   }
 
   private runsMoreThan(one: ObservedSet, other: ObservedSet): boolean {

@@ -5,12 +5,11 @@ import { groupBy } from '../core/maps';
 import type { Inputs } from '../core/revisions';
 import type { Declared } from '../core/sets/declared';
 import type { Plan } from '../core/tools/plan';
-import { fallbackTool } from '../core/tools/registry';
 import type { NamedChoice } from '../core/tools/tool';
 import { kubectlArguments } from '../workspace/apply-set';
 import type { Eagerness } from './dry-runs';
 import type { LoadedSet } from './load-set';
-import { matchOf } from './match';
+import { matchOf, unmarkedId } from './match';
 import type { Member } from './members';
 import type { ObservedSet } from './observe-set';
 import type { Peers } from './peers';
@@ -96,14 +95,14 @@ export async function predictObjects(
 
 /** The result for a set that has no object, or no cluster to be checked in. */
 export async function uncheckedSet(loaded: LoadedSet, services: Services, inputs: Inputs): Promise<SetResult> {
-  const { set, label, inFocus, problems, link } = loaded;
+  const { inFocus, problems, link } = loaded;
   const failure = link?.cluster;
   if (failure) inputs.add(services.refreshes.routine);
   const objects =
     failure instanceof Failure
       ? inFocus.map((rendered) => uncheckedResult({ rendered, manifest: rendered.object }, failure))
       : [];
-  const id = set.id ?? { tool: fallbackTool, name: label.name };
+  const id = unmarkedId(loaded);
   const all = [
     ...problems.map(placeProblem),
     ...objects.flatMap((result) => result.findings.map((finding) => placeFinding(finding, result))),

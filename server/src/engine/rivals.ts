@@ -58,7 +58,7 @@ function withOtherSets(
   workspace: Workspace,
 ): Rivalry[] {
   return memberships
-    .filter(({ set }) => set !== own && peers.areRivals(own, set))
+    .filter(({ set }) => set !== own && peers.isRival(set, own))
     .map(({ set, member }) => {
       const name = isPlain(set.set) ? workspace.nameOf(member.rendered.file) : set.label.name;
       return { rival: { type: 'other-set', object: member.manifest, name }, location: nameOf(member) };

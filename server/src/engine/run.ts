@@ -1,10 +1,8 @@
 import pLimit from 'p-limit';
 import { Failure } from '../core/failure';
-import { entryOf, groupBy } from '../core/maps';
-import { idOf } from '../core/object';
+import { groupBy } from '../core/maps';
 import { Inputs } from '../core/revisions';
 import { Declared } from '../core/sets/declared';
-import { identityOf } from '../core/sets/identity';
 import type { ClusterInfo, ConnectedCluster } from './connected-cluster';
 import { countPassedOver, emptyTargets, type Job, selectDeployed } from './jobs';
 import { loadSet } from './load-set';
@@ -12,6 +10,7 @@ import { observeSet } from './observe-set';
 import { Peers } from './peers';
 import { placeProblem } from './placement';
 import { predictSet, uncheckedSet } from './predict-set';
+import { reconcile } from './removals/reconcile';
 import type { PlacedFinding, SetResult } from './results';
 import type { Services } from './services';
 import { setsOf } from './sets';
@@ -30,6 +29,8 @@ export interface Run {
   sets: readonly SetResult[];
   /** Those of all the sets, and those on paths that gave none. */
   findings: readonly PlacedFinding[];
+  /** The plain files, in the order in which they were named. */
+  files: readonly string[];
   /** How many files hold no manifest. */
   passedOver: number;
   /** The overlays that were found but not checked, because nothing of them is in the cluster. */
@@ -45,7 +46,7 @@ const histories = new WeakMap<Run, { jobs: Map<string, Job>; inputs: Inputs }>()
 /** The one path: paths, their sets, renders, live objects, predictions, findings. */
 export async function checkPaths(paths: readonly string[], options: RunOptions, services: Services): Promise<Run> {
   const inputs = new Inputs();
-  const { candidates, targets, problems } = await setsOf(paths, services, inputs);
+  const { candidates, files, targets, problems } = await setsOf(paths, services, inputs);
   const earlier = options.earlier && histories.get(options.earlier)?.jobs;
   const jobs = await someAtOnce(candidates, async (candidate): Promise<Job> => {
     options.signal?.throwIfAborted();
@@ -56,12 +57,13 @@ export async function checkPaths(paths: readonly string[], options: RunOptions, 
 
   await observeAll(jobs, services, inputs);
   const { checked, notDeployed } = selectDeployed(jobs);
-  const sets = withoutRepeatedRemovals(await predictAll(checked, options, services, inputs));
+  const sets = reconcile(await predictAll(checked, options, services, inputs));
 
   const empty = options.isNamed ? emptyTargets(targets, checked) : [];
   const run: Run = {
     sets,
     findings: [...problems.map(placeProblem), ...sets.flatMap(({ findings }) => findings), ...empty.map(placeProblem)],
+    files,
     passedOver: countPassedOver(checked),
     notDeployed: notDeployed.map(({ loaded }) => loaded.set.path),
     clusters: [...new Set(checked.flatMap(({ observed }) => observed?.cluster ?? []))].map(({ info }) => info),
@@ -124,21 +126,5 @@ async function predictAll(
     const occasion = observed && occasions.get(observed.cluster);
     job.result ??= await (occasion ? predictSet(observed, occasion, services) : uncheckedSet(loaded, services, inputs));
     return job.result;
-  });
-}
-
-/** Folders that are applied together each miss an object that has left them all. The one that had it tells. */
-function withoutRepeatedRemovals(sets: readonly SetResult[]): SetResult[] {
-  const reporters = new Map<string, SetResult>();
-  for (const set of sets)
-    for (const { live, formerFile } of set.removals)
-      if (formerFile) entryOf(reporters, identityOf(idOf(live)), () => set);
-  return sets.map((set) => {
-    const isFirst = (identity: string): boolean => entryOf(reporters, identity, () => set) === set;
-    const removals = set.removals.filter(({ live }) => isFirst(identityOf(idOf(live))));
-    const findings = set.findings.filter(
-      ({ object, result }) => result !== undefined || !object || isFirst(identityOf(object)),
-    );
-    return { ...set, removals, findings };
   });
 }

@@ -12,6 +12,8 @@ export interface Scope {
   ruledBy: string;
   /** Only the objects that these files declare or change. Without it, all. */
   focus?: readonly string[];
+  /** Set where the user has named the set or a file of it, and not just a folder above. */
+  isNamed?: boolean;
 }
 
 export const unusedComponent = 'No kustomization includes this Component, so there is nothing to render and check.';

@@ -24,6 +24,8 @@ export interface Candidate extends Scope {
 
 export interface Found {
   candidates: Candidate[];
+  /** The plain files, in the order in which they were named. */
+  files: string[];
   /** The paths that could be read, made absolute. */
   targets: string[];
   /** Those that could not. */
@@ -65,7 +67,12 @@ export async function setsOf(paths: readonly string[], services: Services, input
   const piped = paths.includes('-') ? [wanted(textScope(standardInput, path.join(root, '-'), true), () => false)] : [];
   const plain = await plainCandidates(all, services, inputs);
   const candidates = [...piped, ...plain, ...overlayCandidates(all), ...(await Promise.all(charts)), ...components];
-  return { candidates, targets: [...new Set(all.map(({ target }) => target))], problems };
+  return {
+    candidates,
+    files: all.flatMap(({ files }) => files),
+    targets: [...new Set(all.map(({ target }) => target))],
+    problems,
+  };
 }
 
 async function plainCandidates(all: readonly Contents[], services: Services, inputs: Inputs): Promise<Candidate[]> {
@@ -78,7 +85,8 @@ async function plainCandidates(all: readonly Contents[], services: Services, inp
     const targets = filesOf(scope.set).flatMap(
       (file) => byFile.get(file)?.map(({ contents }) => contents.target) ?? [],
     );
-    return { ...scope, ground: 'wanted', targets: [...new Set(targets)] };
+    const isNamed = targets.some((target) => target === scope.set.path || named.has(target));
+    return { ...scope, isNamed, ground: 'wanted', targets: [...new Set(targets)] };
   });
 }
 
@@ -93,7 +101,7 @@ function overlayCandidates(all: readonly Contents[]): Candidate[] {
     const focus = isAll || isNamed ? undefined : group.flatMap(({ contents }) => contents.focus);
     const isBase = group.every((each) => each.isBase);
     const targets = group.map(({ contents }) => contents.target);
-    return { ...overlayScope(folder, focus), targets, ground: isBase ? 'base' : isNamed ? 'wanted' : 'found' };
+    return { ...overlayScope(folder, focus), isNamed, targets, ground: isBase ? 'base' : isNamed ? 'wanted' : 'found' };
   });
 }
 

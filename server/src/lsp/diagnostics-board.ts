@@ -8,7 +8,7 @@ import { diagnosticMaker } from './diagnostics';
 import type { View } from './open-file';
 import { uriOf } from './uris';
 
-interface Notice extends Pick<PlacedFinding, 'code' | 'file' | 'text' | 'from'> {
+interface Notice extends Pick<PlacedFinding, 'code' | 'message' | 'file' | 'text' | 'from'> {
   diagnostic: Diagnostic;
   /** The set and the object that it is about. */
   topic: string;
@@ -125,8 +125,8 @@ function noticesOf(
   convert: (finding: PlacedFinding) => Diagnostic,
 ): Post['notices'] {
   const notices = findings.map((finding): Notice => {
-    const { code, file, text, from, object } = finding;
-    return { code, file, text, from, diagnostic: convert(finding), topic: topicOf(from?.key, object ?? file) };
+    const { code, message, file, text, from, object } = finding;
+    return { code, message, file, text, from, diagnostic: convert(finding), topic: topicOf(from?.key, object ?? file) };
   });
   return groupBy(notices, ({ file }) => file);
 }
@@ -143,12 +143,10 @@ function filesIn(...posts: (Post | undefined)[]): string[] {
 /** Where a line has findings of several sets, each says which it is about. */
 function namingSets(notices: readonly Notice[]): Diagnostic[] {
   const lines = groupBy(notices, ({ diagnostic }) => diagnostic.range.start.line);
-  return notices.map(({ diagnostic, from }) => {
+  return notices.map(({ diagnostic, message, from }) => {
     const isShared = lines
       .get(diagnostic.range.start.line)
       ?.some((other) => other.from && other.from.key !== from?.key);
-    return from && isShared
-      ? { ...diagnostic, message: `${diagnostic.message} (via ${plainText(from.name)})` }
-      : diagnostic;
+    return from && isShared ? { ...diagnostic, message: plainText(`${message} (via ${from.name})`) } : diagnostic;
   });
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { SetId } from '../core/tools/plan';
+import type { SetId, ToolName } from '../core/tools/plan';
 import type { FileReader } from './files';
 import { isKustomizationName } from './kustomize/kustomization';
 
@@ -9,6 +9,8 @@ export interface ApplySet {
   path: string;
   /** Set where the files say which set it is. Otherwise the live objects' marks tell. */
   id?: SetId;
+  /** Set where only one tool can apply it, although its name may be unknown. */
+  tool?: ToolName;
   /** For the objects that name none, where the set decides that. */
   namespace?: string;
   steps: readonly RenderStep[];
@@ -93,5 +95,5 @@ export function overlaySet(folder: string): ApplySet {
 export function releaseSet(step: HelmStep): ApplySet {
   const { chart, release, namespace } = step;
   const id = release ? ({ tool: 'helm', namespace, name: release } as const) : undefined;
-  return { path: chart, id, namespace, steps: [step] };
+  return { path: chart, id, tool: 'helm', namespace, steps: [step] };
 }

@@ -2,13 +2,15 @@ import path from 'node:path';
 import { Failure } from '../../core/failure';
 import { groupKindOf, idOf, type ObjectId } from '../../core/object';
 import type { Inputs } from '../../core/revisions';
-import { identityOf, setTitle } from '../../core/sets/identity';
+import { identityOf, setKey, setTitle } from '../../core/sets/identity';
 import type { Inventory } from '../../core/sets/inventory';
 import type { RenderedObject } from '../../core/sets/rendered';
 import { listOf } from '../../core/text/phrases';
 import { isPlain } from '../../workspace/apply-set';
 import { isBelow } from '../../workspace/disk';
+import type { FileReader } from '../../workspace/files';
 import { repositoryOf } from '../../workspace/git';
+import { isKustomizationName } from '../../workspace/kustomize/kustomization';
 import { formerObjectsOf } from '../former-objects';
 import type { Match } from '../match';
 import type { ObservedSet } from '../observe-set';
@@ -40,12 +42,13 @@ export async function departedFrom(
   inputs: Inputs,
 ): Promise<{ departed: Departed[]; note?: string }> {
   const { observed, inventory, peers } = question;
-  const membershipsOf = (id: ObjectId): ObservedSet[] => peers.membershipsOf(identityOf(id)).map(({ set }) => set);
   const held = new Set(observed.members.map(({ identity }) => identity));
-  // Plain folders that share an inventory are applied together.
-  const isPartner = ({ set, inventories }: ObservedSet): boolean =>
-    isPlain(set) && [...inventories.values()].some(({ id }) => setTitle(id) === setTitle(inventory.id));
-  const missing = inventory.members.filter((id) => !held.has(identityOf(id)) && !membershipsOf(id).some(isPartner));
+  // A folder is applied together with whatever else has its inventory. Overlays that share one are variants.
+  const isPartner = ({ inventories }: ObservedSet): boolean =>
+    isPlain(observed.set) && [...inventories.values()].some(({ id }) => setKey(id) === setKey(inventory.id));
+  const missing = inventory.members.filter(
+    (id) => !held.has(identityOf(id)) && !setsHolding(id, peers).some(isPartner),
+  );
   if (missing.length === 0) return { departed: [] };
 
   const noteOn = (ids: readonly ObjectId[], reason: string): string => {
@@ -55,7 +58,7 @@ export async function departedFrom(
     );
     return `No prune is predicted for ${some}, which ${setTitle(inventory.id)} holds and these files lack: ${reason}.`;
   };
-  const doubt = doubtAboutFiles(observed);
+  const doubt = await doubtAboutFiles(observed, services.workspace.files.reader(inputs));
   if (doubt) return { departed: [], note: noteOn(missing, doubt) };
 
   const departed = await surelyDeparted(missing, question, services, inputs);
@@ -63,8 +66,13 @@ export async function departedFrom(
   return { departed, note: unsure.length > 0 ? noteOn(unsure, 'other files may be applied with them') : undefined };
 }
 
-function doubtAboutFiles({ set, rendered, members }: ObservedSet): string | undefined {
-  if (set.isPartial) return "they may be only some of the set's files";
+async function doubtAboutFiles(
+  { set, rendered, members }: ObservedSet,
+  files: FileReader,
+): Promise<string | undefined> {
+  const kustomizations = isPlain(set) && (await files.find(set.path, isKustomizationName, 0).catch(() => []));
+  const areLeftOver = kustomizations && kustomizations.length > 0;
+  if (set.isPartial || areLeftOver) return "they may be only some of the set's files";
   const isIncomplete = rendered.problems.length > 0 || members.some(({ home }) => home instanceof Failure);
   return isIncomplete ? 'not all of them could be read' : undefined;
 }
@@ -98,9 +106,9 @@ function departedFromRender(all: readonly Whereabouts[], { observed, inventory, 
   const isSole = match.shares.size === 1 && (match.shares.get(inventory) ?? 0) >= leastShare;
   return all.flatMap(({ id, formerFile, filesNow }) => {
     if (formerFile) return { id, formerFile };
-    if (peers.membershipsOf(identityOf(id)).length > 0) return [];
     const unlisted = filesNow.find((file) => folders.has(path.dirname(file)));
-    return unlisted !== undefined || isSole ? { id, formerFile: unlisted } : [];
+    const isHeld = setsHolding(id, peers).some((other) => unlisted === undefined || !isPlain(other.set));
+    return !isHeld && (unlisted !== undefined || isSole) ? { id, formerFile: unlisted } : [];
   });
 }
 
@@ -127,6 +135,10 @@ async function declarationsNear(
   const mayMatch = (text: string): boolean => words.some((both) => both.every((word) => text.includes(word)));
   const top = repository ?? workspace.rootOf(folder, inputs) ?? folder;
   return workspace.manifests.search({ name: JSON.stringify(words), mayMatch }, [top], inputs);
+}
+
+function setsHolding(id: ObjectId, peers: Peers): ObservedSet[] {
+  return peers.membershipsOf(identityOf(id)).map(({ set }) => set);
 }
 
 function declares({ object }: RenderedObject, id: ObjectId): boolean {
