@@ -199,12 +199,11 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.lens('Preview deletion').waitFor();
 
       await box.bash('rm pruned/data.yaml');
-      await editor.lens('Deletes PersistentVolumeClaim data').waitFor();
-      await editor.screenshot('data-loss-lens');
-      await editor.hover('apiVersion', 'which Deployment db mounts');
+      await editor.lens('The apply deletes PersistentVolumeClaim data').waitFor();
+      await editor.hover('apiVersion', 'which Deployment db still mounts');
       await editor.screenshot('data-loss');
       await page.keyboard.press('Escape');
-      await editor.lens('Deletes PersistentVolumeClaim data').click();
+      await editor.lens('The apply deletes PersistentVolumeClaim data').click();
       await editor.textOf('.tab.active').toContain('data (delete)');
       await editor.screenshot('data-loss-preview');
       await editor.open('checkout.yaml');

@@ -30,7 +30,7 @@ describeWith('kustomize')('sets in the editor', () => {
 
     await file.type(named('a'));
     expect((await file.diagnostics(['1:object-deleted']))[0].message).toContain('ConfigMap b');
-    const { command } = (await file.lenses()).find(({ command }) => command.title === 'Deletes ConfigMap b');
+    const { command } = (await file.lenses()).find(({ command }) => command.title === 'The apply deletes ConfigMap b');
     expect(await client.request('kubeOwnership/preview', ...command.arguments)).toMatchObject({
       action: 'delete',
       before: expect.stringContaining('name: b'),

@@ -39,12 +39,14 @@ export const questions: Questions = {
         const client = await build.editor({ snapshot: 'snapshot', remoteBases });
         return (await opened(client, 'kustomize/prod/kustomization.yaml')).codes;
       };
+      // The first release put the refusal on line 1, wherever the remote base was named.
+      const refused = (await inEditor(false)).map((label) => label.replace(/^\d+:/, ''));
       return {
         refused: (await build.run(`check kustomize/prod ${snapshot}`)).status,
         check: await brief(build, `check kustomize/prod --remote-bases ${snapshot}`),
         diff: (await build.run(`diff kustomize/prod --remote-bases ${snapshot}`)).status,
         blame: (await build.run(`blame kustomize/prod --remote-bases ${snapshot}`)).status,
-        editor: { refused: await inEditor(false), allowed: await inEditor(true) },
+        editor: { refused, allowed: await inEditor(true) },
       };
     }),
 

@@ -46,7 +46,9 @@ function removalCommands({ uri, removals }: View, hasOwnInterface: boolean): Com
   const deleted = removals.filter(({ action }) => action === 'delete').map(({ live }) => idOf(live));
   const commands = deleted
     .slice(0, mostRemovals)
-    .map((id) => previewCommand(plainText(`Deletes ${id.kind} ${id.name}`), uri, hasOwnInterface ? id : undefined));
+    .map((id) =>
+      previewCommand(plainText(`The apply deletes ${id.kind} ${id.name}`), uri, hasOwnInterface ? id : undefined),
+    );
   const more = deleted.length - mostRemovals;
   return more > 0 ? [...commands, { title: `and ${more} more`, command: '' }] : commands;
 }
