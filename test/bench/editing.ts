@@ -39,8 +39,8 @@ export async function createWorkloads(box: Sandbox, count: number) {
 /** Edits, hovers and `check`, each beside kubectl on the same file. */
 export async function benchEditing(box: Sandbox): Promise<Result[]> {
   await createWorkloads(box, 200);
-  box.write('one.yaml', workload(0, 'nginx:1.26'));
-  box.write('many.yaml', workloads(200, 'nginx:1.26'));
+  box.write('one/web.yaml', workload(0, 'nginx:1.26'));
+  box.write('many/web.yaml', workloads(200, 'nginx:1.26'));
   const kubectlDiff =
     (file: string, ...flags: string[]) =>
     async () => {
@@ -57,12 +57,12 @@ export async function benchEditing(box: Sandbox): Promise<Result[]> {
   const check =
     (...flags: string[]) =>
     async () => {
-      const { stdout } = await cli(box, ['check', 'many.yaml', ...flags]);
+      const { stdout } = await cli(box, ['check', 'many/web.yaml', ...flags]);
       if (!stdout.startsWith('No findings in 200 objects')) throw new Error(stdout);
     };
-  const diffOne = await medianTime(9, kubectlDiff('one.yaml'));
+  const diffOne = await medianTime(9, kubectlDiff('one/web.yaml'));
   const [diffMany, confirmed, local] = await medianTimes(15, [
-    kubectlDiff('many.yaml'),
+    kubectlDiff('many/web.yaml'),
     check(),
     check('--no-dry-run'),
   ]);
@@ -78,11 +78,11 @@ export async function benchEditing(box: Sandbox): Promise<Result[]> {
     const type = server.typist(file, 'nginx:1.2|6');
     return { file, time: await medianTime(100, (run) => type(String(run % 10))) };
   };
-  const one = await editing('one.yaml');
+  const one = await editing('one/web.yaml');
   const requests = productRequests(box.plane).length;
   const hover = await medianTime(100, () => one.file.hover('image'));
   const hoverRequests = productRequests(box.plane).length - requests;
-  const many = await editing('many.yaml');
+  const many = await editing('many/web.yaml');
   server.stop();
 
   const proxy = await startFaultProxy(box.plane, { latency: 50 });
@@ -97,7 +97,7 @@ export async function benchEditing(box: Sandbox): Promise<Result[]> {
     faster(
       'With dry runs, through 50 ms of latency',
       await medianTime(3, check(far)),
-      await medianTime(1, kubectlDiff('many.yaml', far)),
+      await medianTime(1, kubectlDiff('many/web.yaml', far)),
       8,
     ),
   ];
@@ -109,7 +109,7 @@ async function memory(box: Sandbox): Promise<Result> {
   const server = await spawnServer(box);
   const typists = [];
   for (let i = 0; i < 20; i++) {
-    const file = await server.open(`part-${i}.yaml`, workloads(3, undefined, 3 * i));
+    const file = await server.open(`parts/${i}.yaml`, workloads(3, undefined, 3 * i));
     await file.diagnostics([]);
     typists.push(server.typist(file, 'nginx:1.2|5'));
   }
