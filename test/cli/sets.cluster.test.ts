@@ -109,6 +109,18 @@ describeWith('kustomize')('check of sets', () => {
     expect(await claimed('sample', 'live')).toEqual([onSample, onLive]);
   });
 
+  it('is quiet about the variants and fragments of an installation', async () => {
+    const box = await lab();
+    const variants = { full: [0, 12], front: [0, 8], back: [4, 12], fragment: [0, 2] };
+    for (const [name, [from, to]] of Object.entries(variants)) {
+      const objects = Array.from({ length: to - from }, (_, i) => configMap({ a: 'b' }, `c${from + i}`));
+      box.write(`${name}/all.yaml`, objects.join('---\n'));
+      box.write(`${name}/kustomization.yaml`, 'resources: [all.yaml]');
+    }
+    await box.bash('kubectl apply -k full');
+    expect((await cli(box, ['check', '.', json])).json()).toMatchObject({ findings: [], notDeployed: ['fragment'] });
+  });
+
   it('checks a folder of manifests below a Chart.yaml for itself', async () => {
     const box = await lab();
     await box.applyAs('hotfix', configMap({ mode: 'slow' }));

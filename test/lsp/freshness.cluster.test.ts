@@ -70,6 +70,20 @@ describeWith('kustomize')('results', () => {
     await eventually(() => expect(codesIn(client, path)).toEqual([]));
   });
 
+  it('of a check of the workspace follow what a change in one set does to another', async () => {
+    const box = await lab();
+    const own = box.write('app/a.yaml', configMap({ a: 'b' }, 'a'));
+    const below = box.write('app/more/b.yaml', configMap({ a: 'b' }, 'b'));
+    await box.bash(`KUBECTL_APPLYSET=true kubectl apply --prune --applyset=shop -n ${box.namespace} -R -f app`);
+    const client = await box.connect({ applier: 'auto', fieldManager: null });
+    expect(await client.request('kubeOwnership/checkWorkspace', {})).toMatchObject({ findings: 0 });
+    rmSync(below);
+    await reportChange(client, below);
+    await eventually(() => expect(codesIn(client, own)).toEqual(['object-deleted']));
+    await reportChange(client, box.write('other/a.yaml', configMap({ a: 'c' }, 'a')));
+    await eventually(() => expect(codesIn(client, own)).toContain('claimed-twice'));
+  });
+
   it('on a whole file stay while that is open', async () => {
     const box = await hotfixed();
     box.write('Chart.yaml', 'apiVersion: v2\nname: web\nversion: 1.0.0\n');

@@ -47,6 +47,33 @@ describeWith('kustomize')('sets in the editor', () => {
     await file.diagnostics([]);
   });
 
+  it('keeps telling of a file that is commented out and saved, until the prune has happened', async () => {
+    const box = await lab();
+    for (const name of ['a', 'b']) box.write(`${name}.yaml`, named(name));
+    const apply = `KUBECTL_APPLYSET=true kubectl apply --prune --applyset=shop -n ${box.namespace} -f .`;
+    await box.bash(
+      `${apply}; git init -q; git add -A; git -c user.name=test -c user.email=test@example.com commit -qm all`,
+    );
+    const client = await box.connect({ applier: 'auto', fieldManager: null });
+    const file = await client.open('b.yaml', named('b').replace(/^(?=.)/gm, '# '));
+    await file.diagnostics(['1:object-deleted']);
+    await client.request('kubeOwnership/checkWorkspace', {});
+    await box.bash(apply);
+    await file.diagnostics([]);
+  });
+
+  it('takes the variant whose values are live, of overlays with the same names', async () => {
+    const box = await lab();
+    box.write('base/settings.yaml', named('settings'));
+    box.write('base/kustomization.yaml', 'resources: [settings.yaml]\n');
+    for (const name of ['dev', 'prod'])
+      box.write(`${name}/kustomization.yaml`, `resources: [../base]\nlabels: [{pairs: {stage: ${name}}}]\n`);
+    await box.bash('kubectl apply --server-side --field-manager=gitops -k prod');
+    const file = await (await box.connect({ hasOwnInterface: true })).open('base/settings.yaml');
+    await file.diagnostics([]);
+    expect((await file.lenses())[0].command.title).toBe('Overlay: prod');
+  });
+
   it('marks an object in both files that give it different contents, until they agree', async () => {
     const box = await lab();
     const client = await box.connect();
@@ -70,6 +97,25 @@ describeWith('kustomize')('sets in the editor', () => {
     const { chosen, all, names } = file.status().overlay;
     expect([names[chosen], all.map((folder) => names[folder])]).toEqual(['us/prod', ['us/prod', 'eu/prod']]);
     expect((await file.lenses())[0].command.title).toBe('Overlay: us/prod');
+  });
+
+  it('asks again which overlay to use once a second one is deployed', async () => {
+    const box = await regions();
+    await box.applyAs('hotfix', named('us-settings', 'slow'));
+    const file = await (await box.connect()).open('base/settings.yaml');
+    await file.diagnostics(['6:conflict']);
+    await box.applyAs('gitops', named('eu-settings'));
+    await file.save();
+    await file.diagnostics(['2:unchecked']);
+  });
+
+  it('is no surer of a prune than the command line, whichever file is open', async () => {
+    const box = await lab();
+    for (const name of ['a', 'gone', 'x']) box.write(`${name}.yaml`, named(name));
+    const apply = `KUBECTL_APPLYSET=true kubectl apply --prune -n ${box.namespace}`;
+    await box.bash(`${apply} --applyset=one -f a.yaml -f gone.yaml; ${apply} --applyset=two -f x.yaml; rm gone.yaml`);
+    const file = await (await box.connect({ applier: 'auto', fieldManager: null })).open('a.yaml');
+    expect((await file.diagnostics()).map(({ code }) => code)).not.toContain('object-deleted');
   });
 
   it('checks a file with its own kustomization where that is deployed itself', async () => {

@@ -61,7 +61,7 @@ export function reportOf({ sets, findings, files, passedOver, notDeployed, clust
 
   return {
     entries: entriesOf(findings, files),
-    objects: objects.filter(outcomeOf).length,
+    objects: objects.filter(outcomeOf).length + sets.flatMap(({ removals }) => removals).length,
     newObjects: fromSnapshot ? [] : absent.map(({ manifest }) => idOf(manifest)),
     passedOver,
     silenced: sets.reduce((sum, { silenced }) => sum + silenced, 0),

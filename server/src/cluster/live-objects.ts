@@ -65,11 +65,14 @@ export class LiveObjects {
     if (entry) await this.read(entry);
   }
 
-  /** Reads again the followed objects that no watch keeps fresh. */
+  /** Reads again the followed objects that no watch keeps fresh, or whose last read and watch disagree on that. */
   async poll(): Promise<void> {
     if (this.cluster.kind === 'snapshot') return;
-    const unwatched = [...this.followed].filter(({ address }) => !this.watches.covers(address));
-    await Promise.all(unwatched.map((entry) => this.read(entry)));
+    const doubtful = [...this.followed].filter(({ address, known }) => {
+      const isFresh = !(known instanceof Failure) && !known?.stale;
+      return this.watches.stateOf(address) !== (isFresh ? 'watched' : 'interrupted');
+    });
+    await Promise.all(doubtful.map((entry) => this.read(entry)));
   }
 
   /** Keeps fresh the objects among `revisions`, and no others. */

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { asFailure, Failure } from '../core/failure';
 import { equal, type Json } from '../core/json';
 import { entryOf } from '../core/maps';
@@ -14,7 +15,7 @@ interface Answer {
 
 /** What bears on an apply, but is not worth a watch. It is advice, so what cannot be read is passed over. */
 export class Polled {
-  private readonly answers = new Map<string, Answer>();
+  private readonly answers = new LRUCache<string, Answer>({ max: 2000 });
 
   constructor(
     private readonly cluster: Cluster,
@@ -51,7 +52,7 @@ export class Polled {
       return value instanceof Failure ? otherwise : value;
     };
     const now = this.routine.count;
-    const answer = entryOf(this.answers, key, () => ({
+    const answer = entryOf<string, Answer>(this.answers, key, () => ({
       value: readOr(fallback),
       revision: new Revision(),
       readAt: now,

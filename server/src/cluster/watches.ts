@@ -20,7 +20,7 @@ interface Watch {
 
 /** Keeps a bounded set of watches that covers the wanted objects. */
 export class Watches {
-  private readonly running = new Map<string, Watch & { stop: AbortController }>();
+  private readonly running = new Map<string, Watch & { stop: AbortController; isInterrupted: boolean }>();
   /** Collections that may not be listed, although single objects in them can be read. */
   private readonly onlyByName = new Set<string>();
   private wanted: readonly Address[] = [];
@@ -47,10 +47,11 @@ export class Watches {
     for (const [key, watch] of planned) if (!this.running.has(key)) this.start(key, watch);
   }
 
-  covers(address: Address): boolean {
-    return [addressKey(address), collectionKey(address)].some((key) =>
-      this.running.get(key)?.addresses.has(address.name),
-    );
+  stateOf(address: Address): 'watched' | 'interrupted' | 'unwatched' {
+    const watches = [addressKey(address), collectionKey(address)].map((key) => this.running.get(key));
+    const watch = watches.find((each) => each?.addresses.has(address.name));
+    if (!watch) return 'unwatched';
+    return watch.isInterrupted ? 'interrupted' : 'watched';
   }
 
   private plan(addresses: readonly Address[]): Map<string, Watch> {
@@ -77,11 +78,12 @@ export class Watches {
   }
 
   private start(key: string, planned: Watch): void {
-    const watch = { ...planned, stop: new AbortController() };
+    const watch = { ...planned, stop: new AbortController(), isInterrupted: false };
     this.running.set(key, watch);
     this.cluster.watch(
       watch.selection,
       (event) => {
+        watch.isInterrupted = event.type === 'interrupted';
         if (event.type === 'synced') {
           const objects = new Map(event.objects.map((object) => [object.metadata.name, object]));
           for (const [name, address] of watch.addresses) this.listener.seen(address, objects.get(name));

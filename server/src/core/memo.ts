@@ -1,12 +1,12 @@
-/** Remembers one result for each key object, for as long as the key lives and the inputs are identical. */
+/** Remembers one result for each key object, for as long as the key lives and the arguments are identical. */
 export class Memo<T> {
-  private readonly results = new WeakMap<object, { inputs: readonly unknown[]; value: T }>();
+  private readonly results = new WeakMap<object, { args: readonly unknown[]; value: T }>();
 
-  get(key: object, inputs: readonly unknown[], compute: () => T): T {
+  get(key: object, args: readonly unknown[], compute: () => T): T {
     const known = this.results.get(key);
-    if (known?.inputs.every((input, i) => input === inputs[i])) return known.value;
+    if (known?.args.length === args.length && known.args.every((each, i) => each === args[i])) return known.value;
     const value = compute();
-    this.results.set(key, { inputs, value });
+    this.results.set(key, { args, value });
     return value;
   }
 }

@@ -23,6 +23,7 @@ export interface DocumentResult extends Document {
   objects: readonly ObjectResult[];
   /** The objects that have left its set. */
   removals: readonly Removal[];
+  hasInventory?: boolean;
   findings: readonly PlacedFinding[];
   notes: readonly string[];
 }
@@ -43,10 +44,10 @@ export async function checkDocument(
   const cluster = clusterOf(set);
   const declared = declaredAround(set, services, inputs);
   const observed = cluster && (await observeSet(set, cluster, declared, services, inputs));
-  const { objects, removals, findings, notes } = await (observed
+  const { objects, removals, hasInventory, findings, notes } = await (observed
     ? predictSet(observed, { declared, peers: new Peers([observed]), eagerness, inputs }, services)
     : uncheckedSet(set, services, inputs));
-  return { ...nothing, objects, removals, findings, notes };
+  return { ...nothing, objects, removals, hasInventory, findings, notes };
 }
 
 /** Only this object is predicted, so that a hover never waits for the rest of a large file. */
@@ -71,8 +72,9 @@ export function clusterOf({ link }: { link?: Link }): ConnectedCluster | undefin
 
 /** An editor names one file, but all of the workspace is the user's. */
 export function declaredAround({ rendered }: LoadedSet, { workspace }: Services, inputs: Inputs): Declared {
-  return new Declared(rendered.objects, (search) =>
-    workspace.manifests.search(search, workspace.roots(inputs), inputs),
+  return new Declared(
+    rendered.objects,
+    async (search) => (await workspace.manifests.search(search, workspace.roots(inputs), inputs)).objects,
   );
 }
 
@@ -88,7 +90,7 @@ async function observeLive(
   if (cluster instanceof Failure)
     return objects.map((rendered) => uncheckedResult({ rendered, manifest: rendered.object }, cluster));
   const members = await cluster.members.of(objects, settings.namespace, new Declared([]), inputs);
-  return Promise.all(members.map((member) => cluster.predictor.observe(member, inputs)));
+  return Promise.all(members.map((member) => cluster.predictor.withoutApply(member, inputs)));
 }
 
 /** What goes wrong elsewhere, and leaves nothing to check, is said in the file that the user is looking at too. */

@@ -23,6 +23,9 @@ export type ObjectNews =
 /** What may be said of a cluster or snapshot without asking it. */
 export type ClusterInfo = Pick<Cluster, 'kind' | 'name' | 'defaultNamespace' | 'destination'>;
 
+/** What the facade gives out of one. */
+export type ClusterHandle = Pick<ConnectedCluster, 'info' | 'owners' | 'find' | 'stream'>;
+
 /** One cluster or snapshot that the user has accepted, with the caches of what has been read from it. */
 export class ConnectedCluster {
   readonly objects: LiveObjects;

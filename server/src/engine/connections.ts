@@ -6,13 +6,13 @@ import type { Origin } from '../core/origin';
 import { type Inputs, type Refreshes, Revision } from '../core/revisions';
 import type { Rules } from '../workspace/project';
 import type { ConnectedCluster } from './connected-cluster';
-import type { Contexts, Policy, Refusal } from './policy';
+import type { Contexts, Policy, NoOrigin } from './policy';
 
 /** Where some files are checked, or why nowhere. */
 export interface Link {
   cluster: ConnectedCluster | Failure;
   origin?: Origin;
-  offer?: Refusal['offer'];
+  offer?: NoOrigin['offer'];
 }
 
 export interface ConnectionOptions {

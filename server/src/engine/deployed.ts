@@ -1,4 +1,4 @@
-import { isDeployedItself } from '../core/sets/deployed-base';
+import { isDeployedItself, sidesTaken } from '../core/sets/deployed-base';
 import type { ObservedSet } from './observe-set';
 
 /** A Namespace proves nothing, unless the set has nothing else: many sets declare one that exists. */
@@ -19,4 +19,22 @@ export function isDeployedBase(base: ObservedSet, overlays: readonly ObservedSet
   // Where an overlay has taken all that is in focus out, the rest of the base shows that the overlay is the one in use.
   const held = base.members.filter(({ identity }) => versions.some((each) => each.has(identity))).length;
   return isDeployed(base) && isDeployedItself(objects, { isMostlyHeld: held * 2 >= base.members.length, isAsked });
+}
+
+/** Whether one overlay accounts for all that is live of another, and fits the cluster better. */
+export function outdoes(one: ObservedSet, other: ObservedSet): boolean {
+  if (one === other || one.cluster !== other.cluster || !one.label.overlay || !other.label.overlay) return false;
+  const versions = new Map(one.members.map(({ identity, manifest }) => [identity, manifest]));
+  if (![...other.live.keys()].every(({ identity }) => versions.has(identity))) return false;
+  if (one.live.size !== other.live.size) return one.live.size > other.live.size;
+  const sides = [...other.live].flatMap(([{ identity, manifest }, live]) =>
+    sidesTaken(live, versions.get(identity), manifest),
+  );
+  return !sides.includes('second') && (sides.includes('first') || one.members.length < other.members.length);
+}
+
+/** Whether all that is live of an overlay is a small part of another. No edit is likely to have made it so. */
+export function isFragment(overlay: ObservedSet, others: readonly ObservedSet[]): boolean {
+  const isFarLarger = ({ live }: ObservedSet): boolean => live.size >= Math.max(10, 3 * overlay.live.size);
+  return others.some((other) => isFarLarger(other) && outdoes(other, overlay));
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { Failure } from '../core/failure';
+import { withoutCommentLines } from '../core/manifest/comments';
 import type { ManifestFile } from '../core/manifest/manifest';
 import { readManifests } from '../core/manifest/read';
 import type { ObjectId } from '../core/object';
@@ -99,7 +100,8 @@ export class Documents {
     const { name: file } = document;
     if (path.basename(file) === projectFileName) return { mistakes: (await workspace.rulesFor(file, inputs)).mistakes };
     const isEmptied = !mayTakePart(document);
-    if (isEmptied && (await workspace.formerObjects.asSaved(file, inputs)).length === 0) return {};
+    const isBlank = isEmptied && /^[\s-]*$/.test(withoutCommentLines(document.text));
+    if (isEmptied && !isBlank && (await workspace.formerObjects.asSaved(file, inputs)).length === 0) return {};
 
     const layout = workspace.layoutAround(path.dirname(file), inputs);
     const role = await layout.roleOf(file);

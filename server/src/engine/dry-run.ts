@@ -15,7 +15,7 @@ export interface Unconfirmed {
   unconfirmed: 'no-rights' | 'namespace-missing' | 'not-applicable';
 }
 
-type Verdict = Outcome | Unconfirmed;
+type Reply = Outcome | Unconfirmed;
 
 const accepted: Outcome = { basis: 'dry-run', conflicts: [], rejections: [], warnings: [], doubts: [] };
 
@@ -23,7 +23,7 @@ interface Trial {
   plan: Plan;
   live: KubeObject | undefined;
   shape: Shape;
-  ask: (request: DryRunRequest) => Promise<Verdict>;
+  ask: (request: DryRunRequest) => Promise<Reply>;
 }
 
 /** Asks the API server, by dry run, what a plan will do. Rejects with a Failure where the server gives no verdict. */
@@ -34,19 +34,19 @@ export async function dryRunPlan(
   live: KubeObject | undefined,
   shape: Shape,
   signal?: AbortSignal,
-): Promise<Verdict> {
+): Promise<Reply> {
   const request = firstRequest(plan, address);
   if (!request || cluster.kind === 'snapshot') return { unconfirmed: 'not-applicable' };
   const allowed = await Promise.all(verbsFor(request, live).map((verb) => cluster.allows(verb, address)));
   if (allowed.includes(false)) return { unconfirmed: 'no-rights' };
 
   const { procedure } = plan;
-  const ask = (each: DryRunRequest): Promise<Verdict> => dryRun(cluster, address, each, { plan, live, shape }, signal);
-  const verdict =
+  const ask = (each: DryRunRequest): Promise<Reply> => dryRun(cluster, address, each, { plan, live, shape }, signal);
+  const reply =
     request.type === 'apply' && procedure.type === 'apply'
       ? await confirmApply(request, procedure, { plan, live, shape, ask })
       : await ask(request);
-  return 'unconfirmed' in verdict ? verdict : allowingForRecreation(plan, live, verdict);
+  return 'unconfirmed' in reply ? reply : allowingForRecreation(plan, live, reply);
 }
 
 function firstRequest({ procedure, sent, manager, force }: Plan, address: Address): DryRunRequest | undefined {
@@ -66,7 +66,7 @@ async function confirmApply(
   request: DryRunRequest & { type: 'apply' },
   procedure: ServerSideProcedure,
   trial: Trial,
-): Promise<Verdict> {
+): Promise<Reply> {
   const unforced = await trial.ask(request);
   if ('unconfirmed' in unforced) return unforced;
   const forced = unforced.conflicts.length > 0 ? await trial.ask({ ...request, force: true }) : unforced;
@@ -74,15 +74,15 @@ async function confirmApply(
   const taken = procedure.takeover?.managers ?? [];
   const conflicts = unforced.conflicts.filter(({ owner }) => !taken.some((entry) => sameWriter(entry, owner)));
   if ('unconfirmed' in forced) return conflicts.length > 0 ? { ...unforced, conflicts } : forced;
-  const verdict = await confirmAdoption(forced, procedure, trial);
-  return 'unconfirmed' in verdict ? verdict : { ...verdict, conflicts };
+  const reply = await confirmAdoption(forced, procedure, trial);
+  return 'unconfirmed' in reply ? reply : { ...reply, conflicts };
 }
 
 async function confirmAdoption(
   applied: Outcome,
   { takeover, migrates }: ServerSideProcedure,
   trial: Trial,
-): Promise<Verdict> {
+): Promise<Reply> {
   const { plan, live, shape } = trial;
   const adoptsFirst = takeover !== undefined && takeover.managers.length > 0;
   const adoptsLater = migrates && clientSideEntries(applied.result).length > 0;
@@ -111,7 +111,7 @@ async function dryRun(
   request: DryRunRequest,
   { plan, live, shape }: Omit<Trial, 'ask'>,
   signal: AbortSignal | undefined,
-): Promise<Verdict> {
+): Promise<Reply> {
   const answer = await cluster.dryRun(address, request, signal).catch(asFailure);
   if (answer instanceof Failure) {
     if (answer.reason === 'forbidden') return { unconfirmed: 'no-rights' };

@@ -7,7 +7,7 @@ import { Inputs, Revision } from '../core/revisions';
 import type { EditorSettings } from '../core/settings-schema';
 import { Workspace } from '../workspace/workspace';
 import { checkDocument, type DocumentResult } from './check-document';
-import type { ConnectedCluster } from './connected-cluster';
+import type { ClusterHandle, ConnectedCluster } from './connected-cluster';
 import { Connections } from './connections';
 import { type Document, type DocumentId, Documents } from './documents';
 import type { Eagerness } from './dry-runs';
@@ -98,6 +98,7 @@ export class Engine {
   /** Looks again at whatever no watch tells us about. */
   async refresh(depth: Depth): Promise<void> {
     const { workspace, connections, refreshes } = this.services;
+    this.follower.settle();
     connections.retry();
     if (depth === 'afresh') for (const cluster of connections.all) cluster.startAfresh();
     await Promise.all([workspace.files.rescan(), ...connections.all.map(({ objects }) => objects.poll())]);
@@ -113,11 +114,8 @@ export class Engine {
   }
 
   /** Without an origin, the one in use. Rejects with a Failure unless the user's consent covers it now. */
-  async connect(wanted?: Origin): Promise<{ cluster: ConnectedCluster; origin: Origin }> {
-    const { connections } = this.services;
-    const { cluster, origin } = await (wanted ? connections.linkTo(wanted) : connections.linkFor());
-    if (cluster instanceof Failure) throw cluster;
-    return { cluster, origin: origin ?? { context: cluster.info.name } };
+  connect(wanted?: Origin): Promise<{ cluster: ClusterHandle; origin: Origin }> {
+    return this.reach(wanted);
   }
 
   /** Drops every connection, with all that was read through it. */
@@ -181,7 +179,7 @@ export class Engine {
 
   /** A live object by itself. `reference` is `KIND/NAME`. */
   async inspect(reference: string, namespace: string | undefined): Promise<Comparison> {
-    const { cluster } = await this.connect();
+    const { cluster } = await this.reach();
     return cluster.inspect(await cluster.find(reference, namespace));
   }
 
@@ -193,6 +191,13 @@ export class Engine {
   ): Promise<IgnoredFields> {
     const { readRuleFiles, ignoredFieldsOf } = await import('./features/ignored-fields');
     const holders = await readRuleFiles(ruleFiles, this.services.workspace);
-    return ignoredFieldsOf(await this.inspect(reference, namespace), holders, (await this.connect()).cluster);
+    return ignoredFieldsOf(await this.inspect(reference, namespace), holders, (await this.reach()).cluster);
+  }
+
+  private async reach(wanted?: Origin): Promise<{ cluster: ConnectedCluster; origin: Origin }> {
+    const { connections } = this.services;
+    const { cluster, origin } = await (wanted ? connections.linkTo(wanted) : connections.linkFor());
+    if (cluster instanceof Failure) throw cluster;
+    return { cluster, origin: origin ?? { context: cluster.info.name } };
   }
 }

@@ -38,7 +38,9 @@ export class Follower {
     this.settling ??= setTimeout(() => this.settle(), settleMilliseconds).unref();
   }
 
-  private settle(): void {
+  /** Brings the watches in line now. */
+  settle(): void {
+    clearTimeout(this.settling);
     this.settling = undefined;
     const all = new Inputs();
     for (const { latest, lastWhole = latest } of this.shown.values())

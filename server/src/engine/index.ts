@@ -4,7 +4,7 @@ export { type DocumentCheck, Engine } from './engine';
 
 // Results.
 export type { DocumentResult } from './check-document';
-export type { ClusterInfo, ConnectedCluster } from './connected-cluster';
+export type { ClusterHandle, ClusterInfo } from './connected-cluster';
 export type { Document, DocumentId } from './documents';
 export { placeProblem } from './placement';
 export type { Flags } from './policy';

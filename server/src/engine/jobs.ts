@@ -2,7 +2,7 @@ import path from 'node:path';
 import { type Problem, wholeOf } from '../core/sets/rendered';
 import { isBelow } from '../workspace/disk';
 import { projectFileName } from '../workspace/project';
-import { isDeployed, isDeployedBase } from './deployed';
+import { isDeployed, isDeployedBase, isFragment } from './deployed';
 import type { LoadedSet } from './load-set';
 import type { ObservedSet } from './observe-set';
 import type { SetResult } from './results';
@@ -37,7 +37,7 @@ export function selectDeployed(jobs: readonly Job[]): { checked: Job[]; notDeplo
     candidate.ground === 'found' &&
     observed !== undefined &&
     !observed.hasUnread &&
-    !isDeployed(observed) &&
+    (!isDeployed(observed) || (!observed.focus && isFragment(observed, overlays))) &&
     candidate.targets.every((target) => fruitful.has(target));
   return { checked: inUse.filter((job) => !isPassedOver(job)), notDeployed: inUse.filter(isPassedOver) };
 }

@@ -3,7 +3,7 @@ import { idOf, type KubeObject } from '../core/object';
 import type { Inputs } from '../core/revisions';
 import { isSecret } from '../core/secrets';
 import type { Declared } from '../core/sets/declared';
-import { setKey } from '../core/sets/identity';
+import { identityOf, setKey } from '../core/sets/identity';
 import type { Inventory } from '../core/sets/inventory';
 import type { RenderedObject } from '../core/sets/rendered';
 import type { SetId } from '../core/tools/plan';
@@ -20,7 +20,7 @@ export interface ObservedSet extends Omit<LoadedSet, 'inFocus'> {
   cluster: ConnectedCluster;
   members: readonly Member[];
   inFocus: readonly Member[];
-  /** The live objects of the members in focus; where there are none, those of a few others that belong with them. */
+  /** The live objects of the members in focus, and of others where those tell too little. */
   live: ReadonlyMap<Member, KubeObject>;
   /** Set where some member may exist although it could not be read. */
   hasUnread: boolean;
@@ -58,14 +58,33 @@ export async function observeSet(
     if (live.size === 0) live = await sample(await membersOf(await objectsAround(loaded, services, inputs)));
   }
 
-  const marks = new Map([...live.values()].flatMap((object) => byKey(markedSetOf(object))));
-  const inventories = new Map<string, Inventory>();
-  const ids = marks.size > 0 ? members.map(({ manifest }) => idOf(manifest)) : [];
-  for (const [key, mark] of marks) {
-    const inventory = await cluster.tools.inventoryOf(mark, ids);
-    if (inventory) inventories.set(key, inventory);
+  let inventories = await inventoriesOf(live, members, cluster);
+  // Whether a prune is sure depends on the marks of all the members, whichever file is looked at.
+  if (inFocus.length < members.length && lacksAny(members, inventories)) {
+    live = new Map([...live, ...existing(await cluster.members.observe(members, inputs))]);
+    inventories = await inventoriesOf(live, members, cluster);
   }
   return { ...loaded, cluster, members, inFocus, live, hasUnread, inventories };
+}
+
+async function inventoriesOf(
+  live: ObservedSet['live'],
+  members: readonly Member[],
+  { tools }: ConnectedCluster,
+): Promise<Map<string, Inventory>> {
+  const marks = new Map([...live.values()].flatMap((object) => byKey(markedSetOf(object))));
+  const ids = marks.size > 0 ? members.map(({ manifest }) => idOf(manifest)) : [];
+  const inventories = new Map<string, Inventory>();
+  for (const [key, mark] of marks) {
+    const inventory = await tools.inventoryOf(mark, ids);
+    if (inventory) inventories.set(key, inventory);
+  }
+  return inventories;
+}
+
+function lacksAny(members: readonly Member[], inventories: ObservedSet['inventories']): boolean {
+  const held = new Set(inventories.size > 0 ? members.map(({ identity }) => identity) : []);
+  return [...inventories.values()].some((inventory) => inventory.members.some((id) => !held.has(identityOf(id))));
 }
 
 /** What tells of a set whose own objects are all new: the rest of its folder, or what it held before. */

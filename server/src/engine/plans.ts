@@ -16,11 +16,11 @@ export class Plans {
   async of(question: Omit<PlanInput, 'records'>, declared: Declared): Promise<Plan> {
     const { manifest, live, shape, choice, declaredSet, usual } = question;
     const input = { ...question, records: await this.tools.recordsOf(manifest, live, choice) };
-    const inputs = [live, shape, JSON.stringify([choice, declaredSet, usual])];
-    const tool = this.chosen.get(manifest, [...inputs, input.records], () => {
+    const args = [live, shape, JSON.stringify([choice, declaredSet, usual])];
+    const tool = this.chosen.get(manifest, [...args, input.records], () => {
       return toolOf(chooseApplier(input).choice.applier).name;
     });
     const records = await this.tools.refine(tool, input, declared);
-    return this.plans.get(manifest, [...inputs, records], () => planApply({ ...input, records }));
+    return this.plans.get(manifest, [...args, records], () => planApply({ ...input, records }));
   }
 }

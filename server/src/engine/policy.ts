@@ -33,7 +33,7 @@ export interface Contexts {
 }
 
 /** Why some files are checked nowhere, and the connection that would mend that. */
-export interface Refusal {
+export interface NoOrigin {
   failure: Failure;
   offer?: { context: string; isSecondary: boolean };
 }
@@ -107,7 +107,7 @@ export class Policy {
   }
 
   /** Where a file is checked, or without one, the workspace. Rules can ask for a context, but only the user can allow it. */
-  originFor(file: string | undefined, rules: Rules | undefined, read: () => Contexts | Failure): Origin | Refusal {
+  originFor(file: string | undefined, rules: Rules | undefined, read: () => Contexts | Failure): Origin | NoOrigin {
     const { example } = this.current;
     if (example && file && isBelow(file, example.folder)) return { snapshot: example.snapshot };
     if (this.snapshot) return { snapshot: this.snapshot };
@@ -172,6 +172,6 @@ export class Policy {
   }
 }
 
-function notConnected(message: string): Refusal {
+function notConnected(message: string): NoOrigin {
   return { failure: new Failure('not-connected', message) };
 }

@@ -90,7 +90,7 @@ export class ObjectPredictor {
   }
 
   /** The live side of an object that nobody is going to apply. */
-  async observe(member: Member, inputs: Inputs): Promise<ObjectResult> {
+  async withoutApply(member: Member, inputs: Inputs): Promise<ObjectResult> {
     const { rendered, manifest, home } = member;
     if (home instanceof Failure) return uncheckedResult(member, home);
     if (!('resource' in home)) return uncheckedResult(member, new Failure('unknown-kind', 'Its kind is not served.'));
@@ -151,23 +151,14 @@ export class ObjectPredictor {
     const outcome = answer ?? (schema && this.outcomes.get(manifest, [plan, standing], model));
 
     const history = lately(live.history, Date.now());
-    const advice = [autoscaler?.name, autoscaler?.range, absence, references, toolFacts.ignoreRules, rivals];
-    const findings = this.findings.get(manifest, [plan, outcome, live.history, history.length, ...advice], () =>
-      findingsOnObject({
-        manifest,
-        live: object,
-        shape,
-        plan,
-        autoscaler,
-        history,
-        absence,
-        references,
-        rivals,
-        ...toolFacts,
-        outcome: outcome ?? localOutcome({ doubts: [{ message: noSchemaMessage(cluster, manifest) }] }),
-        invocation: { ...cluster.destination, namespace, source },
-      }),
-    );
+    const facts = { manifest, live: object, shape, plan, absence, references, rivals, ...toolFacts };
+    // These are made anew each time, so they are compared by content.
+    const small = { autoscaler, invocation: { ...cluster.destination, namespace, source } };
+    const args = [...Object.values(facts), JSON.stringify(small), outcome, live.history, history.length];
+    const findings = this.findings.get(manifest, args, () => {
+      const known = outcome ?? localOutcome({ doubts: [{ message: noSchemaMessage(cluster, manifest) }] });
+      return findingsOnObject({ ...facts, ...small, history, outcome: known });
+    });
     const failed =
       obstacle instanceof Failure && !live.stale
         ? [unchecked(`The dry run failed, so admission and validation were not consulted. ${obstacle.message}`)]

@@ -47,6 +47,7 @@ export async function predictSet(observed: ObservedSet, occasion: Occasion, serv
   ]);
   const { removals, problems, notes } = occasion.isNarrow ? withinFocus(left, observed) : left;
 
+  const hasInventory = observed.inventories.size > 0;
   const setOf: SetResult['setOf'] = (result) => match.setOf(liveOf(result)?.object);
   const onObjects = objects.flatMap((result, index) =>
     result.findings.map((finding): PlacedFinding => {
@@ -60,7 +61,7 @@ export async function predictSet(observed: ObservedSet, occasion: Occasion, serv
     ...onObjects,
     ...removals.flatMap(placeRemoval),
   ];
-  return { ...(await labelled(all, observed, services, inputs)), objects, removals, notes, setOf };
+  return { ...(await labelled(all, observed, services, inputs)), objects, removals, hasInventory, notes, setOf };
 }
 
 export async function predictObjects(

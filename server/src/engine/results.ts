@@ -85,6 +85,8 @@ export interface SetResult extends SetLabel {
   /** The objects that were asked about. */
   objects: readonly ObjectResult[];
   removals: readonly Removal[];
+  /** Set where an inventory was read, so that `removals` are all that have surely left. */
+  hasInventory?: boolean;
   /** Without those that a comment or the project's configuration turns off. */
   findings: readonly PlacedFinding[];
   silenced: number;

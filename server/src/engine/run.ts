@@ -52,12 +52,13 @@ export async function checkPaths(paths: readonly string[], options: RunOptions, 
     options.signal?.throwIfAborted();
     const job = earlier?.get(JSON.stringify(candidate));
     if (!job || job.loaded.inputs.haveChanged) return { candidate, loaded: await loadSet(candidate, services, inputs) };
-    return { ...job, result: job.result && dependsOnPeers(job.result) ? undefined : job.result };
+    return { ...job };
   });
 
   await observeAll(jobs, services, inputs);
+  if (earlier) dropResultsOnPeers(jobs, [...earlier.values()]);
   const { checked, notDeployed } = selectDeployed(jobs);
-  const sets = reconcile(await predictAll(checked, options, services, inputs));
+  const sets = await predictAll(checked, options, services, inputs);
 
   const empty = options.isNamed ? emptyTargets(targets, checked) : [];
   const run: Run = {
@@ -77,8 +78,17 @@ function someAtOnce<T, R>(items: readonly T[], work: (item: T) => Promise<R>): P
   return Promise.all(items.map((item) => limit(work, item)));
 }
 
-function dependsOnPeers({ removals, notes, findings }: SetResult): boolean {
-  return removals.length + notes.length > 0 || findings.some(({ code }) => code === 'claimed-twice');
+/** A result that was kept can rest on a set that has changed: one with the same inventory, or with one of its objects. */
+function dropResultsOnPeers(jobs: readonly Job[], earlier: readonly Job[]): void {
+  const [before, now] = [new Set(earlier.map(({ loaded }) => loaded)), new Set(jobs.map(({ loaded }) => loaded))];
+  const changed = [...jobs, ...earlier].filter(({ loaded }) => before.has(loaded) !== now.has(loaded));
+  const identities = new Set(
+    changed.flatMap(({ observed }) => observed?.members.map(({ identity }) => identity) ?? []),
+  );
+  for (const job of changed.length > 0 ? jobs : []) {
+    const { inventories, members = [] } = job.observed ?? {};
+    if (inventories?.size || members.some(({ identity }) => identities.has(identity))) job.result = undefined;
+  }
 }
 
 function byCluster(jobs: readonly Job[]): [ConnectedCluster, Job[]][] {
@@ -121,10 +131,12 @@ async function predictAll(
       ];
     }),
   );
-  return someAtOnce(jobs, async (job) => {
+  const results = await someAtOnce(jobs, async (job) => {
     const { loaded, observed } = job;
     const occasion = observed && occasions.get(observed.cluster);
     job.result ??= await (occasion ? predictSet(observed, occasion, services) : uncheckedSet(loaded, services, inputs));
-    return job.result;
+    return { result: job.result, cluster: observed?.cluster };
   });
+  const inOneCluster = [...groupBy(results, ({ cluster }) => cluster).values()];
+  return inOneCluster.flatMap((group) => reconcile(group.map(({ result }) => result)));
 }

@@ -23,6 +23,9 @@ interface Post {
   version?: number;
 }
 
+/** The one subject of all the objects that have left a set. */
+const removals = '<removals>';
+
 /**
  * Publishes the findings of several checks side by side: each open file's, which can reach into other files, and the
  * workspace's. Where two have checked the same object of the same set, the one nearer to the file speaks for both.
@@ -38,9 +41,9 @@ export class DiagnosticsBoard {
   ) {}
 
   show(view: View, hasOwnInterface: boolean): void {
-    const { name, loaded, objects, removals, version } = view;
-    const checked = [...objects.map(({ manifest }) => manifest), ...removals.map(({ live }) => live)].map(idOf);
-    const topics = new Set([name, ...checked].map((subject) => topicOf(loaded?.label.key, subject)));
+    const { name, loaded, objects, hasInventory, version } = view;
+    const subjects = [name, ...objects.map(({ manifest }) => idOf(manifest)), ...(hasInventory ? [removals] : [])];
+    const topics = new Set(subjects.map((subject) => topicOf(loaded?.label.key, subject)));
     const notices = noticesOf(
       findingsToShow(view, hasOwnInterface),
       diagnosticMaker(loaded?.rendered.shown?.templates),
@@ -125,8 +128,9 @@ function noticesOf(
   convert: (finding: PlacedFinding) => Diagnostic,
 ): Post['notices'] {
   const notices = findings.map((finding): Notice => {
-    const { code, message, file, text, from, object } = finding;
-    return { code, message, file, text, from, diagnostic: convert(finding), topic: topicOf(from?.key, object ?? file) };
+    const { code, message, file, text, from, object, result } = finding;
+    const subject = object && !result ? removals : (object ?? file);
+    return { code, message, file, text, from, diagnostic: convert(finding), topic: topicOf(from?.key, subject) };
   });
   return groupBy(notices, ({ file }) => file);
 }

@@ -68,7 +68,7 @@ export class OpenFile {
   }
 
   /** Works out the results afresh, and shows them. */
-  refresh(): void {
+  recheck(): void {
     try {
       this.show(this.start('recall'));
     } catch (error) {
@@ -79,8 +79,14 @@ export class OpenFile {
   /** Gets the server's word, then shows it. Calls made meanwhile become one further round. */
   dryRun(eagerness: 'ask' | 'renew'): void {
     this.wanted = this.wanted === 'ask' ? 'ask' : eagerness;
-    if (this.isAsking) this.refresh();
+    if (this.isAsking) this.recheck();
     else this.askWhileWanted().catch((error: unknown) => this.isClosed || this.host.report(error));
+  }
+
+  /** A result that is on its way was worked out under other settings, and is not shown. */
+  startOver(): void {
+    this.latest = undefined;
+    this.dryRun('ask');
   }
 
   close(): void {
@@ -89,14 +95,14 @@ export class OpenFile {
 
   private async askWhileWanted(): Promise<void> {
     this.isAsking = true;
-    const impatience = setTimeout(() => this.refresh(), patienceMilliseconds);
+    const impatience = setTimeout(() => this.recheck(), patienceMilliseconds);
     try {
       while (this.wanted && !this.isClosed) {
         const round = (this.lastDryRun = this.start(this.wanted));
         this.wanted = undefined;
         await round.view;
         if (this.isCurrent(round)) this.show(round);
-        else this.refresh();
+        else this.recheck();
       }
     } finally {
       clearTimeout(impatience);

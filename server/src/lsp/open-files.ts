@@ -52,7 +52,7 @@ export class OpenFiles {
     this.setText(file.name, file.document.getText());
     if (!isEditable(uri)) return file.dryRun('ask');
     file.isEditedSinceSave = true;
-    this.timers.soon(`edit ${uri}`, () => file.refresh());
+    this.timers.soon(`edit ${uri}`, () => file.recheck());
     if (this.context.engine.settings.dryRun === 'onType')
       this.timers.restart(`dry run ${uri}`, pauses.dryRun, () => file.dryRun('ask'));
   }
@@ -96,7 +96,7 @@ export class OpenFiles {
     this.board.clear();
     for (const file of this.files.values()) {
       this.announce(file.document);
-      file.dryRun('ask');
+      file.startOver();
     }
   }
 
@@ -110,7 +110,7 @@ export class OpenFiles {
   private setText(name: string, text: string | undefined): void {
     this.context.engine.setText(name, text);
     this.timers.restart('others', pauses.others, () => {
-      for (const file of this.files.values()) if (file.isOutdated) file.refresh();
+      for (const file of this.files.values()) if (file.isOutdated) file.recheck();
     });
   }
 

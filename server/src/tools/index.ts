@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Cluster } from '../cluster/cluster';
 import { entryOf } from '../core/maps';
 import { Memo } from '../core/memo';
-import { groupKindOf, type KubeObject, type ObjectId } from '../core/object';
+import { type KubeObject, type ObjectId } from '../core/object';
 import { perRevision, Revision } from '../core/revisions';
 import type { Declared } from '../core/sets/declared';
 import { setKey } from '../core/sets/identity';
@@ -16,6 +16,8 @@ import { helmReader } from './helm';
 import { kubectlReader } from './kubectl';
 import type { Access, ToolFacts, ToolReader } from './reader';
 import { RecordCache } from './record-cache';
+
+const retryMilliseconds = 20_000;
 
 /** The registry of the tools' I/O. core/tools/registry.ts has their rules. */
 function readersFor(access: Access) {
@@ -62,10 +64,12 @@ export class Tools {
     const reader: ToolReader = this.readers[mark.tool];
     const read = reader.inventoryOf?.bind(reader);
     if (!read) return undefined;
-    // What a tool prunes can depend on the kinds and namespaces that it applies.
-    const collections = new Set(rendered.map((id) => `${groupKindOf(id)}/${id.namespace ?? ''}`));
-    const key = [setKey(mark), ...[...collections].sort()].join(' ');
-    return entryOf(this.inventories(), key, () => read(mark, rendered));
+    const [known, key] = [this.inventories(), setKey(mark)];
+    return entryOf(known, key, async () => {
+      const inventory = await read(mark, rendered);
+      if (inventory.isIncomplete) known.set(key, Promise.resolve(inventory), { ttl: retryMilliseconds });
+      return inventory;
+    });
   }
 }
 

@@ -5,7 +5,7 @@ import { asWritten, type RenderedObject } from '../core/sets/rendered';
 import type { ApplySet } from './apply-set';
 import { isManifestName } from './disk';
 import { Files } from './files';
-import { committedVersions, repositoryOf } from './git';
+import { committedVersions, earlierVersions, repositoryOf } from './git';
 import { isKustomizationName } from './kustomize/kustomization';
 import { Manifests } from './manifests';
 import { type Permissions, Renderer } from './render/renderer';
@@ -31,6 +31,16 @@ export class FormerObjects {
       [...(await this.committedTexts(folder, own))].flatMap(([file, text]) => objectsIn(file, text)),
     );
     return (await Promise.all([committed, ...saved])).flat();
+  }
+
+  /** Those that the last few commits may have taken out of a folder. */
+  inHistory(folder: string, inputs: Inputs): Promise<readonly RenderedObject[]> {
+    return this.objects.get(`history ${folder}`, inputs, async (own) => {
+      own.add(this.revision);
+      if (!(await repositoryOf(folder, this.files.reader(own)))) return [];
+      const versions = await earlierVersions(folder, isManifestName, this.env);
+      return versions.flatMap(([name, text]) => objectsIn(path.join(folder, name), text));
+    });
   }
 
   asSaved(file: string, inputs: Inputs): Promise<readonly RenderedObject[]> {

@@ -5,6 +5,7 @@ import type { FileReader } from './files';
 import { findProgram, offline, runProgram } from './program';
 
 const mostFiles = 100;
+const mostCommits = 10;
 
 /** The top folder of the Git checkout that a folder lies in. */
 export async function repositoryOf(folder: string, files: FileReader): Promise<string | undefined> {
@@ -27,11 +28,32 @@ export async function committedVersions(
   return versions;
 }
 
+/** The texts that the files directly in a folder had before the last few commits that changed or deleted one. */
+export async function earlierVersions(
+  folder: string,
+  isWanted: (name: string) => boolean,
+  env: NodeJS.ProcessEnv,
+): Promise<[name: string, text: string][]> {
+  const options = ['--relative', '--raw', '--no-abbrev', '--no-renames', '--diff-filter=DM', '--format=', '-z'];
+  const log = await git(folder, env, 'log', `--max-count=${mostCommits}`, ...options, '--', ':(glob)*');
+  const changes = [...(log ?? '').matchAll(/:\d+ \d+ (\w+) \w+ [DM]\0([^\0]+)/g)];
+  const versions: [string, string][] = [];
+  for (const [, blob = '', name = ''] of changes.slice(0, mostFiles)) {
+    const text = isWanted(name) ? await git(folder, env, 'cat-file', 'blob', blob) : undefined;
+    if (text !== undefined) versions.push([name, text]);
+  }
+  return versions;
+}
+
 async function git(folder: string, env: NodeJS.ProcessEnv, ...args: string[]): Promise<string | undefined> {
   const program = await findProgram('git', env);
   if (!program) return undefined;
-  // A file system monitor is a program that the checkout's configuration names.
-  const running = runProgram(program, ['-C', folder, '-c', 'core.fsmonitor=false', ...args], { env: offline(env) });
+  // A file system monitor, and whatever checks a signature, are programs that the checkout's configuration names.
+  const running = runProgram(
+    program,
+    ['-C', folder, '-c', 'core.fsmonitor=false', '-c', 'log.showSignature=false', ...args],
+    { env: offline(env) },
+  );
   const result = await running.catch(asFailure);
   return result instanceof Failure || !('output' in result) ? undefined : result.output;
 }

@@ -5,7 +5,7 @@ import type { ManifestFile } from '../core/manifest/manifest';
 import { readingManifests, readManifests } from '../core/manifest/read';
 import { Cache, type Inputs } from '../core/revisions';
 import type { Search } from '../core/sets/declared';
-import { asWritten, type Rendered, type RenderedObject } from '../core/sets/rendered';
+import { asWritten, nothingRendered, type Rendered, type RenderedObject } from '../core/sets/rendered';
 import { isBelow, isManifestName } from './disk';
 import type { Files } from './files';
 import { inSlices } from './slices';
@@ -14,6 +14,14 @@ import { inSlices } from './slices';
 export interface ParsedFile {
   syntax: ManifestFile;
   rendered: Rendered;
+}
+
+/** What the files that may match a search hold. */
+export interface Matches {
+  /** An object with a uid was dumped from a cluster, and is nobody's source. */
+  objects: RenderedObject[];
+  /** The files that gave no object, or not all of theirs. */
+  unread: string[];
 }
 
 const filesAtOnce = 32;
@@ -31,7 +39,7 @@ export class Manifests {
   in(file: string, inputs: Inputs, isNamed = false): Promise<ParsedFile | Failure> {
     return this.parsed.get(`${String(isNamed)} ${file}`, inputs, async (own, outdated) => {
       // The text is taken only after the earlier parse, so all the edits made during a long one cost one more.
-      const before = await outdated;
+      const before = await outdated?.catch(() => undefined);
       const earlier = before instanceof Failure ? undefined : before;
       const reader = this.files.reader(own);
       const reading = this.reading(() => (isNamed ? reader.text(file) : reader.textIfManifest(file)));
@@ -45,22 +53,26 @@ export class Manifests {
     });
   }
 
-  /** The objects of the files that may match. An object with a uid was dumped from a cluster, and is nobody's source. */
+  /** Searches below some folders, and in the further files of `also`. */
   async search(
     search: Search,
     folders: readonly string[],
     inputs: Inputs,
     also: readonly string[] = [],
-  ): Promise<RenderedObject[]> {
+  ): Promise<Matches> {
     const saved = await Promise.all(folders.map((folder) => this.savedMatches(search, folder, inputs)));
     const open = this.files
       .openFilesMatching(search, inputs)
       .filter((file) => isManifestName(path.basename(file)) && folders.some((folder) => isBelow(file, folder)));
-    const parsed = await Promise.all(
-      [...new Set([...also, ...saved.flat(), ...open])].map((file) => this.in(file, inputs)),
-    );
-    const objects = parsed.flatMap((each) => (each instanceof Failure ? [] : each.rendered.objects));
-    return objects.filter(({ object }) => !object.metadata.uid);
+    const reader = this.files.reader(inputs);
+    const closed = saved.flat().filter((file) => !reader.isOpen(file));
+    const files = [...new Set([...also, ...closed, ...open])];
+    const parsed = await Promise.all(files.map((file) => this.in(file, inputs)));
+    const renders = parsed.map((each) => (each instanceof Failure ? nothingRendered : each.rendered));
+    return {
+      objects: renders.flatMap(({ objects }) => objects).filter(({ object }) => !object.metadata.uid),
+      unread: files.filter((_, index) => !renders[index]?.objects.length || renders[index].problems.length > 0),
+    };
   }
 
   private savedMatches(search: Search, folder: string, inputs: Inputs): Promise<string[]> {

@@ -35,7 +35,7 @@ describe('an object that has left its set', () => {
       severity: 'warning',
       pointer: [],
       message:
-        'kubectl apply --prune will delete Deployment web. It has left the ApplySet shop/web. ReplicaSet web-1 and 2 Pods go with it. To keep it, remove its label applyset.kubernetes.io/part-of first.',
+        'kubectl apply --prune will delete Deployment web. It has left the ApplySet shop/web. ReplicaSet web-1 and 2 Pods go with it. To keep it, put it back, or remove its label applyset.kubernetes.io/part-of first.',
       fixes: [
         {
           command: 'kubectl --context=prod --namespace=shop label deployment.apps/web applyset.kubernetes.io/part-of-',
@@ -89,7 +89,7 @@ describe('data is lost', () => {
       code: 'data-loss',
       severity: 'error',
       message:
-        'kubectl apply --prune will delete PersistentVolumeClaim data (20Gi), which Deployment web still mounts. It has left the ApplySet shop/web. Its volume is deleted too, with its data. To keep it, remove its label applyset.kubernetes.io/part-of first.',
+        'kubectl apply --prune will delete PersistentVolumeClaim data (20Gi), which Deployment web still mounts. It has left the ApplySet shop/web. Its volume is deleted too, with its data. To keep it, put it back, or remove its label applyset.kubernetes.io/part-of first.',
     });
   });
 

@@ -6,4 +6,4 @@ check: app/more
 apply: applyset shop -R -f app
 actions: {}
 expect: []
-note: other files may be applied with them
+note: other files may be applied with these

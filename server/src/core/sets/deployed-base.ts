@@ -23,17 +23,21 @@ export function isDeployedItself(
   const sides = objects.flatMap(({ manifest, live, inOverlays }) =>
     live ? inOverlays.flatMap((version) => sidesTaken(live, manifest, version)) : [],
   );
-  return isAsked && sides.includes('base') && !sides.includes('overlay');
+  return isAsked && sides.includes('first') && !sides.includes('second');
 }
 
-/** For each value in which the base and an overlay differ, whose value is live. */
-function sidesTaken(live: Json | undefined, base: Json | undefined, overlay: Json | undefined): ('base' | 'overlay')[] {
-  if (equal(base, overlay)) return [];
-  const keys = [...new Set([base, overlay].flatMap(keysOf))];
+/** For each value in which two versions of an object differ, whose value is live. */
+export function sidesTaken(
+  live: Json | undefined,
+  first: Json | undefined,
+  second: Json | undefined,
+): ('first' | 'second')[] {
+  if (equal(first, second)) return [];
+  const keys = [...new Set([first, second].flatMap(keysOf))];
   if (keys.length > 0)
-    return keys.flatMap((key) => sidesTaken(child(live, key), child(base, key), child(overlay, key)));
-  if (equal(live, overlay)) return ['overlay'];
-  return equal(live, base) ? ['base'] : [];
+    return keys.flatMap((key) => sidesTaken(child(live, key), child(first, key), child(second, key)));
+  if (equal(live, second)) return ['second'];
+  return equal(live, first) ? ['first'] : [];
 }
 
 function keysOf(value: Json | undefined): (string | number)[] {

@@ -11,6 +11,8 @@ export interface Inventory {
   members: readonly ObjectId[];
   /** Clauses on what could not be read, so that members may be missing. */
   gaps: readonly string[];
+  /** Set where a gap is in a place that the set is known to reach. */
+  isIncomplete?: boolean;
   /** What the tool does with a member that is no longer rendered. The object's metadata is enough. */
   pruningOf(live: KubeObject, destination: Destination): Pruning;
 }

@@ -22,7 +22,7 @@ export async function findDeclarations(objects: readonly ObjectId[], workspace: 
   };
   const inputs = new Inputs();
   const open = workspace.files.openFilesMatching(search, inputs).filter((file) => path.isAbsolute(file));
-  const found = await workspace.manifests.search(search, workspace.roots(), inputs, open);
+  const { objects: found } = await workspace.manifests.search(search, workspace.roots(), inputs, open);
   const indexes = new Map<string, LineIndex>();
   const declared = found.map((rendered) => {
     const { file, text, anchor } = rendered.locate(['metadata', 'name']);

@@ -2,15 +2,14 @@ import { Failure } from '../../core/failure';
 import type { Span } from '../../core/manifest/manifest';
 import type { Inputs } from '../../core/revisions';
 import { markdownText } from '../../core/text/escape';
-import { isHolder } from '../../core/tools/argocd/holders';
-import { argoEntries } from '../../core/tools/argocd/marks';
 import { checkObject, clusterOf, declaredAround } from '../check-document';
 import type { Document } from '../documents';
-import { failureOf, liveOf, planOf } from '../results';
+import { failureOf, liveOf } from '../results';
 import type { Services } from '../services';
 import { comparisonOf } from './comparison';
 import { fieldSection, footer, historySection, objectSection } from './hover-text';
 import type { Hovered } from './hovered';
+import { ignoredFieldSections, ruleSections } from './ignore-rule-hover';
 import { referenceSections } from './owner-references';
 
 /** The owners of the field at an offset, and whatever else bears on it. */
@@ -28,23 +27,17 @@ export async function hoverAt(
   const { pointer, span } = field;
   const declared = declaredAround(loaded, services, inputs);
   const hovered = { document, offset, pointer, span, result, declared, cluster: clusterOf(loaded) };
-  const ignoreRules = concernsIgnoreRules(hovered) ? await import('./ignore-rule-hover') : undefined;
-  const rule = (await ignoreRules?.ruleSections(hovered)) ?? [];
+  const rule = await ruleSections(hovered);
   const own = [
     ...(await referenceSections(hovered)),
     ...(await ownerSections(hovered)),
-    ...((await ignoreRules?.fieldSections(hovered)) ?? []),
+    ...(await ignoredFieldSections(hovered)),
   ];
   // A rule speaks of other objects, so a line sets it apart from what is said of this one.
   const sections = [...rule, ...(rule.length > 0 && own.length > 0 ? ['---'] : []), ...own];
   const { cluster, origin } = loaded.link ?? {};
   if (sections.length === 0 && cluster instanceof Failure && cluster.reason === 'not-connected') return undefined;
   return { markdown: [...sections, footer(result, origin)].filter(Boolean).join('\n\n'), span };
-}
-
-function concernsIgnoreRules({ result, document }: Hovered): boolean {
-  if (planOf(result)?.ignoring || isHolder(result.manifest)) return true;
-  return document.isLive === true && argoEntries(liveOf(result)?.object).length > 0;
 }
 
 async function ownerSections(hovered: Hovered): Promise<string[]> {

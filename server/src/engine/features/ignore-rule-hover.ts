@@ -10,8 +10,9 @@ import { markdownCode, markdownText } from '../../core/text/escape';
 import { countOf, listOf, truncate } from '../../core/text/phrases';
 import { valueLabel } from '../../core/text/wording';
 import { type Cover, coversOver, fieldText, matcherText } from '../../core/tools/argocd/covers';
-import { isApplication } from '../../core/tools/argocd/holders';
+import { isApplication, isHolder } from '../../core/tools/argocd/holders';
 import type { Ignoring } from '../../core/tools/argocd/ignoring';
+import { argoEntries } from '../../core/tools/argocd/marks';
 import { type Matcher, respectOption, respectsRules, type Rule, rulesAt } from '../../core/tools/argocd/rules';
 import { gapsIn } from '../../core/tools/argocd/setup';
 import { holdersIn } from '../../tools/argocd';
@@ -27,6 +28,7 @@ const mostFields = 8;
 export async function ruleSections({ document, offset, result, pointer, span, cluster }: Hovered): Promise<string[]> {
   const { text } = document;
   const { manifest } = result;
+  if (!isHolder(manifest)) return [];
   const line = text.slice(span.start, offset).split('\n').length - 2;
   const isInBlock = text[span.start] === '|' && line >= 0;
   const rules = rulesAt(manifest, pointer, isInBlock ? line : undefined).slice(0, mostRules);
@@ -89,10 +91,17 @@ function more(count: number, indent = ''): string[] {
 }
 
 /** On a field, the rules that hide it, and what a sync does to it. */
-export async function fieldSections({ document, result, pointer, cluster, declared }: Hovered): Promise<string[]> {
+export async function ignoredFieldSections({
+  document,
+  result,
+  pointer,
+  cluster,
+  declared,
+}: Hovered): Promise<string[]> {
   if (result.state === 'unchecked' || !result.live.object) return [];
   const { manifest, shape } = result;
-  const ignoreRules = document.isLive ? await cluster?.tools.readers.argocd.ignoreRules() : undefined;
+  const isSynced = document.isLive === true && argoEntries(result.live.object).length > 0;
+  const ignoreRules = isSynced ? await cluster?.tools.readers.argocd.ignoreRules() : undefined;
   const ignoring = ignoreRules
     ? await ignoreRules.ignoringOf(result.live.object, shape, await holdersIn(declared))
     : planOf(result)?.ignoring;

@@ -1,21 +1,21 @@
 import path from 'node:path';
 import { Failure } from '../../core/failure';
-import { groupKindOf, idOf, type ObjectId } from '../../core/object';
+import type { ObjectId } from '../../core/object';
+import { isClaim } from '../../core/owners/fallout';
 import type { Inputs } from '../../core/revisions';
 import { identityOf, setKey, setTitle } from '../../core/sets/identity';
 import type { Inventory } from '../../core/sets/inventory';
-import type { RenderedObject } from '../../core/sets/rendered';
 import { listOf } from '../../core/text/phrases';
 import { isPlain } from '../../workspace/apply-set';
 import { isBelow } from '../../workspace/disk';
 import type { FileReader } from '../../workspace/files';
-import { repositoryOf } from '../../workspace/git';
 import { isKustomizationName } from '../../workspace/kustomize/kustomization';
 import { formerObjectsOf } from '../former-objects';
 import type { Match } from '../match';
 import type { ObservedSet } from '../observe-set';
 import type { Peers } from '../peers';
 import type { Services } from '../services';
+import { declarationsNear, declares } from './declarations';
 
 // A guess never announces a deletion. This file decides which of the members that the files lack have surely left.
 
@@ -35,76 +35,91 @@ interface Question {
 /** Files that account for less of an inventory are more likely a part of the set than all that is left of it. */
 const leastShare = 1 / 3;
 
+/** Where a member that the files lack is declared. */
+interface Missing extends Departed {
+  filesNow: string[];
+}
+
 /** The members of an inventory that have left the files, and a note on those of which that cannot be said. */
 export async function departedFrom(
   question: Question,
   services: Services,
   inputs: Inputs,
 ): Promise<{ departed: Departed[]; note?: string }> {
-  const { observed, inventory, peers } = question;
-  const held = new Set(observed.members.map(({ identity }) => identity));
-  // A folder is applied together with whatever else has its inventory. Overlays that share one are variants.
-  const isPartner = ({ inventories }: ObservedSet): boolean =>
-    isPlain(observed.set) && [...inventories.values()].some(({ id }) => setKey(id) === setKey(inventory.id));
-  const missing = inventory.members.filter(
-    (id) => !held.has(identityOf(id)) && !setsHolding(id, peers).some(isPartner),
-  );
-  if (missing.length === 0) return { departed: [] };
+  const { observed, inventory } = question;
+  const { set, members } = observed;
+  const applied =
+    isPlain(set) && !set.isPartial ? members.filter(({ rendered }) => isReadFromFolder(rendered.file)) : members;
+  const held = new Set(applied.map(({ identity }) => identity));
+  const lacking = inventory.members.filter((id) => !held.has(identityOf(id)));
+  if (lacking.length === 0) return { departed: [] };
 
-  const noteOn = (ids: readonly ObjectId[], reason: string): string => {
-    const some = listOf(
-      ids.map(({ kind, name }) => `${kind} ${name}`),
-      3,
-    );
-    return `No prune is predicted for ${some}, which ${setTitle(inventory.id)} holds and these files lack: ${reason}.`;
+  const doubt = await doubtAboutFiles(question, services.workspace.files.reader(inputs));
+  const before = doubt ? [] : await formerObjectsOf(observed, services, inputs);
+  const formerFileOf = (id: ObjectId): string | undefined => before.find((each) => declares(each, id))?.file;
+  // What a partner holds needs no word, unless it has only just moved there.
+  const unexplained = lacking.filter((id) => formerFileOf(id) !== undefined || !isHeldByPartner(id, question));
+  if (unexplained.length === 0) return { departed: [] };
+  if (doubt) return { departed: [], note: noteOn(unexplained, doubt, question) };
+
+  const now = await declarationsNear(lacking, set.path, services, inputs);
+  const missing = lacking.map((id): Missing => {
+    const filesNow = now.objects.filter((each) => declares(each, id)).map(({ file }) => file);
+    return { id, formerFile: formerFileOf(id), filesNow };
+  });
+  const departed = isPlain(set)
+    ? await departedFromFolder(missing, now.unread, question, services, inputs)
+    : departedFromRender(missing, question);
+  const partners = partnerFolders(missing);
+  const isSettled = ({ id, filesNow }: Missing): boolean =>
+    departed.some((each) => each.id === id) ||
+    (isHeldByPartner(id, question) && filesNow.some((file) => partners.has(path.dirname(file))));
+  const unsure = missing.filter((each) => unexplained.includes(each.id) && !isSettled(each)).map(({ id }) => id);
+  return {
+    departed,
+    note: unsure.length > 0 ? noteOn(unsure, 'other files may be applied with these', question) : undefined,
   };
-  const doubt = await doubtAboutFiles(observed, services.workspace.files.reader(inputs));
-  if (doubt) return { departed: [], note: noteOn(missing, doubt) };
-
-  const departed = await surelyDeparted(missing, question, services, inputs);
-  const unsure = missing.filter((id) => !departed.some((each) => each.id === id));
-  return { departed, note: unsure.length > 0 ? noteOn(unsure, 'other files may be applied with them') : undefined };
 }
 
-async function doubtAboutFiles(
-  { set, rendered, members }: ObservedSet,
-  files: FileReader,
-): Promise<string | undefined> {
-  const kustomizations = isPlain(set) && (await files.find(set.path, isKustomizationName, 0).catch(() => []));
-  const areLeftOver = kustomizations && kustomizations.length > 0;
-  if (set.isPartial || areLeftOver) return "they may be only some of the set's files";
-  const isIncomplete = rendered.problems.length > 0 || members.some(({ home }) => home instanceof Failure);
-  return isIncomplete ? 'not all of them could be read' : undefined;
+/** In a folder, kubectl passes over `.YAML`. */
+function isReadFromFolder(file: string): boolean {
+  return /\.(ya?ml|json)$/.test(file);
 }
 
-/** Where a missing member is declared. */
-interface Whereabouts extends Departed {
-  filesNow: string[];
+/** A folder is applied together with whatever else is the same live set. Overlays that are the same one are variants. */
+function isHeldByPartner(id: ObjectId, { observed, inventory, peers }: Question): boolean {
+  const isPartner = (other: ObservedSet): boolean =>
+    other !== observed && peers.mainSetOf(other) === setKey(inventory.id);
+  return isPlain(observed.set) && setsHolding(id, peers).some(isPartner);
 }
 
-async function surelyDeparted(
-  missing: readonly ObjectId[],
-  question: Question,
-  services: Services,
-  inputs: Inputs,
-): Promise<Departed[]> {
-  const { set } = question.observed;
-  const [before, now] = await Promise.all([
-    formerObjectsOf(question.observed, services, inputs),
-    declarationsNear(missing, set.path, services, inputs),
-  ]);
-  const filesOf = (id: ObjectId, objects: readonly RenderedObject[]): string[] =>
-    objects.filter((each) => declares(each, id)).map(({ file }) => file);
-  const all = missing.map((id) => ({ id, formerFile: filesOf(id, before)[0], filesNow: filesOf(id, now) }));
-  return isPlain(set) ? departedFromFolder(all, question) : departedFromRender(all, question);
+function noteOn(ids: readonly ObjectId[], reason: string, { observed, inventory }: Question): string {
+  const names = [...ids.filter(isClaim), ...ids.filter((id) => !isClaim(id))].map(
+    ({ kind, name }) => `${kind} ${name}`,
+  );
+  const lack = `which ${setTitle(inventory.id)} holds and the files checked in ${observed.label.name} lack`;
+  return `No prune is predicted for ${listOf(names, 3)}, ${lack}: ${reason}.`;
+}
+
+async function doubtAboutFiles({ observed, inventory }: Question, files: FileReader): Promise<string | undefined> {
+  const { set, rendered, members } = observed;
+  const kustomizations = isPlain(set) ? await files.find(set.path, isKustomizationName, 0).catch(() => []) : [];
+  if (set.isPartial || kustomizations.length > 0) return "they may be only some of the set's files";
+  if (rendered.problems.length > 0 || members.some(({ home }) => home instanceof Failure))
+    return 'not all of them could be read';
+  const namespaces = new Set(members.flatMap(({ manifest }) => manifest.metadata.namespace ?? []));
+  const hasMoved =
+    namespaces.size > 0 && !inventory.members.some(({ namespace }) => namespace && namespaces.has(namespace));
+  const isNamespaced = inventory.members.some(({ namespace }) => namespace);
+  return hasMoved && isNamespaced ? 'they now go to another namespace, where they are another set' : undefined;
 }
 
 /** A render is all that is applied, and a file that it no longer lists can stay where it was. */
-function departedFromRender(all: readonly Whereabouts[], { observed, inventory, match, peers }: Question): Departed[] {
+function departedFromRender(missing: readonly Missing[], { observed, inventory, match, peers }: Question): Departed[] {
   const { set, rendered } = observed;
   const folders = new Set([set.path, ...rendered.objects.map(({ file }) => path.dirname(file))]);
   const isSole = match.shares.size === 1 && (match.shares.get(inventory) ?? 0) >= leastShare;
-  return all.flatMap(({ id, formerFile, filesNow }) => {
+  return missing.flatMap(({ id, formerFile, filesNow }) => {
     if (formerFile) return { id, formerFile };
     const unlisted = filesNow.find((file) => folders.has(path.dirname(file)));
     const isHeld = setsHolding(id, peers).some((other) => unlisted === undefined || !isPlain(other.set));
@@ -113,35 +128,33 @@ function departedFromRender(all: readonly Whereabouts[], { observed, inventory, 
 }
 
 /** `kubectl apply -R`, or a second `-f`, takes in other folders. One that declares a member that was never here is such. */
-function departedFromFolder(all: readonly Whereabouts[], { observed, inventory, match }: Question): Departed[] {
-  const neverHere = all.filter(({ formerFile }) => !formerFile);
-  const partners = new Set(neverHere.flatMap(({ filesNow }) => filesNow.map((file) => path.dirname(file))));
-  const isApplied = (file: string): boolean => isBelow(file, observed.set.path) || partners.has(path.dirname(file));
-  const gone = all.filter(({ filesNow }) => !filesNow.some(isApplied));
-  const kept = inventory.members.length - gone.length;
-  const isSole = match.shares.size === 1 && kept / inventory.members.length >= leastShare;
-  return gone.filter(({ formerFile }) => formerFile !== undefined || isSole);
+function partnerFolders(missing: readonly Missing[]): Set<string> {
+  const neverHere = missing.filter(({ formerFile }) => !formerFile);
+  return new Set(neverHere.flatMap(({ filesNow }) => filesNow.map((file) => path.dirname(file))));
 }
 
-/** The objects in the repository that may be the missing ones. */
-async function declarationsNear(
-  missing: readonly ObjectId[],
-  folder: string,
-  { workspace }: Services,
+async function departedFromFolder(
+  missing: readonly Missing[],
+  unread: readonly string[],
+  { observed: { set }, inventory, match }: Question,
+  { workspace, policy }: Services,
   inputs: Inputs,
-): Promise<RenderedObject[]> {
-  const repository = await repositoryOf(folder, workspace.files.reader(inputs));
-  const words = missing.map(({ kind, name }) => [kind, name]);
-  const mayMatch = (text: string): boolean => words.some((both) => both.every((word) => text.includes(word)));
-  const top = repository ?? workspace.rootOf(folder, inputs) ?? folder;
-  return workspace.manifests.search({ name: JSON.stringify(words), mayMatch }, [top], inputs);
+): Promise<Departed[]> {
+  const partners = partnerFolders(missing);
+  const isApplied = (file: string): boolean => isBelow(file, set.path) || partners.has(path.dirname(file));
+  // A file that mentions a missing member, and cannot be read, may well declare it.
+  if (unread.some(isApplied)) return [];
+  const gone = missing.filter(({ filesNow }) => !filesNow.some(isApplied));
+  const kept = inventory.members.length - gone.length;
+  if (match.shares.size === 1 && kept / inventory.members.length >= leastShare) return gone;
+
+  const isTraced = gone.every(({ formerFile }) => formerFile);
+  const history = isTraced || !policy.isTrusted ? [] : await workspace.formerObjects.inHistory(set.path, inputs);
+  return gone.flatMap(({ id, formerFile = history.find((each) => declares(each, id))?.file }) =>
+    formerFile ? { id, formerFile } : [],
+  );
 }
 
 function setsHolding(id: ObjectId, peers: Peers): ObservedSet[] {
   return peers.membershipsOf(identityOf(id)).map(({ set }) => set);
-}
-
-function declares({ object }: RenderedObject, id: ObjectId): boolean {
-  const { name, namespace = id.namespace } = idOf(object);
-  return name === id.name && groupKindOf(object) === groupKindOf(id) && (!id.namespace || namespace === id.namespace);
 }

@@ -17,7 +17,7 @@ import type { Services } from '../services';
 
 export interface Removals {
   removals: Removal[];
-  /** The objects that have left, but could not be read. */
+  /** What could not be read of the inventory, or of the objects that have left. */
   problems: Problem[];
   notes: string[];
 }
@@ -38,17 +38,20 @@ export async function removalsFrom(
     all.problems.push(...problems);
     // Of a set that has merely taken some of these objects over, the files are bound to lack the rest.
     if (note && (match.main ?? inventory) === inventory) all.notes.push(note);
-    if (inventory.gaps.length > 0)
-      all.notes.push(`A prune of ${setTitle(inventory.id)} may take more than is shown: ${listOf(inventory.gaps, 3)}.`);
+    if (inventory.gaps.length === 0) continue;
+    const message = `A prune of ${setTitle(inventory.id)} may take more than is shown: ${listOf(inventory.gaps, 3)}.`;
+    const first = observed.inFocus[0]?.rendered.locate([]);
+    if (inventory.isIncomplete && first && !observed.set.isPartial) all.problems.push({ ...topOf(first), message });
+    else all.notes.push(message);
   }
   return all;
 }
 
-/** Keeps the removals that the files in focus account for, and counts the others. */
+/** Keeps the removals that the files in focus may have caused, and counts the others. */
 export function withinFocus(all: Removals, { focus, label }: ObservedSet): Removals {
   if (!focus) return all;
-  const removals = all.removals.filter(({ location, formerFile = location.file }) =>
-    [location.file, formerFile].some((file) => focus.includes(file)),
+  const removals = all.removals.filter(
+    ({ location, formerFile }) => !formerFile || focus.includes(formerFile) || focus.includes(location.file),
   );
   const others = all.removals.length - removals.length;
   const note = `${countOf(others, 'object')} left ${label.name} through other files. Check all of it to see what is pruned.`;

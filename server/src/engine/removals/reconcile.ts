@@ -1,9 +1,8 @@
-import { entryOf } from '../../core/maps';
-import { idOf } from '../../core/object';
+import { idOf, type ObjectId } from '../../core/object';
 import { identityOf } from '../../core/sets/identity';
 import type { ObjectResult, SetResult } from '../results';
 
-/** Makes the sets that were checked together tell one story of each object that leaves. */
+/** Makes the sets that were checked together in one cluster tell one story of each object that leaves. */
 export function reconcile(sets: readonly SetResult[]): SetResult[] {
   return withoutRepeatedRemovals(withoutUnlistedFiles(sets));
 }
@@ -26,15 +25,16 @@ function withoutUnlistedFiles(sets: readonly SetResult[]): SetResult[] {
 /** Folders that are applied together each miss an object that has left them all. The one that had it tells. */
 function withoutRepeatedRemovals(sets: readonly SetResult[]): SetResult[] {
   const reporters = new Map<string, SetResult>();
-  for (const set of sets)
-    for (const { live, formerFile } of set.removals)
-      if (formerFile) entryOf(reporters, identityOf(idOf(live)), () => set);
+  for (const set of sets) {
+    for (const { live, formerFile } of set.removals) {
+      const identity = identityOf(idOf(live));
+      if (formerFile || !reporters.has(identity)) reporters.set(identity, set);
+    }
+  }
   return sets.map((set) => {
-    const isFirst = (identity: string): boolean => entryOf(reporters, identity, () => set) === set;
-    const removals = set.removals.filter(({ live }) => isFirst(identityOf(idOf(live))));
-    const findings = set.findings.filter(
-      ({ object, result }) => result !== undefined || !object || isFirst(identityOf(object)),
-    );
+    const isOwn = (id: ObjectId): boolean => reporters.get(identityOf(id)) === set;
+    const removals = set.removals.filter(({ live }) => isOwn(idOf(live)));
+    const findings = set.findings.filter(({ object, result }) => result !== undefined || !object || isOwn(object));
     return { ...set, removals, findings };
   });
 }

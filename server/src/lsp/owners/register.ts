@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Connection, WorkDoneProgress } from 'vscode-languageserver';
 import { plainText } from '../../core/text/escape';
-import { type ConnectedCluster, type OwnerView, titleOf, type Work } from '../../engine';
+import { type ClusterHandle, type OwnerView, titleOf, type Work } from '../../engine';
 import type { Origin } from '../../protocol';
 import type { ServerContext } from '../context';
 import { notify, onRequest } from '../messages';
@@ -12,7 +12,7 @@ import { completeOwner, ownerDefinition } from './references';
 /** The owner tree, the deletion preview, and completion and go-to-definition on ownerReferences. */
 export function registerOwners(context: ServerContext): void {
   const { connection, engine } = context;
-  let tree: { cluster: ConnectedCluster; origin: Origin; view: OwnerView } | undefined;
+  let tree: { cluster: ClusterHandle; origin: Origin; view: OwnerView } | undefined;
   let requests = 0;
 
   const close = () => {
@@ -87,7 +87,7 @@ export function registerOwners(context: ServerContext): void {
   connection.onDefinition((params) => ownerDefinition(context, params));
 }
 
-function sourceName({ info: { kind, name } }: ConnectedCluster): string {
+function sourceName({ info: { kind, name } }: ClusterHandle): string {
   return plainText(kind === 'live' ? name : path.basename(name));
 }
 

@@ -15,7 +15,7 @@ import {
   readParent,
   resourceNameOf,
 } from '../../core/tools/kubectl/parent';
-import { type ApplySet, applySetPruning, isMember } from '../../core/tools/kubectl/pruning';
+import { type LiveApplySet, applySetPruning, isMember } from '../../core/tools/kubectl/pruning';
 import type { SetId } from '../../core/tools/plan';
 
 const concurrentRequests = 8;
@@ -40,8 +40,11 @@ interface Search {
 export async function readApplySet(cluster: Cluster, mark: SetId, rendered: readonly ObjectId[]): Promise<Inventory> {
   const catalog = await cluster.catalog().catch(asFailure);
   if (catalog instanceof Failure) {
-    const set: ApplySet = { id: mark.name, parent: 'unread', unservedKinds: [] };
-    return inventoryOf(set, [], [`the cluster's kinds could not be read (${catalog.reason})`]);
+    const set: LiveApplySet = { id: mark.name, parent: 'unread', unservedKinds: [] };
+    return {
+      ...inventoryOf(set, [], [`the cluster's kinds could not be read (${catalog.reason})`]),
+      isIncomplete: true,
+    };
   }
   const namespaces = distinct(rendered.flatMap(({ namespace }) => namespace ?? []));
   const search: Search = {
@@ -75,7 +78,7 @@ async function readByParent(search: Search, parent: Parent): Promise<Inventory> 
   const unanswered = unknown.filter((kind) => silentGroups.includes(kind.split('.').slice(1).join('.')));
   if (unanswered.length > 0) gaps.push(`the API of ${listOf(unanswered, 5)} did not answer`);
   const unservedKinds = unknown.filter((kind) => !unanswered.includes(kind));
-  return inventoryOf({ id, parent, unservedKinds }, objects, gaps);
+  return { ...inventoryOf({ id, parent, unservedKinds }, objects, gaps), isIncomplete: gaps.length > 0 };
 }
 
 /** Without a parent, a member can be of any kind and in any namespace. */
@@ -96,7 +99,7 @@ async function readByLabel(search: Search, parent: 'missing' | 'unread'): Promis
   return inventoryOf({ id, parent, unservedKinds: [] }, [...wide.objects, ...narrow.objects], gaps);
 }
 
-function inventoryOf(set: ApplySet, labelled: KubeObject[], gaps: string[]): Inventory {
+function inventoryOf(set: LiveApplySet, labelled: KubeObject[], gaps: string[]): Inventory {
   const { namespace, name } = typeof set.parent === 'object' ? set.parent.id : { namespace: undefined, name: set.id };
   const members = labelled.filter((object) => isMember(set, object)).map(idOf);
   return {
@@ -108,7 +111,7 @@ function inventoryOf(set: ApplySet, labelled: KubeObject[], gaps: string[]): Inv
 }
 
 /** The likeliest and cheapest places first. */
-async function findParent({ cluster, catalog, id, namespaces }: Search): Promise<ApplySet['parent']> {
+async function findParent({ cluster, catalog, id, namespaces }: Search): Promise<LiveApplySet['parent']> {
   const labels = { [parentIdLabel]: id };
   // A copy of the parent has its label too, but another name.
   const parentAmong = ({ objects }: Found) => objects.find((object) => applySetIdOf(idOf(object)) === id);

@@ -9,6 +9,8 @@ import type { Remark } from '../remark';
 import type { RemovalFacts } from './facts';
 import { liveLabel, objectLabel, objectsLabel, stillNamedClause } from './labels';
 
+const mostKindsNamed = 5;
+
 /** What `object-deleted` and `data-loss` share. `losses` are sentences on the stored data. */
 export function deletionRemark(facts: RemovalFacts, deletion: Deletion, losses: string[] = []): Remark {
   const { live, set, fallout } = facts;
@@ -21,7 +23,7 @@ export function deletionRemark(facts: RemovalFacts, deletion: Deletion, losses: 
     usersSentence(facts),
     ...gapSentences(fallout),
     deletion.caveat,
-    `To keep it, ${deletion.keep.advice}.`,
+    `To keep it, put it back, or ${deletion.keep.advice}.`,
   ];
   return { message: sentences.filter(Boolean).join(' '), pointer: [], fixes: [deletion.keep.fix] };
 }
@@ -51,5 +53,7 @@ function usersSentence({ fallout, namedBy }: RemovalFacts): string | undefined {
 function gapSentences(fallout: Fallout | undefined): string[] {
   if (!fallout) return ['What goes with it was not searched.'];
   if (fallout.failure) return [`What goes with it could not be searched: ${fallout.failure}`];
-  return describeCoverage(fallout);
+  const kinds = fallout.unsearched.length;
+  if (kinds <= mostKindsNamed) return describeCoverage(fallout);
+  return [`${kinds} kinds could not be searched, so more may go with it.`];
 }

@@ -7,7 +7,7 @@ import { listOf } from '../../text/phrases';
 import { applySetOf, partOfLabel } from './marks';
 import { isRecorded, type Parent } from './parent';
 
-export interface ApplySet {
+export interface LiveApplySet {
   /** The value of its members' label. */
   id: string;
   /** `unread` where it may well exist, out of our sight. */
@@ -17,13 +17,13 @@ export interface ApplySet {
 }
 
 /** Whether an object with the set's label counts. kubectl does not ask how the label got there, but only where it looks. */
-export function isMember({ id, parent }: ApplySet, live: KubeObject): boolean {
+export function isMember({ id, parent }: LiveApplySet, live: KubeObject): boolean {
   if (labelOf(live, partOfLabel) !== id) return false;
   return applySetOf(live) === id || (typeof parent === 'object' && isRecorded(parent, idOf(live)));
 }
 
 /** What `kubectl apply --prune --applyset` does with a live object that it is no longer given. */
-export function applySetPruning(set: ApplySet, live: KubeObject, destination: Destination): Pruning {
+export function applySetPruning(set: LiveApplySet, live: KubeObject, destination: Destination): Pruning {
   const reason = whySpared(set, live);
   if (reason) return { action: 'leave', reason };
 
@@ -48,7 +48,7 @@ export function applySetPruning(set: ApplySet, live: KubeObject, destination: De
   };
 }
 
-function whySpared(set: ApplySet, live: KubeObject): string | undefined {
+function whySpared(set: LiveApplySet, live: KubeObject): string | undefined {
   const { id, parent, unservedKinds } = set;
   const object = idOf(live);
   if (labelOf(live, partOfLabel) !== id) return "it no longer has the set's label";

@@ -1,0 +1,27 @@
+import { withoutCommentLines } from '../../core/manifest/comments';
+import { groupKindOf, idOf, type ObjectId } from '../../core/object';
+import type { Inputs } from '../../core/revisions';
+import type { RenderedObject } from '../../core/sets/rendered';
+import { repositoryOf } from '../../workspace/git';
+import type { Matches } from '../../workspace/manifests';
+import type { Services } from '../services';
+
+/** The objects in the repository that may be the missing ones. */
+export async function declarationsNear(
+  missing: readonly ObjectId[],
+  folder: string,
+  { workspace }: Services,
+  inputs: Inputs,
+): Promise<Matches> {
+  const repository = await repositoryOf(folder, workspace.files.reader(inputs));
+  const words = missing.map(({ kind, name }) => [kind, name]);
+  const mentions = (text: string): boolean => words.some((both) => both.every((word) => text.includes(word)));
+  const mayMatch = (text: string): boolean => mentions(text) && mentions(withoutCommentLines(text));
+  const top = repository ?? workspace.rootOf(folder, inputs) ?? folder;
+  return workspace.manifests.search({ name: JSON.stringify(words), mayMatch }, [top], inputs);
+}
+
+export function declares({ object }: RenderedObject, id: ObjectId): boolean {
+  const { name, namespace = id.namespace } = idOf(object);
+  return name === id.name && groupKindOf(object) === groupKindOf(id) && (!id.namespace || namespace === id.namespace);
+}
