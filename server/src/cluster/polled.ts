@@ -52,7 +52,7 @@ export class Polled {
       return value instanceof Failure ? otherwise : value;
     };
     const now = this.routine.count;
-    const answer = entryOf<string, Answer>(this.answers, key, () => ({
+    const answer = entryOf(this.answers, key, () => ({
       value: readOr(fallback),
       revision: new Revision(),
       readAt: now,

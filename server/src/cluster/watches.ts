@@ -1,5 +1,6 @@
 import type { Address, Cluster, Selection } from './cluster';
 import type { Failure } from '../core/failure';
+import { entryOf } from '../core/maps';
 import type { KubeObject } from '../core/object';
 import { isSecret } from '../core/secrets';
 import { addressKey, collectionKey } from './batch-reader';
@@ -58,11 +59,10 @@ export class Watches {
     const collections = new Map<string, Watch>();
     for (const address of addresses) {
       const { resource, namespace } = address;
-      const watch = collections.get(collectionKey(address)) ?? {
+      const watch = entryOf(collections, collectionKey(address), () => ({
         selection: { resource, namespace },
         addresses: new Map(),
-      };
-      collections.set(collectionKey(address), watch);
+      }));
       watch.addresses.set(address.name, address);
     }
     const watches = [...collections].flatMap(([key, whole]): [string, Watch][] => {

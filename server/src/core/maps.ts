@@ -1,6 +1,6 @@
 /** The entry for a key, made on first use. */
 export function entryOf<K, V>(
-  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  map: { get(key: K): V | undefined; set(key: K, value: NoInfer<V>): unknown },
   key: K,
   create: () => V,
 ): V {

@@ -1,3 +1,4 @@
+import type { KubeObject } from '../core/object';
 import { isDeployedItself, sidesTaken } from '../core/sets/deployed-base';
 import type { ObservedSet } from './observe-set';
 
@@ -9,8 +10,8 @@ export function isDeployed({ live, members }: ObservedSet): boolean {
 
 /** Whether a kustomization that others build on is deployed for itself. `isAsked` is set where the user points at it. */
 export function isDeployedBase(base: ObservedSet, overlays: readonly ObservedSet[], isAsked: boolean): boolean {
-  const others = overlays.filter(({ cluster }) => cluster === base.cluster);
-  const versions = others.map(({ members }) => new Map(members.map(({ identity, manifest }) => [identity, manifest])));
+  if (!isDeployed(base)) return false;
+  const versions = overlays.filter(({ cluster }) => cluster === base.cluster).map(manifestsByIdentity);
   const objects = base.inFocus.map((member) => ({
     manifest: member.manifest,
     live: base.live.get(member),
@@ -18,13 +19,13 @@ export function isDeployedBase(base: ObservedSet, overlays: readonly ObservedSet
   }));
   // Where an overlay has taken all that is in focus out, the rest of the base shows that the overlay is the one in use.
   const held = base.members.filter(({ identity }) => versions.some((each) => each.has(identity))).length;
-  return isDeployed(base) && isDeployedItself(objects, { isMostlyHeld: held * 2 >= base.members.length, isAsked });
+  return isDeployedItself(objects, { isMostlyHeld: held * 2 >= base.members.length, isAsked });
 }
 
 /** Whether one overlay accounts for all that is live of another, and fits the cluster better. */
 export function outdoes(one: ObservedSet, other: ObservedSet): boolean {
   if (one === other || one.cluster !== other.cluster || !one.label.overlay || !other.label.overlay) return false;
-  const versions = new Map(one.members.map(({ identity, manifest }) => [identity, manifest]));
+  const versions = manifestsByIdentity(one);
   if (![...other.live.keys()].every(({ identity }) => versions.has(identity))) return false;
   if (one.live.size !== other.live.size) return one.live.size > other.live.size;
   const sides = [...other.live].flatMap(([{ identity, manifest }, live]) =>
@@ -37,4 +38,8 @@ export function outdoes(one: ObservedSet, other: ObservedSet): boolean {
 export function isFragment(overlay: ObservedSet, others: readonly ObservedSet[]): boolean {
   const isFarLarger = ({ live }: ObservedSet): boolean => live.size >= Math.max(10, 3 * overlay.live.size);
   return others.some((other) => isFarLarger(other) && outdoes(other, overlay));
+}
+
+function manifestsByIdentity({ members }: ObservedSet): Map<string, KubeObject> {
+  return new Map(members.map(({ identity, manifest }) => [identity, manifest]));
 }

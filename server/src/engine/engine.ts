@@ -164,7 +164,7 @@ export class Engine {
   }
 
   contentOf(id: DocumentId): Promise<string> {
-    return contentOf(id, this.documents, this.services, new Inputs());
+    return contentOf(id, this.documents, this.services);
   }
 
   chartOf(file: string): Promise<NonNullable<DocumentId['chart']>> {

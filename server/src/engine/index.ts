@@ -8,20 +8,20 @@ export type { ClusterHandle, ClusterInfo } from './connected-cluster';
 export type { Document, DocumentId } from './documents';
 export { placeProblem } from './placement';
 export type { Flags } from './policy';
-export { liveOf, type ObjectResult, outcomeOf, type PlacedFinding, planOf, type SetResult } from './results';
+export { liveOf, outcomeOf, type PlacedFinding, planOf, type SetResult } from './results';
 export type { Run } from './run';
 export { standardInput } from './sets';
 
 // What is read off them.
 export { blameLines, ownerHints } from './features/attributions';
-export { type BlamedLine, fieldsOf, legendOf, linesOf, type Sheet, sheetsOf } from './features/blame';
+export { fieldsOf, legendOf, linesOf, type Sheet, sheetsOf } from './features/blame';
 export { type Excerpt, excerptOf } from './features/excerpt';
-export type { FileEdit, Remedy } from './features/fixes';
+export type { FileEdit } from './features/fixes';
 export type { IgnoredFields, IgnoreEntry } from './features/ignored-fields';
 export { type Bulletin, narrator } from './features/news';
 export { notesOn } from './features/notes';
 export { ownerAt, ownerCompletions } from './features/owner-references';
-export { type Action, isRefused, type Preview, previewOf, previewOfRemoval } from './features/preview';
+export { isRefused, type Preview, previewOf, previewOfRemoval } from './features/preview';
 export * from './features/summaries';
 
 // The owner tree and the deletion preview.

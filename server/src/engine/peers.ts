@@ -31,9 +31,13 @@ export class Peers {
     return this.memberships.get(identity) ?? [];
   }
 
+  matchOf(set: ObservedSet): Match {
+    return entryOf(this.matches, set, () => matchOf(set));
+  }
+
   /** The `setKey` of the live set that a set's files are, where that is clear. */
   mainSetOf(set: ObservedSet): string | undefined {
-    const { main } = entryOf(this.matches, set, () => matchOf(set));
+    const { main } = this.matchOf(set);
     return main && setKey(main.id);
   }
 

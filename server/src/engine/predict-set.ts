@@ -9,7 +9,7 @@ import type { NamedChoice } from '../core/tools/tool';
 import { kubectlArguments } from '../workspace/apply-set';
 import type { Eagerness } from './dry-runs';
 import type { LoadedSet } from './load-set';
-import { matchOf, unmarkedId } from './match';
+import { unmarkedId } from './match';
 import type { Member } from './members';
 import type { ObservedSet } from './observe-set';
 import type { Peers } from './peers';
@@ -39,7 +39,7 @@ const mostConsulted = 8;
 /** What applying a set will do to each object in focus, and to those that have left it. */
 export async function predictSet(observed: ObservedSet, occasion: Occasion, services: Services): Promise<SetResult> {
   const { peers, inputs } = occasion;
-  const match = matchOf(observed);
+  const match = peers.matchOf(observed);
   const rivalries = observed.inFocus.map((member) => rivalriesOver(member, observed, match, peers, services.workspace));
   const [objects, left] = await Promise.all([
     predictObjects(observed, occasion, services, rivalries),

@@ -4,7 +4,7 @@ import { groupBy } from '../core/maps';
 import type { Inputs } from '../core/revisions';
 import { type Problem, wholeOf } from '../core/sets/rendered';
 import { filesOf } from '../workspace/apply-set';
-import { isBelow } from '../workspace/disk';
+import { isAtOrBelow } from '../workspace/disk';
 import { isKustomizationName } from '../workspace/kustomize/kustomization';
 import type { FolderContents } from '../workspace/layout';
 import { chartScope, overlayScope, plainScopes, type Scope, textScope, unusedComponent } from './scope';
@@ -96,7 +96,7 @@ function overlayCandidates(all: readonly Contents[]): Candidate[] {
     ...contents.bases.map((folder) => ({ folder, contents, isBase: true })),
   ]);
   return [...groupBy(finds, ({ folder }) => folder)].map(([folder, group]) => {
-    const isAll = group.some(({ contents: { target } }) => target === folder || isBelow(folder, target));
+    const isAll = group.some(({ contents: { target } }) => isAtOrBelow(folder, target));
     const isNamed = group.some(({ contents }) => namesKustomization(contents, folder));
     const focus = isAll || isNamed ? undefined : group.flatMap(({ contents }) => contents.focus);
     const isBase = group.every((each) => each.isBase);

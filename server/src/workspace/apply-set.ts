@@ -77,7 +77,7 @@ export async function declarationOf(set: ApplySet, files: FileReader): Promise<s
   if (step?.type === 'files') return step.files[0] ?? set.path;
   if (step?.type === 'helm') return path.join(step.chart, 'Chart.yaml');
   if (step?.type !== 'kustomize') return set.path;
-  const [kustomization] = await files.find(step.folder, isKustomizationName, 0).catch(() => []);
+  const [kustomization] = await files.filesIn(step.folder, isKustomizationName);
   return kustomization ?? set.path;
 }
 

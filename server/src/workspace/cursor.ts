@@ -4,7 +4,7 @@ import { parseYaml } from '../core/manifest/parse';
 import { YamlError } from '../core/manifest/yaml-error';
 import { firstLine, lineEnd, shifted } from '../core/manifest/positions';
 import { ParsedManifest } from '../core/manifest/read';
-import { splitDocuments } from '../core/manifest/split';
+import { detached, splitDocuments } from '../core/manifest/split';
 import { childOf, entriesOf, locate, type Node, pointerAt, resolved } from '../core/manifest/tree';
 import { isKubeObject } from '../core/object';
 
@@ -128,11 +128,6 @@ export function documentsAfter(
     if (root) documents.push(new Cursor(source, root, piece));
   }
   return { documents, parsed };
-}
-
-/** A copy of a slice, which would otherwise keep the whole of its text in memory. */
-export function detached(slice: string): string {
-  return ` ${slice}`.slice(1);
 }
 
 /** For text that is not YAML. */

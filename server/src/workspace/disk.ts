@@ -78,6 +78,10 @@ export function isBelow(file: string, folder: string): boolean {
   return file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
 }
 
+export function isAtOrBelow(file: string, folder: string): boolean {
+  return file === folder || isBelow(file, folder);
+}
+
 /** The folders above a path, nearest first. */
 export function foldersAbove(file: string): string[] {
   const folder = path.dirname(file);

@@ -188,6 +188,11 @@ export class FileReader {
     return findFiles(path.resolve(folder), isWanted, depth, (each) => this.files.list(each, this.inputs));
   }
 
+  /** Those directly in a folder. One that cannot be listed has none. */
+  filesIn(folder: string, isWanted: (name: string) => boolean): Promise<string[]> {
+    return this.find(folder, isWanted, 0).catch(() => []);
+  }
+
   private inEditor(file: string): string | undefined {
     if (this.version === 'saved') return undefined;
     const tracked = this.files.track(file);

@@ -25,7 +25,7 @@ export class FormerObjects {
   /** Those of the files of a folder that may have changed. */
   async inFolder(folder: string, inputs: Inputs): Promise<RenderedObject[]> {
     const reader = this.files.reader(inputs);
-    const listing = await reader.find(folder, isManifestName, 0).catch(() => []);
+    const listing = await reader.filesIn(folder, isManifestName);
     const saved = listing.filter((file) => reader.isOpen(file)).map((file) => this.asSaved(file, inputs));
     const committed = this.objects.get(`folder ${folder}`, inputs, async (own) =>
       [...(await this.committedTexts(folder, own))].flatMap(([file, text]) => objectsIn(file, text)),
@@ -81,7 +81,7 @@ export class FormerObjects {
       if (!(await repositoryOf(folder, reader))) return new Map();
       const isWanted = (name: string): boolean =>
         !name.includes('/') && (isManifestName(name) || isKustomizationName(name));
-      for (const file of await reader.find(folder, isWanted, 0).catch(() => [])) await reader.note(file);
+      for (const file of await reader.filesIn(folder, isWanted)) await reader.note(file);
       const versions = await committedVersions(folder, isWanted, this.env);
       return new Map([...versions].map(([name, text]) => [path.join(folder, name), text]));
     });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { readManifests } from '../core/manifest/read';
 import { entryOf } from '../core/maps';
 import { type ChartRole, Charts } from './charts';
-import { isBelow, isManifestName } from './disk';
+import { isAtOrBelow, isBelow, isManifestName } from './disk';
 import type { FileReader } from './files';
 import { readChart } from './helm';
 import { isKustomizationName } from './kustomize/kustomization';
@@ -46,7 +46,7 @@ export class Layout {
     return entryOf(this.roles, file, () => this.roleWith(file, () => this.users.overlaysOf(file)));
   }
 
-  /** The kustomizations between a file and its overlays, innermost last. */
+  /** The kustomizations between a file and its overlays. */
   basesOf(file: string, overlays: readonly string[]): Promise<string[]> {
     return this.users.basesOf(overlays, (used) => used === file);
   }
@@ -58,7 +58,7 @@ export class Layout {
   /** The files directly in a folder that no kustomization uses and no chart renders. */
   plainFilesIn(folder: string): Promise<string[]> {
     return entryOf(this.plainFiles, folder, async () => {
-      const listing = await this.files.find(folder, isManifestName, 0).catch(() => []);
+      const listing = await this.files.filesIn(folder, isManifestName);
       const roles = await Promise.all(listing.map((file) => this.roleOf(file)));
       return listing.filter((_, index) => roles[index]?.kind === 'plain' || roles[index]?.kind === 'helm-other');
     });
@@ -83,8 +83,7 @@ export class Layout {
     for (const chart of charts)
       if ((await readChart(chart, this.files))?.get('type')?.string === 'library') charts.delete(chart);
 
-    const isInside = (base: string): boolean => base === folder || isBelow(base, folder);
-    const bases = (await this.users.basesOf([...overlays], () => true)).filter(isInside);
+    const bases = (await this.users.basesOf([...overlays], () => true)).filter((base) => isAtOrBelow(base, folder));
     return { files, overlays: [...overlays].sort(), bases, charts: [...charts].sort(), unusedComponents };
   }
 

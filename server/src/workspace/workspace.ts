@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Failure } from '../core/failure';
 import { Cache, type Inputs, type Refreshes, Revision } from '../core/revisions';
-import { isBelow } from './disk';
+import { isAtOrBelow } from './disk';
 import { Files } from './files';
 import { FormerObjects } from './former-objects';
 import { Layout } from './layout';
@@ -23,7 +23,7 @@ export class Workspace {
   /** `onChange` is called when a render turns out to be outdated although no file has changed. */
   constructor(
     private folders: readonly string[],
-    readonly env: NodeJS.ProcessEnv,
+    env: NodeJS.ProcessEnv,
     { thorough }: Refreshes,
     onChange: () => void,
   ) {
@@ -42,7 +42,7 @@ export class Workspace {
   }
 
   rootOf(target: string, inputs?: Inputs): string | undefined {
-    return this.roots(inputs).find((root) => target === root || isBelow(target, root));
+    return this.roots(inputs).find((root) => isAtOrBelow(target, root));
   }
 
   /** The layout of the root that a folder lies in, or else of the folder alone. */

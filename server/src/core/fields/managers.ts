@@ -50,7 +50,7 @@ const knownSets = new LRUCache<string, FieldSet>({ maxSize: 200_000, sizeCalcula
 function readFields(fieldsV1: Json = null): FieldSet {
   const text = textOf(fieldsV1);
   const read = (): FieldSet => FieldSet.fromFieldsV1(fieldsV1);
-  return text === undefined ? read() : entryOf<string, FieldSet>(knownSets, text, read);
+  return text === undefined ? read() : entryOf(knownSets, text, read);
 }
 
 /** Undefined for a value that is nested too deeply to be written out. */

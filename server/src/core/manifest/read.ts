@@ -6,7 +6,7 @@ import { limits, maxFileSize } from './limits';
 import type { Manifest, ManifestFile, Place, Span, Unreadable } from './manifest';
 import { firstLine, shifted } from './positions';
 import { beginsLikeManifest, longText, looksLikeManifest, mayBeManifest } from './recognize';
-import { type Piece, piecesOf, splitDocuments } from './split';
+import { detached, type Piece, piecesOf, splitDocuments } from './split';
 import { locate, type Node, pointerAt } from './tree';
 
 /** A manifest with the syntax behind it, whose offsets count from the start of `document`. */
@@ -84,11 +84,6 @@ function mayHoldManifests(text: string): boolean {
     if (mayBeManifest(source) && (source.length >= longText || looksLikeManifest(source))) return true;
   }
   return false;
-}
-
-/** A copy of a slice. Strings cut from the slice itself would keep each past version of the whole file in memory. */
-function detached(slice: string): string {
-  return ` ${slice}`.slice(1);
 }
 
 function tooLarge(text: string): Unreadable[] {

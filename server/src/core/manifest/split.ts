@@ -27,6 +27,11 @@ export function* piecesOf(text: string, accepts: (braced: string) => boolean): G
   }
 }
 
+/** A copy of a slice. Strings cut from the slice itself would keep each past version of the whole file in memory. */
+export function detached(slice: string): string {
+  return ` ${slice}`.slice(1);
+}
+
 function bracesAt(text: string, from: number): Span | undefined {
   const opening = /[ \t\r\n]*(?=\{\s*["}])/y;
   opening.lastIndex = from;

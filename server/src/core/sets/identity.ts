@@ -7,6 +7,15 @@ export function identityOf(id: ObjectId): string {
   return [groupKindOf(id), id.namespace, id.name].join('\0');
 }
 
+/** Whether a manifest may be that of a live object. A namespace that either leaves out is no difference. */
+export function declares(written: ObjectId, live: ObjectId): boolean {
+  return (
+    written.name === live.name &&
+    groupKindOf(written) === groupKindOf(live) &&
+    (!written.namespace || !live.namespace || written.namespace === live.namespace)
+  );
+}
+
 export function setKey({ tool, namespace, name }: SetId): string {
   return [tool, namespace, name].join('\0');
 }

@@ -3,6 +3,7 @@ import { type LineIndex, lineIndex } from '../../core/manifest/positions';
 import { entryOf } from '../../core/maps';
 import { groupKindOf, idOf, type ObjectId } from '../../core/object';
 import { Inputs } from '../../core/revisions';
+import { declares } from '../../core/sets/identity';
 import type { Workspace } from '../../workspace/workspace';
 
 export interface Declaration {
@@ -32,19 +33,11 @@ export async function findDeclarations(objects: readonly ObjectId[], workspace: 
 
   for (const isGuess of [false, true]) {
     for (const object of objects) {
-      const matches = declared.filter(({ id }) => (isGuess ? mayDeclare(id, object) : declares(id, object)));
+      const matches = declared.filter(({ id }) => mayDeclare(id, object) && (isGuess || declares(id, object)));
       if (matches.length > 0) return matches.map((match) => ({ ...match, isGuess }));
     }
   }
   return [];
-}
-
-function declares(written: ObjectId, live: ObjectId): boolean {
-  return (
-    mayDeclare(written, live) &&
-    written.name === live.name &&
-    (!written.namespace || !live.namespace || written.namespace === live.namespace)
-  );
 }
 
 function mayDeclare(written: ObjectId, live: ObjectId): boolean {

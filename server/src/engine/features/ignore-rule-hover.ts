@@ -12,7 +12,7 @@ import { valueLabel } from '../../core/text/wording';
 import { type Cover, coversOver, fieldText, matcherText } from '../../core/tools/argocd/covers';
 import { isApplication, isHolder } from '../../core/tools/argocd/holders';
 import type { Ignoring } from '../../core/tools/argocd/ignoring';
-import { argoEntries } from '../../core/tools/argocd/marks';
+import { argoEntries, argoManager } from '../../core/tools/argocd/marks';
 import { type Matcher, respectOption, respectsRules, type Rule, rulesAt } from '../../core/tools/argocd/rules';
 import { gapsIn } from '../../core/tools/argocd/setup';
 import { holdersIn } from '../../tools/argocd';
@@ -151,7 +151,7 @@ function isInDispute(result: Observed | Predicted, path: Path): boolean {
   const owners = ownersOf(live.object, path);
   if (owners.length === 0) return false;
   return (
-    owners.some(({ name }) => name !== (planOf(result)?.manager ?? 'argocd-controller')) ||
+    owners.some(({ name }) => name !== (planOf(result)?.manager ?? argoManager)) ||
     !equal(valueAt(manifest, shape, path), valueAt(live.object, shape, path))
   );
 }

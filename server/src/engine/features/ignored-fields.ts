@@ -74,7 +74,7 @@ export async function ignoredFieldsOf(
     rules: [...groupBy(covers, ({ rule }) => rule)].map(([{ title, override }, own]) => ({
       title,
       file: (override === undefined ? setup.application : setup.config).declared?.file,
-      entries: own.map(entryOf),
+      entries: own.map(ignoreEntryOf),
     })),
     sources: sourcesOf(setup),
     warnings: nearMisses(live, setup),
@@ -82,7 +82,7 @@ export async function ignoredFieldsOf(
   };
 }
 
-function entryOf({ matcher, fields, problem }: Cover): IgnoreEntry {
+function ignoreEntryOf({ matcher, fields, problem }: Cover): IgnoreEntry {
   const covered = fields.map((field) => ({ path: fieldText(field), live: field.value }));
   return { type: matcher.type, text: matcher.text, label: matcherText(matcher), fields: covered, problem };
 }

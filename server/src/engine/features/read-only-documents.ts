@@ -7,13 +7,8 @@ import type { Rules } from '../../workspace/project';
 import type { DocumentId, Documents } from '../documents';
 import type { Services } from '../services';
 
-/** The text of a document that shows a live object or a rendered chart. `inputs` keep the render for its check. */
-export async function contentOf(
-  id: DocumentId,
-  documents: Documents,
-  services: Services,
-  inputs: Inputs,
-): Promise<string> {
+/** The text of a document that shows a live object or a rendered chart. */
+export async function contentOf(id: DocumentId, documents: Documents, services: Services): Promise<string> {
   const { name, live, chart } = id;
   if (live) {
     const { cluster } = await services.connections.linkTo(live.origin);
@@ -24,7 +19,7 @@ export async function contentOf(
   if (!services.policy.isTrusted) throw new Failure('render', 'Helm does not run until you trust this workspace.');
   await services.workspace.files.rescan();
   await rulesOfChart(chart.chart, services);
-  return (await documents.loadChart({ name, chart }, inputs)).rendered.shown?.text ?? '';
+  return (await documents.loadChart({ name, chart }, new Inputs())).rendered.shown?.text ?? '';
 }
 
 /** The chart that a file belongs to, with what the rules say of its release. */

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { Failure } from '../../core/failure';
-import type { ObjectId } from '../../core/object';
+import { idOf, type ObjectId } from '../../core/object';
 import { isClaim } from '../../core/owners/fallout';
 import type { Inputs } from '../../core/revisions';
-import { identityOf, setKey, setTitle } from '../../core/sets/identity';
+import { declares, identityOf, setKey, setTitle } from '../../core/sets/identity';
 import type { Inventory } from '../../core/sets/inventory';
 import { listOf } from '../../core/text/phrases';
 import { isPlain } from '../../workspace/apply-set';
@@ -15,7 +15,7 @@ import type { Match } from '../match';
 import type { ObservedSet } from '../observe-set';
 import type { Peers } from '../peers';
 import type { Services } from '../services';
-import { declarationsNear, declares } from './declarations';
+import { declarationsNear } from './declarations';
 
 // A guess never announces a deletion. This file decides which of the members that the files lack have surely left.
 
@@ -56,7 +56,8 @@ export async function departedFrom(
 
   const doubt = await doubtAboutFiles(question, services.workspace.files.reader(inputs));
   const before = doubt ? [] : await formerObjectsOf(observed, services, inputs);
-  const formerFileOf = (id: ObjectId): string | undefined => before.find((each) => declares(each, id))?.file;
+  const formerFileOf = (id: ObjectId): string | undefined =>
+    before.find(({ object }) => declares(idOf(object), id))?.file;
   // What a partner holds needs no word, unless it has only just moved there.
   const unexplained = lacking.filter((id) => formerFileOf(id) !== undefined || !isHeldByPartner(id, question));
   if (unexplained.length === 0) return { departed: [] };
@@ -64,7 +65,7 @@ export async function departedFrom(
 
   const now = await declarationsNear(lacking, set.path, services, inputs);
   const missing = lacking.map((id): Missing => {
-    const filesNow = now.objects.filter((each) => declares(each, id)).map(({ file }) => file);
+    const filesNow = now.objects.filter(({ object }) => declares(idOf(object), id)).map(({ file }) => file);
     return { id, formerFile: formerFileOf(id), filesNow };
   });
   const departed = isPlain(set)
@@ -103,7 +104,7 @@ function noteOn(ids: readonly ObjectId[], reason: string, { observed, inventory 
 
 async function doubtAboutFiles({ observed, inventory }: Question, files: FileReader): Promise<string | undefined> {
   const { set, rendered, members } = observed;
-  const kustomizations = isPlain(set) ? await files.find(set.path, isKustomizationName, 0).catch(() => []) : [];
+  const kustomizations = isPlain(set) ? await files.filesIn(set.path, isKustomizationName) : [];
   if (set.isPartial || kustomizations.length > 0) return "they may be only some of the set's files";
   if (rendered.problems.length > 0 || members.some(({ home }) => home instanceof Failure))
     return 'not all of them could be read';
@@ -150,7 +151,7 @@ async function departedFromFolder(
 
   const isTraced = gone.every(({ formerFile }) => formerFile);
   const history = isTraced || !policy.isTrusted ? [] : await workspace.formerObjects.inHistory(set.path, inputs);
-  return gone.flatMap(({ id, formerFile = history.find((each) => declares(each, id))?.file }) =>
+  return gone.flatMap(({ id, formerFile = history.find(({ object }) => declares(idOf(object), id))?.file }) =>
     formerFile ? { id, formerFile } : [],
   );
 }

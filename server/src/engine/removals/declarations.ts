@@ -1,7 +1,6 @@
 import { withoutCommentLines } from '../../core/manifest/comments';
-import { groupKindOf, idOf, type ObjectId } from '../../core/object';
+import type { ObjectId } from '../../core/object';
 import type { Inputs } from '../../core/revisions';
-import type { RenderedObject } from '../../core/sets/rendered';
 import { repositoryOf } from '../../workspace/git';
 import type { Matches } from '../../workspace/manifests';
 import type { Services } from '../services';
@@ -19,9 +18,4 @@ export async function declarationsNear(
   const mayMatch = (text: string): boolean => mentions(text) && mentions(withoutCommentLines(text));
   const top = repository ?? workspace.rootOf(folder, inputs) ?? folder;
   return workspace.manifests.search({ name: JSON.stringify(words), mayMatch }, [top], inputs);
-}
-
-export function declares({ object }: RenderedObject, id: ObjectId): boolean {
-  const { name, namespace = id.namespace } = idOf(object);
-  return name === id.name && groupKindOf(object) === groupKindOf(id) && (!id.namespace || namespace === id.namespace);
 }

@@ -35,9 +35,7 @@ export class RemovalReader {
     if (deletions.length === 0) return new Map();
     const key = deletions.map(({ live, cascade }) => `${live.metadata.uid ?? ''} ${cascade}`).join();
     const targets = deletions.map(({ live, cascade }) => ({ id: idOf(live), cascade }));
-    const fallouts = await entryOf<string, Promise<Fallout[]>>(this.fallouts(), key, () =>
-      this.owners.falloutOf(targets),
-    );
+    const fallouts = await entryOf(this.fallouts(), key, () => this.owners.falloutOf(targets));
     return new Map(deletions.map(({ live }, index) => [live, fallouts[index]]));
   }
 }

@@ -1,8 +1,8 @@
 import { equal } from '../../core/json';
 import { isManifest } from '../../core/manifest/recognize';
-import { splitDocuments } from '../../core/manifest/split';
+import { detached, splitDocuments } from '../../core/manifest/split';
 import { idOf, isKubeObject, type KubeObject } from '../../core/object';
-import { detached, documentsOf } from '../cursor';
+import { documentsOf } from '../cursor';
 
 /** An object of kustomize's output. */
 export interface Output {

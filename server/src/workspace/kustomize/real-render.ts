@@ -10,10 +10,11 @@ import { trace, type Trace } from './trace';
 /** Runs kustomize, and keeps what it can of the last render. */
 export async function renderForReal(sources: Sources, last: Trace | undefined, options: BuildOptions): Promise<Trace> {
   const outputs = readOutput(await build(sources, options), last?.outputs ?? []);
-  const { resources } = retrace(sources);
-  if (areNamesEnough(outputs, resources)) return trace(sources, outputs);
+  const retraced = retrace(sources);
+  const { resources } = retraced;
+  if (areNamesEnough(outputs, resources)) return trace(sources, outputs, new Map(), retraced);
   const isKnown = last && last.routes.size > 0 && namesIn(last.outputs, last.resources) === namesIn(outputs, resources);
-  return trace(sources, outputs, isKnown ? last.routes : await askForOrigins(sources, options));
+  return trace(sources, outputs, isKnown ? last.routes : await askForOrigins(sources, options), retraced);
 }
 
 /** While the same declarations give the same objects, those come from where they did. */

@@ -25,8 +25,12 @@ export interface Trace extends Retraced {
 
 const obstacles = new Memo<ReturnType<typeof obstacleIn>>();
 
-export function trace(sources: Sources, outputs: readonly Output[], routes: Routes = new Map()): Trace {
-  const { resources, doubts } = retrace(sources);
+export function trace(
+  sources: Sources,
+  outputs: readonly Output[],
+  routes: Routes = new Map(),
+  { resources, doubts }: Retraced = retrace(sources),
+): Trace {
   const pairs = pairUp(outputs, routes, resources, sources);
   const traced: Traced[] = [];
   const problems: Problem[] = [];
