@@ -31,6 +31,12 @@ function kubeconfigFor({ dir }: Build, box: Sandbox) {
 const connected = (build: Build, box: Sandbox, options: object = {}) =>
   build.editor({ kubeconfig: kubeconfigFor(build, box), context: 'lab', ...options });
 
+/** The project names the namespace of the examples, in which another test expects no request. */
+function moveProject({ dir }, { namespace }) {
+  const file = path.join(dir, 'project/.kube-ownership.yaml');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('namespace: shop', `namespace: ${namespace}`));
+}
+
 export const questions: Questions = {
   '--kubeconfig, KUBECONFIG, --context and --no-dry-run': async (build, box) => {
     const env = { KUBECONFIG: kubeconfigFor(build, box) };
@@ -58,6 +64,7 @@ export const questions: Questions = {
     return statuses;
   },
   '--also-context': async (build, box) => {
+    moveProject(build, box);
     const env = { KUBECONFIG: kubeconfigFor(build, box) };
     const flags = 'project/prod/release.yaml -n default';
     return {
@@ -117,6 +124,7 @@ export const questions: Questions = {
     return { before, command, after: await diagnosed(client, 'server-warning') };
   },
   'acceptedContexts and trusted': async (build, box) => {
+    moveProject(build, box);
     const statusWith = async (options: object) => {
       const { state, offer, origin } = (await opened(await connected(build, box, options), 'project/prod/release.yaml'))
         .status;
