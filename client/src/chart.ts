@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { type Disposable, type Memento, RelativePattern, ViewColumn, window, workspace } from 'vscode';
+import { commands, type Disposable, type Memento, RelativePattern, ViewColumn, window, workspace } from 'vscode';
 import { type ChartTarget, editorCommands, schemes } from '../../server/src/protocol';
 import { command } from './command';
 import type { Server } from './server';
 import { documentUri } from './server-documents';
-import { labelText } from './text';
+import { labelText, releaseLabel } from './text';
 
 /** Renders the chart of the active file for a release, beside it. */
 export function registerChart(server: Server, memory: Memento): Disposable[] {
@@ -12,14 +12,16 @@ export function registerChart(server: Server, memory: Memento): Disposable[] {
     command(editorCommands.checkChart, async () => {
       const uri = window.activeTextEditor?.document.uri.toString();
       if (!uri) throw new Error('Open a file of a Helm chart first.');
-      const configured = await server.request('kubeOwnership/chartOf', { uri });
-      const key = `release of ${configured.chart}`;
-      const target = configured.release
-        ? configured
-        : await askForRelease({ ...configured, ...memory.get<ChartTarget>(key) });
+      const { all = [], chosen } = server.activeStatus?.release ?? {};
+      if (!chosen && all.length > 0) return void commands.executeCommand(editorCommands.chooseRelease);
+      const known = await server.request('kubeOwnership/chartOf', { uri });
+      const key = `release of ${known.chart}`;
+      const target = known.release ? known : await askForRelease({ ...known, ...memory.get<ChartTarget>(key) });
       if (!target) return;
       await memory.update(key, target);
-      const rendered = documentUri(schemes.chart, [`${target.release ?? ''} (rendered)`], target);
+      const { chart, release, namespace, values } = target;
+      const title = `${releaseLabel({ name: release, namespace })} (rendered)`;
+      const rendered = documentUri(schemes.chart, [title], { chart, release, namespace, values } satisfies ChartTarget);
       await window.showTextDocument(rendered, { viewColumn: ViewColumn.Beside, preview: false });
     }),
   ];

@@ -56,6 +56,7 @@ export class Choices implements Disposable {
       suggestedContext: named,
       acceptedContexts: undefined,
       overlays: undefined,
+      releases: undefined,
       fileAppliers: undefined,
       ...picks,
       trusted: workspace.isTrusted,

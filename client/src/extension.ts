@@ -1,4 +1,4 @@
-import { type ExtensionContext, type TextDocument, workspace } from 'vscode';
+import { type ExtensionContext, type TextDocument, type Uri, workspace } from 'vscode';
 import { registerBlame } from './blame';
 import { registerChart } from './chart';
 import { registerCheckWorkspace } from './check-workspace';
@@ -17,8 +17,15 @@ let running: Server | undefined;
 export function activate(context: ExtensionContext): void {
   const choices = new Choices(context);
   const server = (running = new Server(context, choices));
+  let charts: Thenable<Uri[]> | undefined;
   const startFor = (document: TextDocument): void => {
-    if (!server.isStarted && isServed(document) && mayMatter(document)) server.start();
+    if (server.isStarted || !isServed(document)) return;
+    if (mayMatter(document)) return server.start();
+    // Beside a chart, any YAML can hold its values.
+    if (document.languageId === 'json' || document.uri.scheme !== 'file') return;
+    void (charts ??= workspace.findFiles('**/Chart.yaml', '**/node_modules/**', 1)).then((found) => {
+      if (found.length > 0) server.start();
+    });
   };
 
   context.subscriptions.push(
@@ -45,7 +52,7 @@ export async function deactivate(): Promise<void> {
 
 /** The server does not even start for YAML or JSON that has nothing to do with Kubernetes. */
 function mayMatter(document: TextDocument): boolean {
-  if (/(^|\/)(\.kube-ownership\.yaml|kustomization\.ya?ml)$/.test(document.uri.path)) return true;
+  if (/(^|\/)(\.kube-ownership\.yaml|kustomization\.ya?ml|Chart\.yaml)$/.test(document.uri.path)) return true;
   const text = document.getText();
   return (/\bapiVersion["']?\s*:/.test(text) && /\bkind["']?\s*:/.test(text)) || /^- op: /m.test(text);
 }

@@ -3,7 +3,7 @@ import { applierNames, changesOf, editorCommands, type Pick } from '../../server
 import type { Choices } from './choices';
 import { command } from './command';
 import type { Server } from './server';
-import { labelText, messageOf } from './text';
+import { labelText, messageOf, releaseLabel } from './text';
 
 interface Entry extends QuickPickItem {
   run?: () => unknown;
@@ -28,6 +28,7 @@ export function registerMenus(server: Server, choices: Choices): Disposable[] {
     command(editorCommands.pick, (pick: Pick) => menus.apply(pick)),
     command(editorCommands.connect, () => menus.chooseSource()),
     command(editorCommands.chooseOverlay, () => menus.chooseOverlay()),
+    command(editorCommands.chooseRelease, () => menus.chooseRelease()),
     command('kubeOwnership.showMenu', () => menus.main()),
     command('kubeOwnership.disconnect', () => menus.disconnect()),
   ];
@@ -56,7 +57,7 @@ class Menus {
 
   main(): Promise<void> {
     const { context, snapshot, namespace, applier = 'auto', fieldManager, forceConflicts } = this.choices.settings();
-    const overlay = this.server.activeStatus?.overlay;
+    const { overlay, release } = this.server.activeStatus ?? {};
     const entry = (label: string, value: string, run: () => unknown): Entry => ({
       label,
       description: labelText(value),
@@ -84,6 +85,9 @@ class Menus {
                 this.chooseOverlay(),
               ),
             ]
+          : []),
+        ...(release && release.all.length > 1
+          ? [entry('$(package) Release', releaseLabel(release.chosen) || 'none', () => this.chooseRelease())]
           : []),
         { label: '', kind: QuickPickItemKind.Separator },
         entry('$(refresh) Reconnect', 'read everything again', () =>
@@ -126,6 +130,17 @@ class Menus {
       run: () => this.apply({ overlay }),
     }));
     return show('The overlay to check this file with', entries);
+  }
+
+  chooseRelease(): Promise<void> {
+    const { all = [] } = this.server.activeStatus?.release ?? {};
+    if (all.length === 0) throw new Error('No Helm release uses the file in the active editor.');
+    const entries = all.map((release) => ({
+      label: labelText(releaseLabel(release)),
+      description: labelText(workspace.asRelativePath(release.chart)),
+      run: () => this.apply({ release }),
+    }));
+    return show('The release to check this file as', entries);
   }
 
   disconnect(): Promise<void> {

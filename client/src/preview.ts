@@ -3,6 +3,7 @@ import { editorCommands, type PreviewTarget } from '../../server/src/protocol';
 import { command } from './command';
 import type { Server } from './server';
 import { commentFor, documentUri, objectAtCursor } from './server-documents';
+import { releaseLabel } from './text';
 
 const scheme = 'kube-ownership-preview';
 
@@ -24,12 +25,13 @@ export function registerPreview(server: Server): Disposable[] {
   }
 
   async function open(given?: PreviewTarget | Uri): Promise<void> {
-    const { uri, object } = given && 'object' in given ? given : await objectAtCursor(server);
+    const { uri, object } = given && 'uri' in given ? given : await activeTarget(server);
     const { action, afterLabel } = await server.request('kubeOwnership/preview', { uri, object });
+    const name = object ? object.name || object.kind : releaseLabel(server.statusOf(uri)?.release?.chosen);
     const sides = (['before', 'after'] as const).map((side) =>
-      documentUri(scheme, [side, object.name || object.kind], { uri, object, side } satisfies Side),
+      documentUri(scheme, [side, name], { uri, object, side } satisfies Side),
     );
-    const title = `${object.name} (${action === 'none' ? 'no change' : action}): live ↔ ${afterLabel}`;
+    const title = `${name}${object ? ` (${action === 'none' ? 'no change' : action})` : ''}: live ↔ ${afterLabel}`;
     await commands.executeCommand('vscode.diff', ...sides, title, { preview: false });
   }
 
@@ -42,4 +44,10 @@ export function registerPreview(server: Server): Disposable[] {
         if (uri.scheme === scheme && sideOf(uri).uri === status.uri) changed.fire(uri);
     }),
   ];
+}
+
+/** In a chart's files, the whole release. */
+async function activeTarget(server: Server): Promise<PreviewTarget> {
+  const status = server.activeStatus;
+  return status?.release?.chosen ? { uri: status.uri } : objectAtCursor(server);
 }

@@ -1,6 +1,7 @@
 import { type Disposable, EventEmitter, Uri, window, workspace } from 'vscode';
 import { documentAddress, liveAddress, type LiveTarget, schemes } from '../../server/src/protocol';
 import { command } from './command';
+import { RenderedCharts } from './rendered-charts';
 import type { Server } from './server';
 import { messageOf } from './text';
 
@@ -19,24 +20,23 @@ export function commentFor(error: unknown): string {
 /** Live objects and rendered charts, whose text the server provides. */
 export function registerServerDocuments(server: Server): Disposable[] {
   const changed = new EventEmitter<Uri>();
-  const provider = {
-    onDidChange: changed.event,
-    provideTextDocumentContent: (uri: Uri) =>
-      server.request('kubeOwnership/content', { uri: uri.toString() }).catch(commentFor),
+  const textOf = (uri: Uri): Promise<string> =>
+    server.request('kubeOwnership/content', { uri: uri.toString() }).catch(commentFor);
+  const charts = new RenderedCharts(textOf);
+  const reload = (uri: Uri): void => {
+    if (uri.scheme === schemes.live) changed.fire(uri);
+    if (uri.scheme === schemes.chart) charts.reload(uri);
   };
-  const reload = (isAffected: (uri: Uri) => boolean): void => {
-    for (const { uri } of workspace.textDocuments) if (isAffected(uri)) changed.fire(uri);
-  };
-  server.on('kubeOwnership/contentChanged', ({ uri }) => changed.fire(Uri.parse(uri)));
+  server.on('kubeOwnership/contentChanged', ({ uri }) => reload(Uri.parse(uri)));
 
   return [
     changed,
-    ...Object.values(schemes).map((scheme) => workspace.registerTextDocumentContentProvider(scheme, provider)),
-    server.choices.onChange(() => reload(({ scheme }) => scheme === schemes.live || scheme === schemes.chart)),
-    // A chart's values can lie anywhere.
-    workspace.onDidSaveTextDocument(
-      ({ uri }) => /\.(ya?ml|tpl)$/.test(uri.path) && reload(({ scheme }) => scheme === schemes.chart),
-    ),
+    workspace.registerTextDocumentContentProvider(schemes.live, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: textOf,
+    }),
+    workspace.registerFileSystemProvider(schemes.chart, charts, { isReadonly: true, isCaseSensitive: true }),
+    server.choices.onChange(() => workspace.textDocuments.forEach(({ uri }) => reload(uri))),
     command('kubeOwnership.openLive', async () => {
       const { origin, object } = await objectAtCursor(server);
       await openLiveYaml({ origin, object });

@@ -58,7 +58,11 @@ export class Server {
 
   /** The status of the document in the active editor. */
   get activeStatus(): FileStatus | undefined {
-    return this.statuses.get(window.activeTextEditor?.document.uri.toString() ?? '');
+    return this.statusOf(window.activeTextEditor?.document.uri.toString() ?? '');
+  }
+
+  statusOf(uri: string): FileStatus | undefined {
+    return this.statuses.get(uri);
   }
 
   /** The language client reports a failure to start by itself. */

@@ -9,7 +9,7 @@ import {
 } from 'vscode';
 import { editorCommands, type FileStatus } from '../../server/src/protocol';
 import type { Server } from './server';
-import { labelText } from './text';
+import { labelText, releaseLabel } from './text';
 
 /** Says what the active file is checked against, or why it is not. It stays away from files that hold no manifest. */
 export function registerStatusItem(server: Server): Disposable[] {
@@ -29,24 +29,27 @@ export function registerStatusItem(server: Server): Disposable[] {
     item.tooltip = tooltipOf(status);
     item.command = commandOf(status);
     item.backgroundColor =
-      status.state === 'unchecked' && !status.chart ? new ThemeColor('statusBarItem.warningBackground') : undefined;
+      status.state === 'unchecked' && (!status.chart || status.release)
+        ? new ThemeColor('statusBarItem.warningBackground')
+        : undefined;
     item.show();
   };
   return [item, server.onStatus(update), window.onDidChangeActiveTextEditor(update)];
 }
 
-function textOf({ state, offer, origin, objects, appliers, chart }: FileStatus): string {
+function textOf({ state, offer, origin, objects, appliers, chart, release }: FileStatus): string {
   if (state === 'checking') return '$(loading~spin) Checking';
   if (offer) return `$(plug) Connect to ${labelText(offer.context)}`;
   if (state === 'disconnected') return '$(debug-disconnect) Not connected';
-  if (chart) return '$(circle-slash) Helm template: not checked';
+  if (chart && !release) return '$(circle-slash) No release: not checked';
+  if (release && !release.chosen) return '$(warning) Pick a release';
 
   const place = origin && ('context' in origin ? origin.context : 'snapshot');
   if (state === 'unchecked')
     return `$(warning) ${place ? `${labelText(place)}: not` : 'Not'} ${appliers.length > 0 ? 'all ' : ''}checked`;
   const namespaces = objects.flatMap(({ namespace }) => namespace ?? []);
   const managers = appliers.map(({ manager, force }) => (force ? `${manager} (forced)` : manager));
-  return `$(organization) ${labelText([place, summary(namespaces, 'namespaces'), summary(managers, 'managers')].filter(Boolean).join(' · '))}`;
+  return `$(organization) ${labelText([place, release ? releaseLabel(release.chosen) : summary(namespaces, 'namespaces'), summary(managers, 'managers')].filter(Boolean).join(' · '))}`;
 }
 
 function summary(names: string[], plural: string): string | undefined {
@@ -68,8 +71,8 @@ function tooltipOf({ problem, origin, appliers, overlay, notes, offer }: FileSta
   return tooltip;
 }
 
-function commandOf({ offer, chart, overlay }: FileStatus): Command | string {
+function commandOf({ offer, chart, release, overlay }: FileStatus): Command | string {
   if (offer) return { title: 'Connect', command: editorCommands.pick, arguments: [offer] };
-  if (chart) return editorCommands.checkChart;
+  if (chart && !release?.chosen) return editorCommands.checkChart;
   return overlay && !overlay.chosen ? editorCommands.chooseOverlay : 'kubeOwnership.showMenu';
 }

@@ -13,3 +13,8 @@ export function noticeText(text: string): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** "shop in blog". */
+export function releaseLabel({ name, namespace }: { name?: string; namespace?: string } = {}): string {
+  return [name, namespace].filter(Boolean).join(' in ');
+}

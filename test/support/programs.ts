@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 
@@ -15,6 +15,7 @@ const groups = {
     packages: [`kubernetes-server=${kubernetesVersion}`, `kubernetes-client=${kubernetesVersion}`, 'etcd'],
   },
   helm: { programs: ['helm'], packages: ['kubernetes-helm=4.2'] },
+  helm3: { programs: ['helm3'], packages: ['kubernetes-helm=3'] },
   kustomize: { programs: ['kustomize'], packages: ['kustomize=5'] },
   'code-server': { programs: ['code-server'], packages: ['code-server=4.114'] },
   nvim: { programs: ['nvim'], packages: ['nvim'] },
@@ -38,7 +39,10 @@ export function obtain(group: Group): Programs | undefined {
     const found = place && findAll(programs, place);
     if (found) return found;
   }
-  return packages.length > 0 && install(packages, prefix) ? findAll(programs, cache) : undefined;
+  if (packages.length === 0 || !install(packages, prefix)) return undefined;
+  // Both versions of Helm have the same name.
+  if (group === 'helm3') symlinkSync('helm', path.join(cache, 'helm3'));
+  return findAll(programs, cache);
 }
 
 /** The folder that holds that version of Node, which is installed if need be. */

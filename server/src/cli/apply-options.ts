@@ -11,9 +11,21 @@ export function withFileFlags(command: Command): Command {
     .option(
       '--also-context <name>',
       'a further context that .kube-ownership.yaml may send files to; repeatable',
-      (name, names?: string[]) => [...(names ?? []), name],
+      collect,
     )
-    .option('--remote-bases', 'let Kustomize fetch remote bases');
+    .option('--remote-bases', 'let Kustomize fetch remote bases')
+    .option('--release <name>', 'the Helm release that a chart, or piped output, is checked as', releaseName)
+    .option('--values <file>', 'a values file, as for helm upgrade; repeatable', collect)
+    .option('--set <key=value>', 'a value, as for helm upgrade; repeatable', collect);
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function releaseName(name: string): string {
+  if (/^[a-z0-9]([-.a-z0-9]{0,51}[a-z0-9])?$/.test(name)) return name;
+  throw new InvalidArgumentError('A release name has at most 53 lower-case letters, digits, dots and dashes.');
 }
 
 /** The flags that say how files are applied. */

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { StructuredPatchHunk } from 'diff';
 import { plainText } from '../core/text/escape';
-import { countOf } from '../core/text/phrases';
+import { countOf, listOf } from '../core/text/phrases';
 import type { SetId } from '../core/tools/plan';
 import { isRefused, type Preview, previewOf, previewOfRemoval, type SetResult } from '../engine';
 import { type ApplyFlags, checkPaths, withApplyFlags } from './apply-options';
@@ -9,7 +9,7 @@ import { withClusterFlags } from './cluster-options';
 import { ifAny, jsonFinding } from './formats/json';
 import { entryLines, notDeployedSentence } from './formats/text';
 import { reportOf, statusOf, subjectLabel } from './report';
-import { colours, displayPath, printAll, printJson, sourceText } from './terminal';
+import { colours, displayPath, objectLabel, printAll, printJson, sourceText } from './terminal';
 
 /** Finding the shortest diff takes time by the square of this. Beyond it, the whole object is shown as replaced. */
 const mostEdits = 2000;
@@ -58,6 +58,7 @@ function changesIn(set: SetResult): Change[] {
 }
 
 function isShown({ action, before, after }: Change): boolean {
+  if (action === 'hook') return false;
   return before !== after || action === 'recreate' || action === 'leave';
 }
 
@@ -65,7 +66,7 @@ function summary(previews: readonly Change[], sets: readonly SetResult[], notDep
   const accepted = previews.filter(({ refused }) => !refused);
   const withAction = (...actions: Change['action'][]): Change[] =>
     accepted.filter(({ action }) => actions.includes(action));
-  const applied = withAction('none', 'create', 'update', 'hook');
+  const applied = withAction('none', 'create', 'update');
   const counts = {
     change: applied.filter(isShown).length,
     'be deleted and created anew': withAction('recreate').length,
@@ -77,8 +78,10 @@ function summary(previews: readonly Change[], sets: readonly SetResult[], notDep
   const tally = Object.entries(counts).flatMap(([fate, count]) =>
     count > 0 ? `${countOf(count, 'object')} would ${fate}.` : [],
   );
+  const hooks = withAction('hook').map(({ object }) => objectLabel(object));
+  const apart = hooks.length > 0 ? ` ${countOf(hooks.length, 'hook')} would run: ${listOf(hooks, 5)}.` : '';
   const passedOver = notDeployed.length > 0 ? ` ${notDeployedSentence(notDeployed)}` : '';
-  return colours.bold(tally.join(' ') || 'Nothing was compared.') + passedOver;
+  return colours.bold(tally.join(' ') || 'Nothing was compared.') + apart + passedOver;
 }
 
 async function unifiedDiff({ object, overlay, before, after, afterLabel }: Change): Promise<string[]> {

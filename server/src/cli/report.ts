@@ -57,7 +57,9 @@ export function reportOf({ sets, findings, files, passedOver, notDeployed, clust
   );
   const overlays = sets.flatMap(({ overlay }) => (overlay ? displayPath(overlay) : []));
   const fromSnapshot = clusters.some(({ kind }) => kind === 'snapshot');
-  const absent = objects.filter((result) => result.state !== 'unchecked' && !liveOf(result)?.object);
+  const absent = objects.filter(
+    (result) => result.state !== 'unchecked' && !liveOf(result)?.object && !planOf(result)?.isHook,
+  );
 
   return {
     entries: entriesOf(findings, files),
@@ -88,7 +90,7 @@ export function entriesOf(findings: readonly PlacedFinding[], files: readonly st
     return { file: displayPath(file), line: line + 1, column: character + 1 };
   };
   const entryFor = (placed: PlacedFinding): Entry => {
-    const { file, text, anchor, result, from, related, ...finding } = placed;
+    const { file, text, anchor, result, from, related, inValues, isOutage, ...finding } = placed;
     const place = placeOf(placed);
     const overlay = finding.object && from?.overlay;
     return {

@@ -5,6 +5,7 @@ import type { Shape } from '../core/fields/shape';
 import type { Json } from '../core/json';
 import type { KubeObject } from '../core/object';
 import type { Resource } from '../core/resource';
+import type { Capabilities } from '../core/sets/cluster-view';
 
 /** Objects of one kind: in one namespace, or without one, everywhere. */
 export interface Collection {
@@ -66,6 +67,8 @@ export interface Cluster {
   readonly destination: Destination;
 
   catalog(): Promise<Catalog>;
+  /** A snapshot has no version of its own, and gives that of the bundled schemas. */
+  capabilities(): Promise<Capabilities>;
   /** Rejects with `unknown-kind` if the kind is not served in that version. */
   resource(apiVersion: string, kind: string): Promise<Resource>;
   /** The same `Shape`, by identity, until the schema changes. None where no schema is published. */

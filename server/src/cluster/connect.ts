@@ -35,6 +35,7 @@ export function connect(
     destination: { context: target.name, kubeconfig: kubeconfig.namedFile },
     defaultNamespace,
     catalog: () => discovery.catalog(),
+    capabilities: () => discovery.capabilities(),
     resource: (apiVersion, kind) => discovery.resource(apiVersion, kind),
     shape: (resource) => schemas.shape(resource),
     watchSchemas: (listener, signal) => schemas.watch(listener, transport.until(signal)),

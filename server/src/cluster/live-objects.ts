@@ -65,12 +65,12 @@ export class LiveObjects {
     if (entry) await this.read(entry);
   }
 
-  /** Reads again the followed objects that no watch keeps fresh, or whose last read and watch disagree on that. */
+  /** Reads again the objects that no watch keeps fresh, or whose last read and watch disagree on that. */
   async poll(): Promise<void> {
     if (this.cluster.kind === 'snapshot') return;
-    const doubtful = [...this.followed].filter(({ address, known }) => {
+    const doubtful = [...this.entries.values()].filter(({ address, known }) => {
       const isFresh = !(known instanceof Failure) && !known?.stale;
-      return this.watches.stateOf(address) !== (isFresh ? 'watched' : 'interrupted');
+      return known !== undefined && this.watches.stateOf(address) !== (isFresh ? 'watched' : 'interrupted');
     });
     await Promise.all(doubtful.map((entry) => this.read(entry)));
   }

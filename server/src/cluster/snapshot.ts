@@ -1,12 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { asFailure, Failure } from '../core/failure';
-import { builtinResources, builtinShape } from '../core/fields/builtin';
+import { builtinResources, builtinShape, builtinVersion } from '../core/fields/builtin';
 import { shapeFromCrd } from '../core/fields/crd';
 import type { Shape } from '../core/fields/shape';
 import { stringAt } from '../core/json';
 import { entryOf } from '../core/maps';
 import { groupKindOf, groupOf, idOf, type KubeObject, type ObjectId } from '../core/object';
 import type { Resource } from '../core/resource';
+import type { Capabilities } from '../core/sets/cluster-view';
 import type { Address, Catalog, Cluster, Selection, WatchEvent } from './cluster';
 import { oncePerKind, unknownKind, versionOf } from './kinds';
 import { hasLabels, trimmed } from './selection';
@@ -39,6 +40,11 @@ class Snapshot implements Cluster {
 
   catalog(): Promise<Catalog> {
     return Promise.resolve({ resources: oncePerKind(this.resources()), unavailable: [] });
+  }
+
+  capabilities(): Promise<Capabilities> {
+    const [major = '', minor = ''] = builtinVersion.slice(1).split('.');
+    return Promise.resolve({ version: { major, minor, gitVersion: builtinVersion }, resources: this.resources() });
   }
 
   resource(apiVersion: string, kind: string): Promise<Resource> {

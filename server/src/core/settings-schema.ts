@@ -35,16 +35,28 @@ const applier = oneOf(['auto', ...applierNames]);
 const globExpected = "a glob below this file's folder";
 const glob = matching(globExpected, /^(?!\/|\.\.(\/|$)|!$).{1,1000}$/);
 
-const helm = mapOf({
+const namespace = matching('a namespace name', /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/);
+const context = matching('text that is not empty', /./);
+
+const release = mapOf({
   release: setting(
     matching('a Helm release name', /^[a-z0-9]([-.a-z0-9]{0,51}[a-z0-9])?$/),
-    'The name of the release.',
+    'The name of the release. Without it, the release is looked for in the cluster.',
   ),
   values: setting(
     listOf(matching('the path of a file, not a URL', /^(?![a-zA-Z][-+.\w]+:\/\/).+$/)),
-    'Values files, relative to this file. Later ones override earlier ones.',
+    'Values files, relative to this file. Later ones override earlier ones. Without any, the stored values are reused.',
+  ),
+  namespace: setting(namespace, "The release's namespace."),
+  context: setting(
+    context,
+    'The kubeconfig context that the release is in. It is used only once you have accepted it.',
   ),
 });
+
+const helm = z.union([release, listOf(release)], 'a map of settings, or a list of them');
+
+export type ReleaseSettings = z.infer<typeof release>;
 
 /** All that a repository may choose. It names no kubeconfig and no program. */
 const fileSettings = {
@@ -54,15 +66,12 @@ const fileSettings = {
     "The field manager that the tool applies as, if it is not the tool's own.",
   ),
   forceConflicts: setting(flag, 'Whether the apply takes contested fields by force.'),
-  namespace: setting(
-    matching('a namespace name', /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/),
-    'The namespace of objects that name none, and of a Helm release.',
-  ),
+  namespace: setting(namespace, 'The namespace of objects that name none, and of a Helm release.'),
   context: setting(
-    matching('text that is not empty', /./),
+    context,
     'The kubeconfig context that these files are meant for. It is used only once you have accepted it.',
   ),
-  helm: setting(helm, 'The release to render a chart as.'),
+  helm: setting(helm, 'The release to render a chart as, or a list of them.'),
   disable: setting(listOf(oneOf(codes)), 'Finding codes that are not reported.'),
 };
 
@@ -120,6 +129,8 @@ export const editorSettingsSchema = z.object({
   fileAppliers: z.record(text, applierChoice, 'a map of files to appliers'),
   /** Kustomize overlay folders, the most recently picked first. */
   overlays: z.array(text, 'a list of folders'),
+  /** The Helm releases picked for charts, the most recent first. `chart` is its folder. */
+  releases: z.array(z.object({ chart: text, namespace: text, name: text }), 'a list of releases'),
   /** Files in `folder` are checked against `snapshot`, whatever else is set. */
   example: z.object({ folder: text, snapshot: text }, 'a folder and a snapshot'),
 });

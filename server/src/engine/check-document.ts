@@ -3,22 +3,22 @@ import { lineIndex } from '../core/manifest/positions';
 import type { Inputs } from '../core/revisions';
 import { Declared } from '../core/sets/declared';
 import type { Problem, RenderedObject } from '../core/sets/rendered';
+import { helmStepOf } from '../workspace/apply-set';
 import { projectFileName } from '../workspace/project';
 import type { ConnectedCluster } from './connected-cluster';
 import type { Link } from './connections';
-import type { Document } from './documents';
+import { type Document, topOf } from './documents';
 import type { Eagerness } from './dry-runs';
 import type { LoadedSet } from './load-set';
 import { observeSet } from './observe-set';
 import { Peers } from './peers';
-import { placeProblem } from './placement';
+import { placeIn, placeProblem } from './placement';
 import { predictObjects, predictSet, uncheckedSet } from './predict-set';
 import { type ObjectResult, type PlacedFinding, type Removal, uncheckedResult } from './results';
 import type { Services } from './services';
 
 /** One version of a document, checked. */
 export interface DocumentResult extends Document {
-  link?: Link;
   /** The objects that the document declares or changes. */
   objects: readonly ObjectResult[];
   /** The objects that have left its set. */
@@ -36,7 +36,14 @@ export async function checkDocument(
   inputs: Inputs,
 ): Promise<DocumentResult> {
   const { loaded, mistakes = [], isLive } = document;
-  const nothing = { ...document, link: loaded?.link, objects: [], removals: [], findings: [], notes: [] };
+  const nothing = {
+    ...document,
+    link: loaded?.link ?? document.link,
+    objects: [],
+    removals: [],
+    findings: [],
+    notes: [],
+  };
   if (!loaded) return { ...nothing, findings: mistakes.map(placeProblem) };
   if (isLive) return { ...nothing, objects: await observeLive(loaded, loaded.inFocus, services, inputs) };
 
@@ -47,7 +54,14 @@ export async function checkDocument(
   const { objects, removals, hasInventory, findings, notes } = await (observed
     ? predictSet(observed, { declared, peers: new Peers([observed]), eagerness, inputs }, services)
     : uncheckedSet(set, services, inputs));
-  return { ...nothing, objects, removals, hasInventory, findings, notes };
+  return {
+    ...nothing,
+    objects,
+    removals,
+    hasInventory,
+    notes,
+    findings: findings.map((each) => placeIn(document.name, each)),
+  };
 }
 
 /** Only this object is predicted, so that a hover never waits for the rest of a large file. */
@@ -94,12 +108,18 @@ async function observeLive(
 }
 
 /** What goes wrong elsewhere, and leaves nothing to check, is said in the file that the user is looking at too. */
-function problemsSeenFrom({ name, text, syntax }: Document, loaded: LoadedSet): readonly Problem[] {
-  const { problems, hasMistakes, inFocus } = loaded;
-  const hasPlace = ({ anchor }: Problem): boolean => anchor.end > 0;
+function problemsSeenFrom(document: Document, loaded: LoadedSet): readonly Problem[] {
+  const { name, text } = document;
+  const { hasMistakes, inFocus } = loaded;
+  const anchor = topOf(document);
+  const hasPlace = (problem: Problem): boolean => problem.anchor.end > 0;
+  // What is about a whole release is about each of its files.
+  const isOfRelease = helmStepOf(loaded.set) !== undefined && !hasMistakes;
+  const problems = loaded.problems.map((each) =>
+    isOfRelease && !hasPlace(each) ? { ...each, file: name, text, anchor } : each,
+  );
   const [first] = problems;
   if (!first || inFocus.length > 0 || problems.some((each) => each.file === name && hasPlace(each))) return problems;
-  const anchor = syntax.unreadable[0]?.span ?? syntax.manifests[0]?.locate([]).anchor ?? { start: 0, end: 0 };
   const line = lineIndex(first.text).positionAt(first.anchor.start).line + 1;
   const message = hasMistakes
     ? `Not checked, because of a mistake in ${projectFileName}, line ${line}: ${first.message}`

@@ -9,6 +9,7 @@ import type { Failure } from '../core/failure';
 import type { KubeObject, ObjectId } from '../core/object';
 import { type Refreshes, Revision } from '../core/revisions';
 import { Tools } from '../tools';
+import { Releases } from '../tools/helm/releases';
 import { DryRuns } from './dry-runs';
 import { Members } from './members';
 import { Owners } from './owners/owners';
@@ -31,6 +32,7 @@ export class ConnectedCluster {
   readonly objects: LiveObjects;
   readonly owners: Owners;
   readonly tools: Tools;
+  readonly releases: Releases;
   readonly members: Members;
   readonly predictor: ObjectPredictor;
   readonly removalReader: RemovalReader;
@@ -48,6 +50,7 @@ export class ConnectedCluster {
     this.objects = new LiveObjects(cluster, onChange);
     this.owners = new Owners(cluster, this.closing.signal);
     this.tools = new Tools(cluster, thorough, this.closing.signal);
+    this.releases = new Releases(cluster, this.objects, { routine, thorough });
     this.members = new Members(cluster, this.objects, schemas);
     this.removalReader = new RemovalReader(cluster, this.objects, this.owners, thorough);
     this.predictor = new ObjectPredictor({

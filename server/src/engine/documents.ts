@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Failure } from '../core/failure';
 import { withoutCommentLines } from '../core/manifest/comments';
-import type { ManifestFile } from '../core/manifest/manifest';
+import type { ManifestFile, Span } from '../core/manifest/manifest';
 import { readManifests } from '../core/manifest/read';
 import type { ObjectId } from '../core/object';
 import type { Origin } from '../core/origin';
@@ -11,9 +11,12 @@ import { listOf } from '../core/text/phrases';
 import { filesOf } from '../workspace/apply-set';
 import { isKustomizationName } from '../workspace/kustomize/kustomization';
 import { noRules, projectFileName } from '../workspace/project';
+import type { Link } from './connections';
+import { readInChart, type ReleaseChoice } from './helm/documents';
+import { shownRelease } from './helm/scopes';
 import { type LoadedSet, loadSet } from './load-set';
 import { type OverlayChoice, OverlayChooser } from './overlay-choice';
-import { chartScope, loneFileScope, overlayScope, plainScopes, type Scope, textScope, unusedComponent } from './scope';
+import { loneFileScope, overlayScope, plainScopes, type Scope, textScope, unusedComponent } from './scope';
 import type { Services } from './services';
 
 /** A document of an editor. `name` is a file's path, or the URI of what is no file. */
@@ -37,8 +40,11 @@ export interface Document {
   /** The mistakes of a project file. */
   mistakes?: readonly Problem[];
   overlay?: OverlayChoice;
-  /** The chart that it is a template of. */
+  /** The chart that it is a template or a values file of. */
   chart?: string;
+  release?: ReleaseChoice;
+  /** Where it is checked, or would be. */
+  link?: Link;
   /** Set where it shows a live object, which nobody is going to apply. */
   isLive?: boolean;
   /** Set where it shows a render that has changed since. */
@@ -81,7 +87,7 @@ export class Documents {
     inputs: Inputs,
   ): Promise<LoadedSet> {
     const { chart, release, namespace, values = [] } = target;
-    const scope = await chartScope(chart, this.services, inputs, { release, namespace, values, shownIn: name });
+    const scope = await shownRelease({ chart, release, namespace, values, shownIn: name }, this.services, inputs);
     return loadSet(scope, this.services, inputs);
   }
 
@@ -99,14 +105,17 @@ export class Documents {
     const { workspace, policy } = this.services;
     const { name: file } = document;
     if (path.basename(file) === projectFileName) return { mistakes: (await workspace.rulesFor(file, inputs)).mistakes };
+    const layout = workspace.layoutAround(path.dirname(file), inputs);
+    const isTemplate = (await layout.chartRoleOf(file))?.kind === 'helm-template';
+    const mayBeValues = document.syntax.manifests.length === 0 && !isKustomizationName(path.basename(file));
+    const inChart = isTemplate || mayBeValues ? await readInChart(file, this.services, inputs) : undefined;
+    if (inChart) return inChart;
+
     const isEmptied = !mayTakePart(document);
     const isBlank = isEmptied && /^[\s-]*$/.test(withoutCommentLines(document.text));
     if (isEmptied && !isBlank && (await workspace.formerObjects.asSaved(file, inputs)).length === 0) return {};
 
-    const layout = workspace.layoutAround(path.dirname(file), inputs);
     const role = await layout.roleOf(file);
-    if (role.kind === 'helm-template')
-      return { chart: role.chart, obstacle: 'This is a Helm template. Only the rendered chart can be checked.' };
     if (role.kind !== 'kustomize')
       return { loaded: await loadSet(await this.plainScope(file, inputs), this.services, inputs) };
 
@@ -154,7 +163,7 @@ export class Documents {
   }
 }
 
-/** Other YAML is left alone, without so much as a look around the workspace. */
+/** Other YAML is left alone, without so much as a look at the kustomizations. */
 function mayTakePart({ name, text, syntax: { manifests, unreadable } }: Text): boolean {
   const isJsonPatch = /\bop"?: *"?(add|remove|replace)\b/.test(text);
   return manifests.length + unreadable.length > 0 || isKustomizationName(path.basename(name)) || isJsonPatch;
@@ -164,4 +173,11 @@ function whyNoOverlay({ all, deployed, names }: OverlayChoice): string {
   if (all.length === 0) return unusedComponent;
   const candidates = (deployed.length > 0 ? deployed : all).map((folder) => names[folder] ?? folder);
   return `Several overlays use this file: ${listOf(candidates, 5)}. Pick the one to check.`;
+}
+
+/** What to underline for a finding on a whole document. */
+export function topOf({ text, syntax, chart }: Document): Span {
+  const firstWord = chart === undefined ? null : /^[^#\s-][^\s:]*/m.exec(text);
+  if (firstWord) return { start: firstWord.index, end: firstWord.index + firstWord[0].length };
+  return syntax.unreadable[0]?.span ?? syntax.manifests[0]?.locate([]).anchor ?? { start: 0, end: 0 };
 }

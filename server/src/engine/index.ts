@@ -16,12 +16,12 @@ export { standardInput } from './sets';
 export { blameLines, ownerHints } from './features/attributions';
 export { fieldsOf, legendOf, linesOf, type Sheet, sheetsOf } from './features/blame';
 export { type Excerpt, excerptOf } from './features/excerpt';
-export type { FileEdit } from './features/fixes';
+export type { FileEdit } from './features/template-edits';
 export type { IgnoredFields, IgnoreEntry } from './features/ignored-fields';
 export { type Bulletin, narrator } from './features/news';
 export { notesOn } from './features/notes';
 export { ownerAt, ownerCompletions } from './features/owner-references';
-export { isRefused, type Preview, previewOf, previewOfRemoval } from './features/preview';
+export { isRefused, type Preview, previewOf, previewOfRemoval, previewOfSet } from './features/preview';
 export * from './features/summaries';
 
 // The owner tree and the deletion preview.
@@ -35,4 +35,5 @@ export { formatPath } from '../core/fields/path';
 export { codes, meanings, severities } from '../core/findings/registry';
 export { decodeText } from '../core/manifest/decode';
 export { identityOf } from '../core/sets/identity';
+export { releaseTitle } from '../core/tools/helm/release';
 export { applierNames } from '../core/tools/plan';

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { Inputs } from '../core/revisions';
 import { notRendered, type Problem, type Rendered, type RenderedObject } from '../core/sets/rendered';
-import { isPlain, keyOf, overlayOf } from '../workspace/apply-set';
+import { type ApplySet, helmStepOf, isPlain, keyOf, overlayOf } from '../workspace/apply-set';
 import { isKustomizationName } from '../workspace/kustomize/kustomization';
 import type { Link } from './connections';
+import type { SetRecord } from './helm/record';
 import type { ApplySettings } from './policy';
 import type { SetLabel } from './results';
 import type { Scope } from './scope';
@@ -21,6 +22,10 @@ export interface LoadedSet extends Scope {
   hasMistakes: boolean;
   /** None where there is no object to check. */
   link?: Link;
+  /** Set where the set is known by name, and so needs no marks to find what its tool keeps. */
+  record?: SetRecord;
+  /** Sentences on how it was rendered. */
+  notes?: readonly string[];
   /** The files, settings and connections that it rests on. */
   inputs: Inputs;
 }
@@ -31,17 +36,23 @@ export async function loadSet(
   outer: Inputs,
 ): Promise<LoadedSet> {
   const { workspace, policy, connections } = services;
-  const { set, ruledBy, focus, isNamed, obstacle } = scope;
+  const { set, ruledBy, focus, isNamed, context, obstacle } = scope;
   const inputs = new Inputs();
   outer.include(inputs);
   policy.settings(inputs);
 
   const rules = await workspace.rulesFor(ruledBy, inputs);
+  const linkFor = (): Promise<Link> =>
+    connections.linkFor(ruledBy, { ...rules, context: context ?? rules.context }, inputs);
   const obstacles = rules.mistakes ?? (obstacle && [obstacle]);
+  const step = obstacles ? undefined : helmStepOf(set);
+  const release =
+    step && (await (await import('./helm/load')).loadRelease(scope, step, await linkFor(), services, inputs));
   const rendered = obstacles
     ? notRendered(obstacles)
-    : await workspace.renderer.render(set, { allowRemote: policy.allowsRemoteBases }, inputs);
-  const inFocus = focus ? [...new Set(focus.flatMap((file) => rendered.objectsFrom(file)))] : rendered.objects;
+    : (release?.rendered ?? (await workspace.renderer.render(set, { allowRemote: policy.allowsRemoteBases }, inputs)));
+  const asked = focus ? [...new Set(focus.flatMap((file) => rendered.objectsFrom(file)))] : rendered.objects;
+  const inFocus = release ? asked.filter((each) => !release.refused.includes(each)) : asked;
   const { choice, namespace } = policy.applySettings(ruledBy, rules);
   return {
     set,
@@ -51,12 +62,18 @@ export async function loadSet(
     rendered,
     inFocus,
     inputs,
-    label: { key: keyOf(set), name: workspace.nameOf(set.path), overlay: overlayOf(set) },
+    record: release?.record,
+    notes: release?.notes,
+    label: { key: keyOf(set), name: nameOf(set, workspace), overlay: overlayOf(set) },
     settings: { choice, namespace: set.namespace ?? namespace },
-    problems: obstacles ?? problemsInFocus(scope, rendered, inFocus),
+    problems: obstacles ?? [...problemsInFocus(scope, rendered, inFocus), ...(release?.problems ?? [])],
     hasMistakes: rules.mistakes !== undefined,
-    link: rendered.objects.length > 0 ? await connections.linkFor(ruledBy, rules, inputs) : undefined,
+    link: rendered.objects.length > 0 || release?.record ? await linkFor() : undefined,
   };
+}
+
+function nameOf({ id, path: folder }: ApplySet, workspace: Services['workspace']): string {
+  return id ? `${id.name}${id.namespace ? ` in ${id.namespace}` : ''}` : workspace.nameOf(folder);
 }
 
 function problemsInFocus(

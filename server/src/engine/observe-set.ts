@@ -58,6 +58,18 @@ export async function observeSet(
     if (live.size === 0) live = await sample(await membersOf(await objectsAround(loaded, services, inputs)));
   }
 
+  if (loaded.record) {
+    const inventory = await loaded.record.inventory(inputs);
+    return {
+      ...loaded,
+      cluster,
+      members,
+      inFocus,
+      live,
+      hasUnread,
+      inventories: new Map([[setKey(inventory.id), inventory]]),
+    };
+  }
   let inventories = await inventoriesOf(live, members, cluster);
   // Whether a prune is sure depends on the marks of all the members, whichever file is looked at.
   if (inFocus.length < members.length && lacksAny(members, inventories)) {

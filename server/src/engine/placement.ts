@@ -1,5 +1,5 @@
-import type { FailureReason } from '../core/failure';
-import { type Finding, unchecked } from '../core/findings/registry';
+import type { Failure, FailureReason } from '../core/failure';
+import { type Finding, finding } from '../core/findings/registry';
 import { isSilenced, mentionsSilence } from '../core/manifest/silence';
 import { entryOf } from '../core/maps';
 import { idOf } from '../core/object';
@@ -20,20 +20,48 @@ const outages = new Set<FailureReason | undefined>([
   'snapshot',
 ]);
 
-export function placeProblem({ message, file, text, anchor }: Problem): PlacedFinding {
-  return { ...unchecked(message), file, text, anchor, related: [] };
+export function isOutage(failure: Failure | undefined): boolean {
+  return outages.has(failure?.reason);
+}
+
+export function placeProblem(problem: Problem): PlacedFinding {
+  const { message, isRefusal, isOutage: isFromOutage } = problem;
+  const remark = finding(isRefusal ? 'rejected' : 'unchecked', { message, pointer: [] });
+  return { ...remark, ...placeOf(problem), related: [], isOutage: isFromOutage };
 }
 
 /** From a field to the line that the user can change. `others` are further places that have a say. */
-export function placeFinding(finding: Finding, result: ObjectResult, others: readonly Location[] = []): PlacedFinding {
+export function placeFinding(found: Finding, result: ObjectResult, others: readonly Location[] = []): PlacedFinding {
   const { rendered, manifest } = result;
-  const { file, text, anchor } = rendered.locate(finding.pointer);
-  const related = [...others, ...(finding.path ? (rendered.relatedTo?.(finding.pointer) ?? []) : [])];
-  return { ...finding, file, text, anchor, related, object: idOf(manifest), result };
+  const location = rendered.locate(found.pointer);
+  const related = [...others, ...(found.path || location.value ? (rendered.relatedTo?.(found.pointer) ?? []) : [])];
+  return {
+    ...found,
+    ...placeOf(location),
+    related,
+    object: idOf(manifest),
+    result,
+    isOutage: isOutage(failureOf(result)),
+  };
 }
 
-export function placeRemoval({ findings, live, set, location: { file, text, anchor } }: Removal): PlacedFinding[] {
-  return findings.map((finding) => ({ ...finding, file, text, anchor, related: [], object: idOf(live), set }));
+export function placeRemoval({ findings, live, set, location }: Removal): PlacedFinding[] {
+  return findings.map((each) => ({ ...each, ...placeOf(location), related: [], object: idOf(live), set }));
+}
+
+/** A templated field has several lines that feed it. Its finding goes to the one in the file that the user has open. */
+export function placeIn(file: string, placed: PlacedFinding): PlacedFinding {
+  const here =
+    placed.result?.rendered.isTemplated && placed.file !== file && placed.related.find((each) => each.file === file);
+  if (!here) return placed;
+  const { text, anchor } = placed;
+  const related = [{ file: placed.file, text, anchor }, ...placed.related.filter((each) => each !== here)];
+  return { ...placed, ...placeOf(here), related };
+}
+
+function placeOf(location: Location): Pick<PlacedFinding, 'file' | 'text' | 'anchor' | 'inValues'> {
+  const { file, text, anchor, value } = location;
+  return { file, text, anchor, inValues: value && location };
 }
 
 /** Leaves out what a comment or the project's configuration turns off. */
@@ -47,12 +75,11 @@ export async function withoutSilenced(
   const hasComment = (code: string, { text, anchor }: Pick<Location, 'text' | 'anchor'>): boolean =>
     entryOf(commented, text, () => mentionsSilence(text)) && isSilenced(text, anchor, code);
   const shown: PlacedFinding[] = [];
-  for (const finding of findings) {
-    const { code, result, related } = finding;
-    const isOutage = code === 'unchecked' && result !== undefined && outages.has(failureOf(result)?.reason);
-    const { disable } = await workspace.rulesFor(pathRuling(scope, finding.file), inputs);
-    const isOff = disable.includes(code) || [finding, ...related].some((place) => hasComment(code, place));
-    if (isOutage || !isOff) shown.push(finding);
+  for (const each of findings) {
+    const { code, related } = each;
+    const { disable } = await workspace.rulesFor(pathRuling(scope, each.file), inputs);
+    const isOff = disable.includes(code) || [each, ...related].some((place) => hasComment(code, place));
+    if (!isOff || (code === 'unchecked' && each.isOutage)) shown.push(each);
   }
   return shown;
 }

@@ -18,6 +18,10 @@ export interface Flags extends Partial<ApplierChoice> {
   snapshot?: string;
   remoteBases?: boolean;
   dryRun?: boolean;
+  /** As for `helm upgrade`. */
+  release?: string;
+  values?: readonly string[];
+  set?: readonly string[];
 }
 
 /** How some files are applied. */
@@ -81,6 +85,20 @@ export class Policy {
 
   get allowsRemoteBases(): boolean {
     return (this.flags ?? this.current).remoteBases ?? false;
+  }
+
+  get isCommandLine(): boolean {
+    return this.flags !== undefined;
+  }
+
+  get namespaceFlag(): string | undefined {
+    return this.flags?.namespace;
+  }
+
+  /** With absolute paths. */
+  get helmFlags(): { release?: string; values: string[]; assignments: readonly string[] } {
+    const { release, values = [], set = [] } = this.flags ?? {};
+    return { release, values: values.map((file) => path.resolve(this.root() ?? '', file)), assignments: set };
   }
 
   get allowsDryRuns(): boolean {

@@ -16,11 +16,14 @@ import type { KubeObject } from '../core/object';
 import type { Inputs } from '../core/revisions';
 import type { Declared } from '../core/sets/declared';
 import type { Rival } from '../core/sets/rival';
+import { withLiveValues } from '../core/sets/unknown-fields';
 import type { Plan, SetId } from '../core/tools/plan';
 import { predict } from '../core/tools/predict';
 import type { NamedChoice } from '../core/tools/tool';
 import type { Tools } from '../tools';
+import { withoutSecrets } from './concealment';
 import { type DryRuns, type Eagerness, isSameApartFromStatus, lacksRights, type Question } from './dry-runs';
+import type { SetRecord } from './helm/record';
 import type { Member } from './members';
 import type { Owners } from './owners/owners';
 import { Plans } from './plans';
@@ -31,6 +34,9 @@ import { type ObjectResult, type Predicted, uncheckedResult } from './results';
 export interface Circumstances extends ApplySettings {
   declared: Declared;
   declaredSet?: SetId;
+  record?: SetRecord;
+  /** Texts that no output may show. */
+  secrets?: readonly string[];
   usual?: NamedChoice;
   rivals?: readonly Rival[];
   /** kubectl's arguments for where the object comes from, such as `-f web.yaml`. */
@@ -64,6 +70,7 @@ const mostAttempts = 3;
 export class ObjectPredictor {
   private readonly plans: Plans;
   private readonly inferredShapes = new Memo<Shape>();
+  private readonly completed = new Memo<KubeObject>();
   private readonly outcomes = new Memo<Outcome>();
   private readonly findings = new Memo<Finding[]>();
 
@@ -82,11 +89,15 @@ export class ObjectPredictor {
 
   /** How an existing object is applied, without what comes of it. */
   async planOf({ manifest, home }: Member, circumstances: Circumstances): Promise<Plan | undefined> {
-    const { choice, declaredSet, declared, inputs } = circumstances;
+    const { choice, declaredSet, declared, record, inputs } = circumstances;
     if (!('resource' in home)) return undefined;
     const shape = await this.readers.cluster.shape(home.resource);
     const { object: live } = await this.readers.objects.get(home, inputs, shape);
-    return shape && live && this.plans.of({ manifest, live, shape, choice, declaredSet }, declared);
+    return (
+      shape &&
+      live &&
+      this.plans.of({ manifest, live, shape, choice, declaredSet }, declared, record?.recordsOf(manifest))
+    );
   }
 
   /** The live side of an object that nobody is going to apply. */
@@ -126,13 +137,18 @@ export class ObjectPredictor {
   private async predictOn(ground: Ground, member: Member, circumstances: Circumstances): Promise<Predicted> {
     const { cluster, owners, tools } = this.readers;
     const { live, schema, address } = ground;
-    const { rendered, manifest } = member;
-    const { choice, declaredSet, declared, namespace, source, rivals } = circumstances;
+    const { rendered } = member;
+    const { choice, declaredSet, declared, record, namespace, source, rivals } = circumstances;
     const { object } = live;
+    const manifest = this.withUnknownsFilled(member, object);
     const shape = schema ?? this.inferredShapes.get(manifest, [object], () => inferShape(object ?? manifest));
     const usual = object ? undefined : circumstances.usual;
     const [plan, autoscaler] = await Promise.all([
-      this.plans.of({ manifest, live: object, shape, choice, declaredSet, usual }, declared),
+      this.plans.of(
+        { manifest, live: object, shape, choice, declaredSet, usual },
+        declared,
+        record?.recordsOf(manifest),
+      ),
       this.autoscalerOf(manifest, object, circumstances),
     ]);
 
@@ -150,13 +166,18 @@ export class ObjectPredictor {
       );
     const outcome = answer ?? (schema && this.outcomes.get(manifest, [plan, standing], model));
 
-    const history = lately(live.history, Date.now());
-    const facts = { manifest, live: object, shape, plan, absence, references, rivals, ...toolFacts };
+    const shown = withoutSecrets({ manifest, live, plan, outcome }, circumstances.secrets);
+    const history = lately(shown.live.history, Date.now());
+    const { isTemplated, volatile, unknown } = rendered;
+    const facts = {
+      ...{ manifest: shown.manifest, live: shown.live.object, plan: shown.plan, shape },
+      ...{ absence, references, rivals, isTemplated, volatile, unknown, ...toolFacts },
+    };
     // These are made anew each time, so they are compared by content.
     const small = { autoscaler, invocation: { ...cluster.destination, namespace, source } };
     const args = [...Object.values(facts), JSON.stringify(small), outcome, live.history, history.length];
     const findings = this.findings.get(manifest, args, () => {
-      const known = outcome ?? localOutcome({ doubts: [{ message: noSchemaMessage(cluster, manifest) }] });
+      const known = shown.outcome ?? localOutcome({ doubts: [{ message: noSchemaMessage(cluster, manifest) }] });
       return findingsOnObject({ ...facts, ...small, history, outcome: known });
     });
     const failed =
@@ -165,17 +186,21 @@ export class ObjectPredictor {
         : [];
     return {
       state: 'predicted',
+      ...shown,
       rendered,
-      manifest,
       address,
-      live,
       shape,
-      plan,
-      outcome,
       autoscaler,
       findings: [...findings, ...failed],
       dryRunObstacle: obstacle,
     };
+  }
+
+  private withUnknownsFilled({ manifest, rendered: { unknown } }: Member, live: KubeObject | undefined): KubeObject {
+    if (unknown?.pointers.some((pointer) => pointer.length === 0))
+      throw new Failure('render', `Whether the chart renders this object depends on ${unknown.cause}.`);
+    if (!unknown || !live) return manifest;
+    return this.completed.get(manifest, [live, unknown], () => withLiveValues(manifest, unknown.pointers, live));
   }
 
   /** What the dry run says, or while it has not answered, what it refused before. */

@@ -2,8 +2,10 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { asFailure, Failure } from '../core/failure';
 import { groupBy } from '../core/maps';
+import { idOf } from '../core/object';
 import type { Inputs } from '../core/revisions';
 import type { Declared } from '../core/sets/declared';
+import type { Rendered } from '../core/sets/rendered';
 import type { Plan } from '../core/tools/plan';
 import type { NamedChoice } from '../core/tools/tool';
 import { kubectlArguments } from '../workspace/apply-set';
@@ -16,7 +18,14 @@ import type { Peers } from './peers';
 import { placeFinding, placeProblem, placeRemoval, withoutSilenced } from './placement';
 import type { Circumstances } from './predict-object';
 import { removalsFrom, withinFocus } from './removals';
-import { liveOf, type ObjectResult, type PlacedFinding, type SetResult, uncheckedResult } from './results';
+import {
+  liveOf,
+  type ObjectResult,
+  type PlacedFinding,
+  type Removal,
+  type SetResult,
+  uncheckedResult,
+} from './results';
 import { type Rivalry, rivalriesOver } from './rivals';
 import type { Services } from './services';
 
@@ -45,7 +54,9 @@ export async function predictSet(observed: ObservedSet, occasion: Occasion, serv
     predictObjects(observed, occasion, services, rivalries),
     removalsFrom(observed, match, peers, services, inputs),
   ]);
-  const { removals, problems, notes } = occasion.isNarrow ? withinFocus(left, observed) : left;
+  const { problems, ...rest } = occasion.isNarrow ? withinFocus(left, observed) : left;
+  const removals = await traceFindings(observed.rendered, objects, rest.removals, occasion);
+  const notes = [...(observed.notes ?? []), ...rest.notes];
 
   const hasInventory = observed.inventories.size > 0;
   const setOf: SetResult['setOf'] = (result) => match.setOf(liveOf(result)?.object);
@@ -64,6 +75,28 @@ export async function predictSet(observed: ObservedSet, occasion: Occasion, serv
   return { ...(await labelled(all, observed, services, inputs)), objects, removals, hasInventory, notes, setOf };
 }
 
+/** Completes the source map as far as the findings need it, and places the removals by it. A keystroke waits for no render. */
+async function traceFindings(
+  rendered: Rendered,
+  objects: readonly ObjectResult[],
+  removals: readonly Removal[],
+  { eagerness, inputs }: Occasion,
+): Promise<readonly Removal[]> {
+  const { tracing } = rendered;
+  if (!tracing) return removals;
+  const fields = objects.flatMap((result) =>
+    result.state === 'unchecked' ? [] : result.findings.map(({ pointer }) => ({ rendered: result.rendered, pointer })),
+  );
+  const wanted = { fields, hasRemovals: removals.length > 0 };
+  if (eagerness === 'ask') await tracing.trace(wanted, 'now');
+  else tracing.trace(wanted, 'later').catch(() => undefined);
+  inputs.add(tracing.revision);
+  return removals.map((removal) => ({
+    ...removal,
+    location: rendered.omissionOf?.(idOf(removal.live), undefined) ?? removal.location,
+  }));
+}
+
 export async function predictObjects(
   observed: ObservedSet,
   occasion: Omit<Occasion, 'peers'>,
@@ -76,6 +109,8 @@ export async function predictObjects(
     ...settings,
     declared,
     declaredSet: set.id,
+    record: observed.record,
+    secrets: observed.rendered.secrets,
     inputs,
     eagerness: policy.allowsDryRuns ? eagerness : 'never',
     isTyping: eagerness === 'recall',
@@ -108,7 +143,13 @@ export async function uncheckedSet(loaded: LoadedSet, services: Services, inputs
     ...problems.map(placeProblem),
     ...objects.flatMap((result) => result.findings.map((finding) => placeFinding(finding, result))),
   ].map((finding) => ({ ...finding, set: id }));
-  return { ...(await labelled(all, loaded, services, inputs)), objects, removals: [], notes: [], setOf: () => id };
+  return {
+    ...(await labelled(all, loaded, services, inputs)),
+    objects,
+    removals: [],
+    notes: loaded.notes ?? [],
+    setOf: () => id,
+  };
 }
 
 async function labelled(all: PlacedFinding[], set: LoadedSet | ObservedSet, services: Services, inputs: Inputs) {

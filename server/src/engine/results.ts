@@ -73,6 +73,10 @@ export interface SetLabel {
 export interface PlacedFinding extends Finding, Pick<Location, 'file' | 'text' | 'anchor'> {
   /** The other lines that have a say in it. */
   related: readonly Location[];
+  /** Set where it is on a line of a values file. */
+  inValues?: Location;
+  /** Set where the cluster could not be reached. */
+  isOutage?: boolean;
   object?: ObjectId;
   /** Set where it is about an object that the files hold. */
   result?: ObjectResult;

@@ -13,7 +13,7 @@ import { predictSet, uncheckedSet } from './predict-set';
 import { reconcile } from './removals/reconcile';
 import type { PlacedFinding, SetResult } from './results';
 import type { Services } from './services';
-import { setsOf } from './sets';
+import { setsOf, standardInput } from './sets';
 
 export interface RunOptions {
   /** Set where the user has named the paths, so that one with nothing to check is a problem. */
@@ -51,8 +51,10 @@ export async function checkPaths(paths: readonly string[], options: RunOptions, 
   const jobs = await someAtOnce(candidates, async (candidate): Promise<Job> => {
     options.signal?.throwIfAborted();
     const job = earlier?.get(JSON.stringify(candidate));
-    if (!job || job.loaded.inputs.haveChanged) return { candidate, loaded: await loadSet(candidate, services, inputs) };
-    return { ...job };
+    if (job && !job.loaded.inputs.haveChanged) return { ...job };
+    const loaded = await loadSet(candidate, services, inputs);
+    if (candidate.set.path !== standardInput) return { candidate, loaded };
+    return { candidate, loaded: await (await import('./helm/piped')).asPipedRelease(loaded, services, inputs) };
   });
 
   await observeAll(jobs, services, inputs);

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { Failure } from '../core/failure';
 import { groupBy } from '../core/maps';
 import type { Inputs } from '../core/revisions';
-import { type ApplySet, type HelmStep, isPlain, overlaySet, releaseSet } from '../workspace/apply-set';
+import type { ValuesSource } from '../core/values/sources';
+import { type ApplySet, isPlain, overlaySet } from '../workspace/apply-set';
 import type { Services } from './services';
 
 /** A set, and how much of it the user has asked about. */
@@ -14,6 +14,19 @@ export interface Scope {
   focus?: readonly string[];
   /** Set where the user has named the set or a file of it, and not just a folder above. */
   isNamed?: boolean;
+  /** Set where the set itself is ruled into a context. */
+  context?: string;
+  release?: ReleaseBasis;
+}
+
+/** How the scope of a Helm release came about. */
+export interface ReleaseBasis {
+  namedBy: 'flag' | 'rule' | 'cluster';
+  /** Set where the user has said which values are passed, so that Helm reuses none. */
+  areValuesGiven: boolean;
+  /** Otherwise, if the record can be read: the files behind the stored values. */
+  sources?: readonly ValuesSource[];
+  notes?: readonly string[];
 }
 
 export const unusedComponent = 'No kustomization includes this Component, so there is nothing to render and check.';
@@ -55,23 +68,6 @@ export async function plainScopes(
     const step = { type: 'files', files: together, named: together.filter((file) => named.has(file)) } as const;
     return { set: { path: path.dirname(first), steps: [step], isPartial: !together.every(isWhole) }, ruledBy: first };
   });
-}
-
-/** A chart as the release that the rules name, unless `given` says otherwise. */
-export async function chartScope(
-  chart: string,
-  { workspace, policy, connections }: Services,
-  inputs: Inputs,
-  given?: Omit<HelmStep, 'type' | 'chart'>,
-): Promise<Scope> {
-  const rules = await workspace.rulesFor(chart, inputs);
-  const { release, values = [], shownIn } = { ...(given ?? rules.helm) } as Partial<HelmStep>;
-  let namespace = given?.namespace ?? policy.applySettings(chart, rules).namespace;
-  if (!namespace) {
-    const { cluster } = await connections.linkFor(chart, rules, inputs);
-    namespace = cluster instanceof Failure ? undefined : cluster.info.defaultNamespace;
-  }
-  return { set: releaseSet({ type: 'helm', chart, release, namespace, values, shownIn }), ruledBy: chart };
 }
 
 /** The path whose rules and picked applier hold for what a file declares. */

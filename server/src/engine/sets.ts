@@ -7,7 +7,9 @@ import { filesOf } from '../workspace/apply-set';
 import { isAtOrBelow } from '../workspace/disk';
 import { isKustomizationName } from '../workspace/kustomize/kustomization';
 import type { FolderContents } from '../workspace/layout';
-import { chartScope, overlayScope, plainScopes, type Scope, textScope, unusedComponent } from './scope';
+import { releaseCandidates } from './helm/candidates';
+import { chartsUsing, type ChartUse } from './helm/files';
+import { overlayScope, plainScopes, type Scope, textScope, unusedComponent } from './scope';
 import type { Services } from './services';
 
 export const standardInput = '<stdin>';
@@ -33,7 +35,8 @@ export interface Found {
 }
 
 /** What one path holds. `focus` limits its overlays to what the path contributes to them. */
-interface Contents extends FolderContents {
+interface Contents extends Omit<FolderContents, 'charts'> {
+  uses: Omit<ChartUse, 'isSure'>[];
   target: string;
   isFolder: boolean;
   focus: readonly string[];
@@ -56,17 +59,18 @@ export async function setsOf(paths: readonly string[], services: Services, input
     ground: 'wanted',
     targets: all.filter(leadsTo).map(({ target }) => target),
   });
-  const distinct = (part: 'charts' | 'unusedComponents'): string[] => [...new Set(all.flatMap((each) => each[part]))];
-  const charts = distinct('charts').map(async (chart) =>
-    wanted(await chartScope(chart, services, inputs), (contents) => contents.charts.includes(chart)),
+  const releases = await releaseCandidates(
+    all.flatMap(({ target, uses }) => uses.map((use) => ({ ...use, target }))),
+    services,
+    inputs,
   );
-  const components = distinct('unusedComponents').map((file) => ({
+  const components = [...new Set(all.flatMap((each) => each.unusedComponents))].map((file) => ({
     ...wanted({ set: { path: file, steps: [] }, ruledBy: file }, (each) => each.unusedComponents.includes(file)),
     obstacle: { ...wholeOf(file), message: unusedComponent },
   }));
   const piped = paths.includes('-') ? [wanted(textScope(standardInput, path.join(root, '-'), true), () => false)] : [];
   const plain = await plainCandidates(all, services, inputs);
-  const candidates = [...piped, ...plain, ...overlayCandidates(all), ...(await Promise.all(charts)), ...components];
+  const candidates = [...piped, ...plain, ...overlayCandidates(all), ...releases, ...components];
   return {
     candidates,
     files: all.flatMap(({ files }) => files),
@@ -109,7 +113,8 @@ function namesKustomization({ target }: Contents, folder: string): boolean {
   return target === folder || (path.dirname(target) === folder && isKustomizationName(path.basename(target)));
 }
 
-async function contentsOf(given: string, target: string, { workspace }: Services, inputs: Inputs): Promise<Contents> {
+async function contentsOf(given: string, target: string, services: Services, inputs: Inputs): Promise<Contents> {
+  const { workspace } = services;
   if (given === '') throw new Failure('file', 'One of the paths is empty. See whether a variable is unset.');
   const reader = workspace.files.reader(inputs);
   const kind = await reader.kindOf(target);
@@ -117,7 +122,12 @@ async function contentsOf(given: string, target: string, { workspace }: Services
   if (kind === 'folder') {
     const contents = await workspace.layoutAround(target, inputs).contentsOf(target);
     const focus = contents.overlays.length > 0 ? await reader.find(target, () => true) : [];
-    return { ...contents, target, isFolder: true, focus };
+    const valuesUses = await Promise.all(contents.files.map((file) => valuesUsesOf(file, false, services, inputs)));
+    const uses = [
+      ...contents.charts.map((chart) => ({ chart })),
+      ...valuesUses.flat().filter(({ chart }) => !contents.charts.includes(chart)),
+    ];
+    return { ...contents, uses, target, isFolder: true, focus };
   }
 
   const layout = workspace.layoutAround(path.dirname(target), inputs);
@@ -129,9 +139,12 @@ async function contentsOf(given: string, target: string, { workspace }: Services
     files: [],
     overlays: [],
     bases: [],
-    charts: [],
+    uses: [],
     unusedComponents: [],
   };
+  const uses =
+    role.kind === 'plain' || role.kind === 'helm-other' ? await valuesUsesOf(target, true, services, inputs) : [];
+  if (uses.length > 0) return { ...none, uses };
   if (role.kind === 'plain') return { ...none, files: [target] };
   if (role.kind === 'kustomize') {
     const { overlays } = role;
@@ -141,5 +154,14 @@ async function contentsOf(given: string, target: string, { workspace }: Services
   // A chart's crds/ and examples are no part of what it renders.
   const parsed = role.kind === 'helm-other' ? await workspace.manifests.in(target, inputs, true) : undefined;
   if (parsed instanceof Failure) throw parsed;
-  return parsed?.rendered.objects.length ? { ...none, files: [target] } : { ...none, charts: [role.chart] };
+  return parsed?.rendered.objects.length ? { ...none, files: [target] } : { ...none, uses: [{ chart: role.chart }] };
+}
+
+/** The charts that a file without manifests may hold values for. */
+async function valuesUsesOf(file: string, isNamed: boolean, services: Services, inputs: Inputs): Promise<ChartUse[]> {
+  const parsed = await services.workspace.manifests.in(file, inputs, isNamed);
+  if (parsed instanceof Failure || parsed.syntax.manifests.length > 0) return [];
+  // A pipe can be read only once.
+  const isFile = await services.workspace.files.reader(inputs).isFile(file);
+  return isFile ? chartsUsing(file, services, inputs) : [];
 }

@@ -62,7 +62,7 @@ export class OpenFiles {
     if (!file) return;
     file.isEditedSinceSave = false;
     this.diskChanged([uri]);
-    if (!file.shown?.link && !file.shown?.overlay) return;
+    if (!file.shown?.link && !file.shown?.overlay && !file.shown?.chart) return;
     await this.refresh(isFailing(file.shown) ? 'afresh' : 'thorough');
   }
 
@@ -159,14 +159,14 @@ export class OpenFiles {
 
   private show(view: View): void {
     const { connection, hasOwnInterface } = this.context;
-    const { uri, link, overlay, chart, obstacle } = view;
+    const { uri, link, overlay, chart, release, obstacle } = view;
     this.board.show(view, hasOwnInterface);
     if (hasOwnInterface) {
       const { offer, origin } = link ?? {};
-      notify(connection, 'kubeOwnership/status', { uri, ...statusOf(view), offer, origin, overlay, chart });
+      notify(connection, 'kubeOwnership/status', { uri, ...statusOf(view), offer, origin, overlay, chart, release });
     }
     if (isBehind(view)) notify(connection, 'kubeOwnership/contentChanged', { uri });
-    if (!link && !obstacle && !overlay) return;
+    if (!link && !obstacle && !overlay && !chart) return;
     this.onShown();
     if (!isDisconnected(view)) this.scheduleRefresh(isFailing(view));
   }

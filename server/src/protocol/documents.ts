@@ -35,9 +35,17 @@ export interface ChartTarget {
   values?: string[];
 }
 
+/** One release of a chart, which is named by its folder. */
+export interface ChartRelease {
+  chart: string;
+  namespace: string;
+  name: string;
+}
+
 export interface PreviewTarget {
   uri: string;
-  object: ObjectId;
+  /** Without it, all of the file's set. */
+  object?: ObjectId;
 }
 
 /** How one open file is being checked. Sent whenever its results are. */
@@ -57,7 +65,9 @@ export interface FileStatus {
   notes: string[];
   /** Folders, with those that are deployed first. `names` has each as a sentence names it. */
   overlay?: { chosen?: string; all: readonly string[]; deployed: readonly string[]; names: Record<string, string> };
+  /** Set for a template or a values file: the chart's folder, and the releases that use the file. */
   chart?: string;
+  release?: { chosen?: ChartRelease; all: readonly ChartRelease[] };
 }
 
 export interface BlameLine {

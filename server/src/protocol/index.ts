@@ -21,7 +21,7 @@ export interface Requests extends OwnerRequests {
     result: { action: string; before: string; after: string; afterLabel: string };
   };
   'kubeOwnership/blame': { params: { uri: string }; result: BlameLine[] };
-  /** The chart that a file belongs to, with what `.kube-ownership.yaml` says of its release. */
+  /** The chart that a file belongs to, with the release that the file is checked as. */
   'kubeOwnership/chartOf': { params: { uri: string }; result: ChartTarget };
   /** Publishes diagnostics for every manifest in the workspace. Takes a work-done token, and can be cancelled. */
   'kubeOwnership/checkWorkspace': {

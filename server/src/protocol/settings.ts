@@ -1,5 +1,7 @@
+import { equal } from '../core/json';
 import type { ApplierChoice } from '../core/tools/plan';
 import type { EditorSettings } from '../core/settings-schema';
+import type { ChartRelease } from './documents';
 
 export { applierNames } from '../core/tools/plan';
 
@@ -20,14 +22,16 @@ export interface Pick extends Partial<ApplierChoice> {
   /** The file, or the folder of the overlay or chart, that the applier is picked for. Without it, the pick is for all. */
   file?: string;
   overlay?: string;
+  release?: ChartRelease;
 }
 
-/** What a pick of an overlay or an applier changes in the settings. */
+/** What a pick of an overlay, a release or an applier changes in the settings. */
 export function changesOf(
-  { overlay, file, applier, fieldManager, forceConflicts }: Pick,
-  { overlays = [], fileAppliers }: Settings,
+  { overlay, release, file, applier, fieldManager, forceConflicts }: Pick,
+  { overlays = [], releases = [], fileAppliers }: Settings,
 ): Settings {
   if (overlay) return { overlays: [overlay, ...overlays.filter((folder) => folder !== overlay)] };
+  if (release) return { releases: [release, ...releases.filter((other) => !equal({ ...other }, { ...release }))] };
   if (!applier) return {};
   const choice = {
     applier,
@@ -45,6 +49,7 @@ export const editorCommands = {
   offerFix: 'kubeOwnership.offerFix',
   connect: 'kubeOwnership.connect',
   chooseOverlay: 'kubeOwnership.chooseOverlay',
+  chooseRelease: 'kubeOwnership.chooseRelease',
   /** Takes a `PreviewTarget`. */
   previewApply: 'kubeOwnership.previewApply',
   checkChart: 'kubeOwnership.checkChart',

@@ -43,10 +43,16 @@ export class Tools {
   }
 
   /** The answer keeps its identity for as long as `live` and the records do. */
-  async recordsOf(manifest: KubeObject, live: KubeObject | undefined, choice: ApplierChoice): Promise<ToolRecords> {
-    if (!live) return noRecords;
-    const found = await Promise.all(this.all.map(async (reader) => reader.recordOf?.(manifest, live, choice)));
-    return found.some(Boolean) ? this.combined.get(live, found, () => merged(found)) : noRecords;
+  async recordsOf(
+    manifest: KubeObject,
+    live: KubeObject | undefined,
+    choice: ApplierChoice,
+    known = noRecords,
+  ): Promise<ToolRecords> {
+    if (!live) return known;
+    const asked = Object.entries<ToolReader>(this.readers).filter(([tool]) => !(tool in known));
+    const found = await Promise.all(asked.map(async ([, reader]) => reader.recordOf?.(manifest, live, choice)));
+    return found.some(Boolean) ? this.combined.get(live, [known, ...found], () => merged([known, ...found])) : known;
   }
 
   async refine(tool: ToolName, input: PlanInput, declared: Declared): Promise<ToolRecords> {

@@ -48,6 +48,8 @@ export interface HelmStep {
   namespace?: string;
   /** Paths of values files, later ones overriding earlier ones. */
   values: readonly string[];
+  /** Arguments of Helm's `--set`. */
+  assignments?: readonly string[];
   /** The document that shows the output. Findings go there, in place of the templates. */
   shownIn?: string;
 }
@@ -69,6 +71,10 @@ export function filesOf({ steps }: ApplySet): string[] {
 /** The folder of the kustomization that it is rendered from. */
 export function overlayOf({ steps }: ApplySet): string | undefined {
   return steps.find((step) => step.type === 'kustomize')?.folder;
+}
+
+export function helmStepOf({ steps }: ApplySet): HelmStep | undefined {
+  return steps.find((step) => step.type === 'helm');
 }
 
 /** The file that stands for the whole set. */

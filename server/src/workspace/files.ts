@@ -56,6 +56,10 @@ export class Files {
     return new FileReader(this, inputs, version);
   }
 
+  get openTexts(): ReadonlyMap<string, string> {
+    return this.open;
+  }
+
   openFilesMatching(search: Search, inputs: Inputs): string[] {
     const edits = this.searches.get(search.name)?.deref() ?? new SearchedEdits(search);
     this.searches.set(search.name, new WeakRef(edits));

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { readManifests } from '../core/manifest/read';
+import type { KubeObject } from '../core/object';
 import { Cache, Inputs, type Revision } from '../core/revisions';
 import { asWritten, type RenderedObject } from '../core/sets/rendered';
-import type { ApplySet } from './apply-set';
+import { type ApplySet, releaseSet } from './apply-set';
 import { isManifestName } from './disk';
 import { Files } from './files';
 import { committedVersions, earlierVersions, repositoryOf } from './git';
@@ -72,6 +73,14 @@ export class FormerObjects {
       const renderer = new Renderer(before, new Manifests(before), this.env, () => undefined);
       return (await renderer.render(set, permissions, new Inputs())).objects;
     });
+  }
+
+  /** What a chart renders on its defaults as it is saved, without a cluster. Nothing where it fails. */
+  async ofChart(chart: string, release: string): Promise<KubeObject[]> {
+    const saved = new Files();
+    const renderer = new Renderer(saved, new Manifests(saved), this.env, () => undefined);
+    const set = releaseSet({ type: 'helm', chart, release, values: [] });
+    return (await renderer.render(set, { allowRemote: false }, new Inputs())).objects.map(({ object }) => object);
   }
 
   private committedTexts(folder: string, inputs: Inputs): Promise<Map<string, string>> {

@@ -45,6 +45,23 @@ export async function earlierVersions(
   return versions;
 }
 
+/** A file's committed texts, newest first: HEAD's, and those before its last few changes. */
+export async function pastVersions(file: string, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const folder = path.dirname(file);
+  const options = [`--max-count=${mostCommits}`, '--follow', '--raw', '--no-abbrev', '--format='];
+  const log = await git(folder, env, 'log', ...options, '--', `:(literal)${path.basename(file)}`);
+  const blobs = [...(log ?? '').matchAll(/^:\d+ \d+ (\w+) (\w+)/gm)].flatMap(([, before = '', after = '']) => [
+    after,
+    before,
+  ]);
+  const versions: string[] = [];
+  for (const blob of new Set(blobs.filter((each) => /[^0]/.test(each)))) {
+    const text = await git(folder, env, 'cat-file', 'blob', blob);
+    if (text !== undefined) versions.push(text);
+  }
+  return versions;
+}
+
 async function git(folder: string, env: NodeJS.ProcessEnv, ...args: string[]): Promise<string | undefined> {
   const program = await findProgram('git', env);
   if (!program) return undefined;

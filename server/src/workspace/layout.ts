@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { readManifests } from '../core/manifest/read';
 import { entryOf } from '../core/maps';
-import { type ChartRole, Charts } from './charts';
 import { isAtOrBelow, isBelow, isManifestName } from './disk';
 import type { FileReader } from './files';
-import { readChart } from './helm';
+import { readChart } from './helm/chart';
+import { type ChartRole, Charts } from './helm/charts';
 import { isKustomizationName } from './kustomize/kustomization';
 import { KustomizationUsers } from './kustomize/users';
 
@@ -44,6 +44,11 @@ export class Layout {
 
   roleOf(file: string): Promise<Role> {
     return entryOf(this.roles, file, () => this.roleWith(file, () => this.users.overlaysOf(file)));
+  }
+
+  /** Unlike `roleOf`, it looks only at the folders above. */
+  chartRoleOf(file: string): Promise<ChartRole | undefined> {
+    return this.charts.roleOf(file);
   }
 
   /** The kustomizations between a file and its overlays. */

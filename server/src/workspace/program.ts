@@ -12,6 +12,8 @@ export interface RunOptions {
   env?: Environment;
   signal?: AbortSignal;
   timeLimitSeconds?: number;
+  /** For standard input, which unlike an argument no other user can read. */
+  input?: string;
 }
 
 /** Only PATH's absolute folders count: `.`, and the current folder on Windows, could be the repository. */
@@ -42,7 +44,7 @@ export function offline(env: Environment = process.env): Environment {
 export function runProgram(
   program: string,
   args: readonly string[],
-  { env, signal, timeLimitSeconds = 60 }: RunOptions,
+  { env, signal, timeLimitSeconds = 60, input }: RunOptions,
 ): Promise<{ output: string } | { complaint: string }> {
   const name = path.basename(program);
   const bounds = { timeout: timeLimitSeconds * 1000, killSignal: 'SIGKILL', maxBuffer: maxFileSize } as const;
@@ -71,6 +73,7 @@ export function runProgram(
       child.stderr?.destroy();
     }
     signal?.addEventListener('abort', stop);
-    child.stdin?.end();
+    // A program that fails early does not read its input.
+    child.stdin?.on('error', () => undefined).end(input);
   });
 }

@@ -4,9 +4,9 @@ import { parseYaml } from '../core/manifest/parse';
 import { YamlError } from '../core/manifest/yaml-error';
 import { lineIndex, lineSpan } from '../core/manifest/positions';
 import { splitDocuments } from '../core/manifest/split';
-import type { ProjectFile } from '../core/settings-schema';
+import type { ProjectFile, ReleaseSettings } from '../core/settings-schema';
 import { Cursor, type Source } from './cursor';
-import type { Project, ProjectProblem, Rules } from './project';
+import type { HelmRule, Project, ProjectProblem, Rules } from './project';
 import { type Report, validSettings } from './project-validation';
 
 export function readProject(source: Source): Project {
@@ -38,8 +38,20 @@ export function readProject(source: Source): Project {
   };
 }
 
-function helmOver({ helm }: Rules, later: NonNullable<ProjectFile['helm']>, folder: string) {
-  return { ...helm, ...later, values: later.values?.map((file) => path.resolve(folder, file)) ?? helm?.values ?? [] };
+/** A map changes the keys that it has of each earlier release. A list replaces them all. */
+function helmOver(
+  { helm = [{ values: [] }] }: Rules,
+  later: NonNullable<ProjectFile['helm']>,
+  folder: string,
+): HelmRule[] {
+  const over = (earlier: HelmRule, own: ReleaseSettings): HelmRule => ({
+    ...earlier,
+    ...own,
+    values: own.values?.map((file) => path.resolve(folder, file)) ?? earlier.values,
+  });
+  return Array.isArray(later)
+    ? later.map((own) => over({ values: [] }, own))
+    : helm.map((earlier) => over(earlier, later));
 }
 
 /** A glob that matches a folder matches all that is in it. One that starts with `!` excludes. */

@@ -48,14 +48,19 @@ function mistakesIn(file: Json): Mistake[] {
         pointer: [...pointer, key],
         message: `${truncate(key, 60)} is not a setting. Use ${issue.message}.`,
       }));
-    // `files` is the only key that is required, and the only one with two forms.
+    // `files` is the only key that is required.
     if (value === undefined)
       return [{ pointer: pointer.slice(0, -1), message: 'This rule needs files: a glob, or a list of them.' }];
-    if (issue.code === 'invalid_union' && Array.isArray(value))
-      return issue.errors.flat().flatMap((inner) => (inner.path.length > 0 ? explain(inner, pointer) : []));
+    // Of a setting's two forms, the one that the value has says what is wrong inside it.
+    const inside = issue.code === 'invalid_union' ? issue.errors.flat().filter(isInside) : [];
+    if (inside.length > 0) return inside.flatMap((inner) => explain(inner, pointer));
     return [{ pointer, message: `${nameOf(pointer)} must be ${issue.message}.` }];
   }
   return projectFileSchema.safeParse(file).error?.issues.flatMap((issue) => explain(issue)) ?? [];
+}
+
+function isInside({ code, path }: core.$ZodIssue): boolean {
+  return path.length > 0 || code === 'unrecognized_keys';
 }
 
 function nameOf(pointer: Pointer): string {

@@ -3,20 +3,22 @@ import { asFailure, Failure } from '../core/failure';
 import type { Code } from '../core/findings/registry';
 import type { Span } from '../core/manifest/manifest';
 import { type Problem, wholeOf } from '../core/sets/rendered';
-import type { ProjectFile } from '../core/settings-schema';
+import type { ProjectFile, ReleaseSettings } from '../core/settings-schema';
 import { foldersAbove } from './disk';
 import type { FileReader } from './files';
 
 export const projectFileName = '.kube-ownership.yaml';
 
 /** What the file says of one manifest, once its rules are laid over each other. */
-export interface Rules extends Omit<ProjectFile, 'rules'> {
-  /** `values` are absolute paths. */
-  helm?: { release?: string; values: string[] };
+export interface Rules extends Omit<ProjectFile, 'rules' | 'helm'> {
+  helm?: HelmRule[];
   disable: Code[];
   /** What is wrong with the project's file. A check under the wrong rules would mislead, so none is made. */
   mistakes?: Problem[];
 }
+
+/** `values` are absolute paths. */
+export type HelmRule = ReleaseSettings & { values: string[] };
 
 export const noRules: Rules = { disable: [] };
 

@@ -4,6 +4,8 @@ import { Cache, type Inputs, type Refreshes, Revision } from '../core/revisions'
 import { isAtOrBelow } from './disk';
 import { Files } from './files';
 import { FormerObjects } from './former-objects';
+import { repositoryOf } from './git';
+import { ValuesFiles } from './helm/values-files';
 import { Layout } from './layout';
 import { Manifests } from './manifests';
 import { findProjectFile, loadProject, noRules, type Project, type Rules, rulesIn } from './project';
@@ -15,6 +17,7 @@ export class Workspace {
   readonly manifests = new Manifests(this.files);
   readonly renderer: Renderer;
   readonly formerObjects: FormerObjects;
+  readonly valuesFiles: ValuesFiles;
   private readonly rootsRevision = new Revision();
   private readonly layouts = new Cache<Layout>();
   private readonly projects = new Cache<Promise<Project | Failure>>();
@@ -28,6 +31,7 @@ export class Workspace {
     onChange: () => void,
   ) {
     this.formerObjects = new FormerObjects(this.files, env, thorough);
+    this.valuesFiles = new ValuesFiles(this.files, env, thorough);
     this.renderer = new Renderer(this.files, this.manifests, env, onChange, thorough);
   }
 
@@ -43,6 +47,11 @@ export class Workspace {
 
   rootOf(target: string, inputs?: Inputs): string | undefined {
     return this.roots(inputs).find((root) => isAtOrBelow(target, root));
+  }
+
+  /** How far to search for what belongs with a folder: its repository, or else its root. */
+  async topOf(folder: string, inputs: Inputs): Promise<string> {
+    return (await repositoryOf(folder, this.files.reader(inputs))) ?? this.rootOf(folder, inputs) ?? folder;
   }
 
   /** The layout of the root that a folder lies in, or else of the folder alone. */

@@ -2,6 +2,7 @@ import { asFailure, Failure } from '../../core/failure';
 import { child, type Json, type JsonObject, listAt, stringAt } from '../../core/json';
 import { entryOf } from '../../core/maps';
 import type { Resource } from '../../core/resource';
+import type { Capabilities } from '../../core/sets/cluster-view';
 import type { Catalog } from '../cluster';
 import { oncePerKind, unknownKind } from '../kinds';
 import { bodyOf } from './answer';
@@ -26,6 +27,7 @@ const aggregatedOrPlain = ['v2', 'v2beta1']
 export class Discovery {
   private readonly versions = new Map<string, Shared<Resource[]>>();
   private everything = new Shared(() => this.readEverything());
+  private readonly serverVersion = new Shared(() => this.readServerVersion());
 
   constructor(
     private readonly transport: Transport,
@@ -40,6 +42,12 @@ export class Discovery {
         failure ? { apiVersion, message: failure.message } : [],
       ),
     };
+  }
+
+  async capabilities(): Promise<Capabilities> {
+    const { schemas } = this.timing;
+    const [version, all] = await Promise.all([this.serverVersion.get(schemas), this.everything.get(schemas)]);
+    return { version, resources: all.flatMap(({ resources }) => resources) };
   }
 
   async resource(apiVersion: string, kind: string): Promise<Resource> {
@@ -81,6 +89,14 @@ export class Discovery {
         namespaced: child(entry, 'namespaced') === true,
       }),
     );
+  }
+
+  private async readServerVersion(): Promise<Capabilities['version']> {
+    const action = 'read its version';
+    const answer = await this.transport.send({ type: 'get', path: ['version'] }, action);
+    const body = bodyOf(answer, this.transport.context, action);
+    const part = (key: string): string => stringAt(body, key) ?? '';
+    return { major: part('major'), minor: part('minor'), gitVersion: part('gitVersion') };
   }
 
   /** Within each group, the preferred version comes first. */

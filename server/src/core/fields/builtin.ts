@@ -5,7 +5,10 @@ import { shapeFromOpenApi } from './openapi';
 import type { Shape } from './shape';
 
 /** Written by scripts/generate-schemas.ts. */
-const bundled = generated as unknown as { resources: Resource[]; openApi: JsonObject };
+const bundled = generated as unknown as { version: string; resources: Resource[]; openApi: JsonObject };
+
+/** That of the server which they were taken from: "v1.34.3". */
+export const builtinVersion: string = bundled.version;
 
 /** The kinds of a stock API server, for use without one. A group's preferred version comes first. */
 export function builtinResources(): readonly Resource[] {

@@ -21,6 +21,7 @@ import { ownerMissingRemarks } from './object/owner-missing';
 import { ownerMultipleControllersRemarks } from './object/owner-multiple-controllers';
 import { ownerScopeRemarks } from './object/owner-scope';
 import { ownerUidMismatchRemarks } from './object/owner-uid-mismatch';
+import { regeneratedRemarks } from './object/regenerated';
 import { rejectedRemarks } from './object/rejected';
 import { revertsToDefaultRemarks } from './object/reverts-to-default';
 import { serverWarningRemarks } from './object/server-warning';
@@ -116,6 +117,11 @@ const rows = {
     severity: 'warning',
     meaning: 'The tool works around a refusal: it recreates the object, or stops halfway.',
     onObject: applierWarningRemarks,
+  },
+  regenerated: {
+    severity: 'warning',
+    meaning: "A Secret's value or a pod template differs at every render.",
+    onObject: regeneratedRemarks,
   },
   'autoscaled-replicas': {
     severity: 'warning',

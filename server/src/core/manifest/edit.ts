@@ -1,13 +1,13 @@
 import type { ObjectEdit } from '../findings/fix';
 import { child, dig, equal, isEmpty, isMap, type Json, omit, type Pointer } from '../json';
 import { Layout } from './layout';
-import type { Manifest, ManifestFile } from './manifest';
+import type { Manifest, ManifestFile, Span } from './manifest';
 import { parseYaml } from './parse';
 import { shifted } from './positions';
 import { ParsedManifest } from './read';
 import { YamlError } from './yaml-error';
 import { applyTextEdits, followedBy, type TextEdit } from './splices';
-import { isJson } from './split';
+import { isJson, splitDocuments } from './split';
 import { childOf, type ListNode, type MapNode, type Node } from './tree';
 
 /**
@@ -21,18 +21,34 @@ export function textEdits(
   edits: readonly ObjectEdit[],
 ): TextEdit[] | undefined {
   if (!(manifest instanceof ParsedManifest)) return undefined;
-  const { start, end } = manifest.document;
-  const source = file.text.slice(start, end);
+  return editsWithin(file.text, manifest.document, edits, (root) =>
+    pointerToObject(root, manifest.span.start - manifest.document.start),
+  );
+}
+
+/** The same for YAML that is no manifest: for the document around an offset. */
+export function documentEdits(text: string, offset: number, edits: readonly ObjectEdit[]): TextEdit[] | undefined {
+  const document = splitDocuments(text).findLast(({ start }) => start <= offset);
+  return document && editsWithin(text, document, edits, () => []);
+}
+
+function editsWithin(
+  text: string,
+  { start, end }: Span,
+  edits: readonly ObjectEdit[],
+  homeIn: (root: Node) => Pointer | undefined,
+): TextEdit[] | undefined {
+  const source = text.slice(start, end);
   const root = parseYaml(source, isJson(source));
-  const home = root instanceof YamlError ? undefined : pointerToObject(root, manifest.span.start - start);
+  const home = root instanceof YamlError ? undefined : homeIn(root);
   if (root instanceof YamlError || !home) return undefined;
-  const draft = new Draft(source, root, file.text.includes('\r\n') ? '\r\n' : '\n');
+  const draft = new Draft(source, root, text.includes('\r\n') ? '\r\n' : '\n');
   const isDone = edits.every((edit) =>
     'set' in edit
       ? draft.set([...home, ...edit.set], edit.value)
       : draft.remove([...home, ...edit.remove], home.length),
   );
-  return isDone ? draft.edits.map(({ span, text }) => ({ span: shifted(span, start), text })) : undefined;
+  return isDone ? draft.edits.map((edit) => ({ ...edit, span: shifted(edit.span, start) })) : undefined;
 }
 
 class Draft {

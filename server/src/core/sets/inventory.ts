@@ -13,6 +13,8 @@ export interface Inventory {
   gaps: readonly string[];
   /** Set where a gap is in a place that the set is known to reach. */
   isIncomplete?: boolean;
+  /** Set where the files are known to be the whole set: why a member that they lack may not have left, as a clause. */
+  doubtAbout?: (id: ObjectId) => string | undefined;
   /** What the tool does with a member that is no longer rendered. The object's metadata is enough. */
   pruningOf(live: KubeObject, destination: Destination): Pruning;
 }
@@ -24,6 +26,8 @@ export interface Deletion {
   cascade: Policy;
   /** What deletes it, to open a sentence: "The upgrade". */
   deleter: string;
+  /** A sentence on why, where there is more to say than that it has left the set. */
+  cause?: string;
   /** How to spare it. The advice completes "To keep it, …". */
   keep: { advice: string; fix: Fix };
   /** A sentence on what the deletion waits for, or on what is assumed. */

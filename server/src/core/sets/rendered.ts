@@ -1,7 +1,9 @@
-import type { Pointer } from '../json';
+import type { Json, Pointer } from '../json';
 import type { Manifest, ManifestFile, Span } from '../manifest/manifest';
 import { lastAtOrBefore } from '../manifest/positions';
 import type { KubeObject, ObjectId } from '../object';
+import type { Revision } from '../revisions';
+import type { UnknownFields } from './unknown-fields';
 
 /** Where a part of an object is written, or else its nearest ancestor. */
 export interface Location {
@@ -12,6 +14,17 @@ export interface Location {
   manifest?: Manifest;
   /** The part that was asked for, as `manifest` would spell it, whether or not it is there yet. */
   pointer?: Pointer;
+  /** Set where it is a line of a values file. */
+  value?: WrittenValue;
+}
+
+/** A value that templates read, as one file has it. */
+export interface WrittenValue {
+  pointer: Pointer;
+  /** The value itself, where the field that was asked about shows it. It can be a Secret's. */
+  inField?: Json;
+  /** What it was when the set was applied, if it has changed since and that may be shown. */
+  former?: Json;
 }
 
 /** An object to check. Its parts can come from several files. */
@@ -23,11 +36,20 @@ export interface RenderedObject {
   locate(pointer: Pointer): Location;
   /** The other lines that have a say in a field, such as the base's under a patch. */
   relatedTo?(pointer: Pointer): Location[];
+  /** Set where a template writes it. All the lines of `relatedTo` then feed the field, and none is overridden. */
+  isTemplated?: boolean;
+  /** The fields that differ at every render. */
+  volatile?: readonly Pointer[];
+  unknown?: UnknownFields;
 }
 
 /** Something that could not be read or rendered. */
 export interface Problem extends Location {
   message: string;
+  /** Set where the tool will refuse the whole set for it. */
+  isRefusal?: boolean;
+  /** Set where it comes of a cluster that cannot be reached, which no rule can silence. */
+  isOutage?: boolean;
 }
 
 /** A field of a rendered object, and the text that stands for it. */
@@ -47,6 +69,37 @@ export interface SourceMap {
   omissionOf?(id: ObjectId, formerFile: string | undefined): Location | undefined;
 }
 
+/** Completes a source map where that takes further renders. */
+export interface Tracing {
+  /** Advances when the map has grown. */
+  revision: Revision;
+  /** Renders now, or with `later` once the user has stopped typing. `all` is every field, as for blame. */
+  trace(wanted: Wanted | 'all', when: 'now' | 'later'): Promise<void>;
+  /** The value at an offset of a values file or a template, and what depends on it. */
+  valueAt(file: string, offset: number): Promise<TracedValue | undefined>;
+}
+
+export interface Wanted {
+  /** Those with findings. The empty pointer stands for a whole object. */
+  fields: readonly Omit<Field, 'span'>[];
+  hasRemovals: boolean;
+}
+
+export interface TracedValue {
+  pointer: Pointer;
+  span: Span;
+  fields: readonly Omit<Field, 'span'>[];
+  /** The objects that another value would take out of the set, and those that it would bring in. */
+  keepsIn: readonly ObjectId[];
+  keepsOut: readonly ObjectId[];
+  /** What outranks this line: a file, or the values that the release has stored. */
+  overriddenBy?: { file?: string };
+  /** Set for a map or list, of whose values only those that show in a field are followed. */
+  isParent: boolean;
+  /** Set where the chart does not render with another value, so that nothing could be compared. */
+  isUntraceable?: boolean;
+}
+
 /** What a set's files amount to. With any problem, objects may be missing from it. */
 export interface Rendered extends SourceMap {
   objects: readonly RenderedObject[];
@@ -55,6 +108,9 @@ export interface Rendered extends SourceMap {
   passedOver?: readonly string[];
   /** Set where it was rendered for a document. */
   shown?: Shown;
+  tracing?: Tracing;
+  /** Texts that have reached it from a Secret, and that no output may show, whichever object holds them. */
+  secrets?: readonly string[];
 }
 
 /** The text of a document that shows a render, and the template behind each part of it. */

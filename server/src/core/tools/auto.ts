@@ -6,7 +6,7 @@ import type { KubeObject } from '../object';
 import { isHousekeeping, mainEntries } from './entries';
 import { fallbackApplier, fallbackFor } from './kubectl/fallback';
 import { isManualEdit } from './kubectl/managers';
-import type { ApplierChoice } from './plan';
+import type { ApplierChoice, ApplierName } from './plan';
 import { applierOfManager, toolOf, tools } from './registry';
 import type { Clue, Detection, PlanInput, Tool, Trace } from './tool';
 
@@ -114,13 +114,14 @@ function withoutHistory(input: PlanInput, fieldManager: string | undefined): Req
 }
 
 function strongestClue(input: PlanInput): Clue | undefined {
-  const { live, declaredSet } = input;
-  const declared = ({ name, defaultApplier, setNoun }: Tool): Clue | undefined =>
-    declaredSet?.tool === name
-      ? { applier: defaultApplier, reason: `it is rendered for the ${setNoun} ${declaredSet.name}` }
+  const { live, declaredSet, records } = input;
+  const declared = ({ name, setNoun }: Tool, applier: ApplierName | undefined): Clue | undefined =>
+    applier && declaredSet?.tool === name
+      ? { applier, reason: `it is rendered for the ${setNoun} ${declaredSet.name}` }
       : undefined;
   return [
-    ...tools.map((tool) => (live && tool.clueInLive(live)) ?? declared(tool)),
+    ...tools.map((tool) => declared(tool, tool.recordedApplier?.(records))),
+    ...tools.map((tool) => (live && tool.clueInLive(live)) ?? declared(tool, tool.defaultApplier)),
     ...tools.map((tool) => tool.clueInManifest?.(input)),
   ].find(Boolean);
 }

@@ -32,6 +32,8 @@ export interface Tool {
   /** The set that a live object's marks name. */
   setOf(live: KubeObject): SetId | undefined;
   traces(input: PlanInput): Trace[];
+  /** For a member of a set that is declared for it: the applier that the set's record names. */
+  recordedApplier?(records: ToolRecords): ApplierName | undefined;
   /** For an object without traces: what its labels and annotations give away. */
   clueInLive(live: KubeObject): Clue | undefined;
   /** Failing that, what the manifest's do. */

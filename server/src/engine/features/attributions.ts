@@ -2,9 +2,11 @@ import { attribute, type Attribution, leavesOf, subtreesOf } from '../../core/bl
 import { ownersByLine } from '../../core/blame/lines';
 import { type Manager, sameWriter } from '../../core/fields/managers';
 import { isItemKey, type Path } from '../../core/fields/path';
+import type { Pointer } from '../../core/json';
 import type { Span } from '../../core/manifest/manifest';
 import { type LineIndex, lineIndex } from '../../core/manifest/positions';
-import { entryOf } from '../../core/maps';
+import { entryOf, groupBy } from '../../core/maps';
+import type { Location } from '../../core/sets/rendered';
 import { writerLabel, writersLabel } from '../../core/text/wording';
 import type { DocumentResult } from '../check-document';
 import { type ObjectResult, planOf } from '../results';
@@ -20,20 +22,23 @@ interface Attributed {
 export async function blameLines(
   document: DocumentResult,
 ): Promise<{ line: number; managers: { name: string; label: string }[] }[]> {
+  await document.loaded?.rendered.tracing?.trace('all', 'later');
   const lines = lineIndex(document.text);
-  return (await attributionsOf(document.objects)).flatMap((attributed) => {
+  const all = (await attributionsOf(document.objects)).flatMap((attributed) => {
     const { manifest } = attributed.result.rendered.locate([]);
     const owned =
       manifest && !document.overlay
         ? [...ownersByLine(attributed.attribution, manifest, lines)]
         : partsIn(document, attributed, lines).map(({ line, owners }) => [line, owners] as const);
-    return owned
-      .filter(([, owners]) => owners.length > 0)
-      .map(([line, owners]) => ({
-        line,
-        managers: owners.map((each) => ({ name: each.name, label: writerLabel(each) })),
-      }));
+    return owned.flatMap(([line, owners]) =>
+      owners.map((owner) => ({ line, name: owner.name, label: writerLabel(owner) })),
+    );
   });
+  // One line of a patch or a values file can feed many objects.
+  return [...groupBy(all, ({ line }) => line)].map(([line, owners]) => ({
+    line,
+    managers: [...groupBy(owners, ({ label }) => label).values()].map(([{ name, label }]) => ({ name, label })),
+  }));
 }
 
 /** "owned by hotfix", for the objects that reach into `range`. With `others`, the applier itself is left out. */
@@ -47,11 +52,17 @@ export async function ownerHints(
     const span = document.overlay ? undefined : rendered.locate([]).manifest?.span;
     return !span || (span.start <= range.end && span.end >= range.start);
   };
+  const attributions = await attributionsOf(document.objects.filter(isInRange));
+  const ownOf = ({ result }: Attributed): readonly Manager[] => (whose === 'all' ? [] : (planOf(result)?.own ?? []));
+  const { tracing } = document.loaded?.rendered ?? {};
+  const hasHint = (each: Attributed): boolean =>
+    leavesOf(each.attribution).some(({ path, owners }) => hintOn(path, owners, ownOf(each)));
+  if (tracing && attributions.some(hasHint)) await tracing.trace('all', 'later');
+
   const labels = new Map<number, Set<string>>();
-  for (const attributed of await attributionsOf(document.objects.filter(isInRange))) {
-    const own = whose === 'all' ? [] : (planOf(attributed.result)?.own ?? []);
+  for (const attributed of attributions) {
     for (const { line, owners, path } of partsIn(document, attributed, lines)) {
-      const label = hintOn(path, owners, own);
+      const label = hintOn(path, owners, ownOf(attributed));
       if (label) entryOf(labels, line, () => new Set()).add(label);
     }
   }
@@ -66,16 +77,22 @@ async function attributionsOf(objects: readonly ObjectResult[]): Promise<Attribu
   return (await Promise.all(attributed)).flat();
 }
 
-/** The owned parts that are written in this file. An overlay's subtree can span files, so there it goes field by field. */
+/** The owned parts that are written in this file. A rendered subtree can span files, so there it goes field by field. */
 function partsIn(
-  { name, overlay }: DocumentResult,
-  { result, attribution }: Attributed,
+  { name, overlay, chart }: DocumentResult,
+  { result: { rendered }, attribution }: Attributed,
   lines: LineIndex,
 ): (Attribution & { line: number })[] {
-  return (overlay ? leavesOf : subtreesOf)(attribution).flatMap((part) => {
-    const place = part.owners.length > 0 ? result.rendered.locate(part.pointer) : undefined;
-    return place?.file === name ? { ...part, line: lines.positionAt(place.anchor.start).line } : [];
-  });
+  const placesOf = (pointer: Pointer): Location[] => {
+    if (!chart) return [rendered.locate(pointer)];
+    const all = [rendered.locate(pointer), ...(rendered.relatedTo?.(pointer) ?? [])];
+    return all.filter(({ anchor, value }) => anchor.end > 0 && (!value || value.inField !== undefined));
+  };
+  return (overlay || chart ? leavesOf : subtreesOf)(attribution).flatMap((part) =>
+    (part.owners.length > 0 ? placesOf(part.pointer) : [])
+      .filter(({ file }) => file === name)
+      .map(({ anchor }) => ({ ...part, line: lines.positionAt(anchor.start).line })),
+  );
 }
 
 function hintOn(path: Path, owners: readonly Manager[], own: readonly Manager[]): string | undefined {

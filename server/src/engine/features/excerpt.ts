@@ -15,7 +15,9 @@ export interface Excerpt {
 const longestTail = 1000;
 
 /** As much of a finding's line, which begins at `start`, as is sure to hold no secret value. */
-export function excerptOf({ result, pointer, text, anchor }: PlacedFinding, start: number): Excerpt | undefined {
+export function excerptOf(finding: PlacedFinding, start: number): Excerpt | undefined {
+  const { result, pointer, text, anchor, inValues } = finding;
+  if (inValues) return lineOfValues(finding, start);
   // What could not be read may be a Secret too.
   if (!result || anchor.start === anchor.end) return undefined;
   const end = anchor.end + lineEnd(text.slice(anchor.end, anchor.end + longestTail), 0);
@@ -40,6 +42,15 @@ export function excerptOf({ result, pointer, text, anchor }: PlacedFinding, star
   const sharesStart = own.start > start && /[^\s-]/.test(text.slice(start, own.start));
   const sharesEnd = own.end < end && !/^\s*(#|$)/.test(text.slice(own.end, end));
   return between(sharesStart ? own.start : start, sharesEnd ? own.end : end);
+}
+
+/** Any value can be meant for a Secret. A switch is safe to show, and so is what the object itself shows. */
+function lineOfValues({ result, text, anchor, inValues }: PlacedFinding, start: number): Excerpt | undefined {
+  const after = text.slice(anchor.end, lineEnd(text, anchor.end)).replace(/\s+#.*/, '');
+  const line = { before: text.slice(start, anchor.start), marked: text.slice(anchor.start, anchor.end), after };
+  const isInTheClear = inValues?.value?.inField !== undefined && result && !holdsSecrets(result.rendered.object);
+  const isPlain = /^[\s-]*$/.test(line.before) && !/[{}[\],]/.test(after);
+  return isPlain && (isInTheClear || /^: +(true|false)\s*$/.test(after)) ? line : keyOnly(line, ' …');
 }
 
 /** `shown` is what may be shown of the field that the finding is about. */

@@ -2,22 +2,19 @@ import path from 'node:path';
 import type { Fix, ObjectEdit } from '../../core/findings/fix';
 import { textEdits } from '../../core/manifest/edit';
 import { silenceEdit } from '../../core/manifest/silence';
-import type { TextEdit } from '../../core/manifest/splices';
 import { Inputs } from '../../core/revisions';
 import type { RenderedObject } from '../../core/sets/rendered';
 import { listOf } from '../../core/text/phrases';
+import { valueLabel } from '../../core/text/wording';
+import { releaseTitle } from '../../core/tools/helm/release';
 import type { ApplierChoice } from '../../core/tools/plan';
+import { valueName } from '../../core/values/leaves';
 import { clusterOf, type DocumentResult } from '../check-document';
+import type { ChartRelease } from '../helm/documents';
 import { pathRuling } from '../scope';
 import { failureOf, type PlacedFinding, planOf } from '../results';
 import type { Services } from '../services';
-
-/** Changes to one file, whose offsets count in `text`. */
-export interface FileEdit {
-  file: string;
-  text: string;
-  changes: readonly TextEdit[];
-}
+import { type FileEdit, templatedEdit, valueEdit } from './template-edits';
 
 /** One way out of a finding. */
 export interface Remedy {
@@ -27,7 +24,13 @@ export interface Remedy {
   /** A command for the user to run, and what they should know. */
   handOver?: Pick<Fix, 'command' | 'note'>;
   /** A choice that would let the file be checked, or checked for certain. */
-  pick?: Partial<ApplierChoice> & { file?: string; overlay?: string; context?: string; isSecondary?: boolean };
+  pick?: Partial<ApplierChoice> & {
+    file?: string;
+    overlay?: string;
+    release?: ChartRelease;
+    context?: string;
+    isSecondary?: boolean;
+  };
 }
 
 /** Safest first. Without `isEditable`, only those that leave the document as it is. */
@@ -45,6 +48,7 @@ export async function remediesFor(
     return edit || handOver ? [{ title, finding, edit, handOver }] : [];
   };
   const own = findings.flatMap((finding) => [
+    ...(isEditable ? putBack(finding) : []),
     ...(finding.fixes ?? []).flatMap((fix) => remedyOf(finding, fix)),
     ...picksFor(finding, document),
   ]);
@@ -62,8 +66,17 @@ export async function remediesFor(
   return [...new Map(all.map((remedy) => [remedy.title, remedy])).values()];
 }
 
+/** For a finding on a value that has changed since the release was last upgraded. */
+function putBack(finding: PlacedFinding): Remedy[] {
+  const { inValues: place, code } = finding;
+  const { pointer = [], former } = place?.value ?? {};
+  const edit = place && former !== undefined && code !== 'unchecked' ? valueEdit(place, former) : undefined;
+  return edit ? [{ title: `Put ${valueName(pointer)} back to ${valueLabel(former, 40)}`, finding, edit }] : [];
+}
+
 /** An edit of the object, made in the one file that sets those fields. */
 function fileEdit(rendered: RenderedObject, edits: readonly ObjectEdit[]): FileEdit | undefined {
+  if (rendered.isTemplated) return templatedEdit(rendered, edits);
   const places = edits.map((edit) => ({ edit, ...rendered.locate('set' in edit ? edit.set : edit.remove) }));
   const [first] = places;
   if (!first?.manifest) return undefined;
@@ -105,7 +118,7 @@ async function ignoreRuleFixes(finding: PlacedFinding, document: DocumentResult)
   });
 }
 
-function picksFor(finding: PlacedFinding, { name, loaded, link, overlay }: DocumentResult): Remedy[] {
+function picksFor(finding: PlacedFinding, { name, loaded, link, overlay, release }: DocumentResult): Remedy[] {
   const plan = planOf(finding.result);
   if (finding.code === 'applier-ambiguous' && plan && loaded) {
     const file = pathRuling(loaded, name);
@@ -117,6 +130,12 @@ function picksFor(finding: PlacedFinding, { name, loaded, link, overlay }: Docum
   }
   if (finding.code !== 'unchecked') return [];
   if (link?.offer) return [{ title: `Connect to ${link.offer.context}`, finding, pick: link.offer }];
+  if (release && !release.chosen)
+    return release.all.map((each) => ({
+      title: `Check as the release ${releaseTitle(each)}`,
+      finding,
+      pick: { release: each },
+    }));
   if (!overlay || overlay.chosen) return [];
   return overlay.all.map((folder) => ({
     title: `Check with the overlay ${overlay.names[folder] ?? folder}`,

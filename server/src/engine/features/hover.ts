@@ -11,6 +11,7 @@ import { fieldSection, footer, historySection, objectSection } from './hover-tex
 import type { Hovered } from './hovered';
 import { ignoredFieldSections, ruleSections } from './ignore-rule-hover';
 import { referenceSections } from './owner-references';
+import { valueHover } from './value-hover';
 
 /** The owners of the field at an offset, and whatever else bears on it. */
 export async function hoverAt(
@@ -20,6 +21,10 @@ export async function hoverAt(
   inputs: Inputs,
 ): Promise<{ markdown: string; span: Span } | undefined> {
   const { name, loaded } = document;
+  const value = await loaded?.rendered.tracing?.valueAt(name, offset);
+  if (value && loaded && clusterOf(loaded))
+    return { markdown: await valueHover(value, document, services, inputs), span: value.span };
+
   const [field] = loaded?.rendered.fieldsAt(name, offset) ?? [];
   const result = field && (await checkObject(document, field.rendered, services, inputs));
   if (!loaded || !result) return undefined;

@@ -1,7 +1,8 @@
 import { previewTexts, removalTexts } from '../../core/blame/preview';
 import type { Code } from '../../core/findings/registry';
 import { idOf, type ObjectId } from '../../core/object';
-import type { ObjectResult, Predicted, Removal } from '../results';
+import { plainText } from '../../core/text/escape';
+import type { ObjectResult, Predicted, Removal, SetResult } from '../results';
 
 export type Action = 'none' | 'create' | 'update' | 'recreate' | 'delete' | 'leave' | 'hook';
 
@@ -43,6 +44,35 @@ export function previewOf(result: ObjectResult): Preview | undefined {
 export function previewOfRemoval({ live, action }: Removal): Preview {
   const afterLabel = action === 'delete' ? 'deleted by the apply' : 'left behind by the apply';
   return { object: idOf(live), action, refused: false, ...removalTexts(live, action), afterLabel };
+}
+
+/** All that an apply changes, as one text for each side. Hooks come last, and what is refused or unknown first. */
+export function previewOfSet({
+  objects,
+  removals,
+  findings,
+}: Pick<SetResult, 'objects' | 'removals' | 'findings'>): Pick<Preview, 'before' | 'after'> {
+  const all = [...objects.flatMap((result) => previewOf(result) ?? []), ...removals.map(previewOfRemoval)];
+  const comment = (text: string): string => `# ${plainText(text)}\n`;
+  const titleOf = ({ kind, name }: ObjectId): string => `${kind} ${name}`;
+  const obstacles = findings
+    .filter(({ code }) => code === 'unchecked' || refusals.includes(code))
+    .map(({ object, message }) => comment(object ? `${titleOf(object)}: ${message}` : message));
+  const changes = all.filter(({ action }) => action !== 'none' && action !== 'hook');
+  const hooks = all
+    .filter(({ action }) => action === 'hook')
+    .map(({ object }) => comment(`A hook that it runs: ${titleOf(object)}`));
+  const side = (text: (preview: Preview) => string): string =>
+    changes.map((each) => `---\n${comment(titleOf(each.object))}${text(each)}`).join('') ||
+    comment('No object changes.');
+  return {
+    before: side(({ before }) => before),
+    after: [
+      ...obstacles,
+      side(({ action, after, afterLabel }) => (action === 'update' ? '' : comment(afterLabel)) + after),
+      ...hooks,
+    ].join(''),
+  };
 }
 
 export function isRefused({ findings }: ObjectResult): boolean {

@@ -5,6 +5,7 @@ import { printYaml } from '../../core/manifest/print';
 import { Inputs } from '../../core/revisions';
 import type { Rules } from '../../workspace/project';
 import type { DocumentId, Documents } from '../documents';
+import { readInChart } from '../helm/documents';
 import type { Services } from '../services';
 
 /** The text of a document that shows a live object or a rendered chart. */
@@ -22,12 +23,21 @@ export async function contentOf(id: DocumentId, documents: Documents, services: 
   return (await documents.loadChart({ name, chart }, new Inputs())).rendered.shown?.text ?? '';
 }
 
-/** The chart that a file belongs to, with what the rules say of its release. */
+/** The chart that a file belongs to, with the release that it is checked as, or else what the rules say. */
 export async function chartOf(file: string, services: Services): Promise<NonNullable<DocumentId['chart']>> {
-  const role = await services.workspace.layoutAround(path.dirname(file), new Inputs()).roleOf(file);
-  if (!('chart' in role)) throw new Failure('not-found', 'This file is not part of a Helm chart. Open one that is.');
-  const { helm, namespace } = await rulesOfChart(role.chart, services);
-  return { chart: role.chart, namespace, ...helm };
+  const inputs = new Inputs();
+  const reading = await readInChart(file, services, inputs);
+  const chart =
+    reading?.chart ?? (await services.workspace.layoutAround(path.dirname(file), inputs).chartRoleOf(file))?.chart;
+  if (!chart) throw new Failure('not-found', 'This file is not part of a Helm chart. Open one that is.');
+  const { helm = [], namespace } = await rulesOfChart(chart, services);
+  const { chosen } = reading?.release ?? {};
+  const rule = helm.find(
+    ({ release, namespace: own = chosen?.namespace }) =>
+      (release ?? chosen?.name) === chosen?.name && own === chosen?.namespace,
+  );
+  // Matched values files are left out, so that a release has one document whatever they turn out to be.
+  return { chart, namespace: chosen?.namespace || namespace, release: chosen?.name, values: rule?.values };
 }
 
 async function rulesOfChart(chart: string, { workspace }: Services): Promise<Rules> {

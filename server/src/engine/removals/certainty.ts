@@ -54,6 +54,8 @@ export async function departedFrom(
   const lacking = inventory.members.filter((id) => !held.has(identityOf(id)));
   if (lacking.length === 0) return { departed: [] };
 
+  if (inventory.doubtAbout) return departedFromWhole(lacking, inventory.doubtAbout, question);
+
   const doubt = await doubtAboutFiles(question, services.workspace.files.reader(inputs));
   const before = doubt ? [] : await formerObjectsOf(observed, services, inputs);
   const formerFileOf = (id: ObjectId): string | undefined =>
@@ -79,6 +81,28 @@ export async function departedFrom(
   return {
     departed,
     note: unsure.length > 0 ? noteOn(unsure, 'other files may be applied with these', question) : undefined,
+  };
+}
+
+/** Where the tool's own record says which set this is, nothing has to be inferred from other files. */
+function departedFromWhole(
+  lacking: readonly ObjectId[],
+  doubtAbout: (id: ObjectId) => string | undefined,
+  question: Question,
+): { departed: Departed[]; note?: string } {
+  const isRead = question.observed.rendered.problems.length === 0;
+  const verdicts = lacking.map((id) => ({ id, doubt: isRead ? doubtAbout(id) : 'not all of them could be read' }));
+  const unsure = verdicts.filter(({ doubt }) => doubt !== undefined);
+  const reason = unsure[0]?.doubt;
+  return {
+    departed: verdicts.filter(({ doubt }) => doubt === undefined).map(({ id }) => ({ id })),
+    note:
+      reason &&
+      noteOn(
+        unsure.map(({ id }) => id),
+        reason,
+        question,
+      ),
   };
 }
 

@@ -1,7 +1,6 @@
 import { withoutCommentLines } from '../../core/manifest/comments';
 import type { ObjectId } from '../../core/object';
 import type { Inputs } from '../../core/revisions';
-import { repositoryOf } from '../../workspace/git';
 import type { Matches } from '../../workspace/manifests';
 import type { Services } from '../services';
 
@@ -12,10 +11,9 @@ export async function declarationsNear(
   { workspace }: Services,
   inputs: Inputs,
 ): Promise<Matches> {
-  const repository = await repositoryOf(folder, workspace.files.reader(inputs));
   const words = missing.map(({ kind, name }) => [kind, name]);
   const mentions = (text: string): boolean => words.some((both) => both.every((word) => text.includes(word)));
   const mayMatch = (text: string): boolean => mentions(text) && mentions(withoutCommentLines(text));
-  const top = repository ?? workspace.rootOf(folder, inputs) ?? folder;
+  const top = await workspace.topOf(folder, inputs);
   return workspace.manifests.search({ name: JSON.stringify(words), mayMatch }, [top], inputs);
 }

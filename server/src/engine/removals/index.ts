@@ -2,6 +2,7 @@ import { asFailure, Failure } from '../../core/failure';
 import { findingsOnRemoval } from '../../core/findings/registry';
 import type { KubeObject } from '../../core/object';
 import type { Inputs } from '../../core/revisions';
+import { concealed, secretsWithin } from '../../core/sets/concealed';
 import { setTitle } from '../../core/sets/identity';
 import type { Inventory } from '../../core/sets/inventory';
 import { objectsNaming } from '../../core/sets/mentions';
@@ -90,7 +91,8 @@ async function describe(
   const removals = leaving.map(({ live, pruning, namedBy, location, formerFile }): Removal => {
     const set = inventory.id;
     const findings = findingsOnRemoval({ live, set, pruning, fallout: fallouts.get(live), namedBy });
-    return { live, set, action: pruning.action, findings, location, formerFile };
+    const shown = concealed(live, secretsWithin([live], observed.rendered.secrets ?? []));
+    return { live: shown, set, action: pruning.action, findings, location, formerFile };
   });
   return { removals, problems };
 }

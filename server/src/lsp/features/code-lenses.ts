@@ -1,7 +1,7 @@
 import type { CodeLens, CodeLensParams, Command } from 'vscode-languageserver';
 import { idOf, type ObjectId } from '../../core/object';
 import { plainText } from '../../core/text/escape';
-import { liveOf, objectsWrittenIn, outcomeOf, summaryOf, type Written } from '../../engine';
+import { liveOf, objectsWrittenIn, outcomeOf, releaseSummaryOf, summaryOf, type Written } from '../../engine';
 import { editorCommands, type LiveTarget, previewDeletionCommand, type PreviewTarget } from '../../protocol';
 import type { ServerContext } from '../context';
 import { rangeOf } from '../diagnostics';
@@ -20,19 +20,43 @@ export async function codeLenses(
     commands.map((command) => ({ range: rangeOf(view.lines, { start, end: start }), command }));
   const objects = objectsWrittenIn(view);
   return [
-    ...at(objects[0]?.start ?? 0, [...fileCommands(view, hasOwnInterface), ...removalCommands(view, hasOwnInterface)]),
+    ...at(view.chart ? 0 : (objects[0]?.start ?? 0), [
+      ...releaseCommands(view, hasOwnInterface),
+      ...fileCommands(view, hasOwnInterface),
+      ...removalCommands(view, hasOwnInterface),
+    ]),
     ...objects.flatMap((written) => at(written.start, objectCommands(written, view, hasOwnInterface))),
   ];
 }
 
+function releaseCommands(view: View, hasOwnInterface: boolean): Command[] {
+  const { uri, chart, release, link } = view;
+  const summary = releaseSummaryOf(view);
+  const target: PreviewTarget = { uri };
+  const preview = { command: editorCommands.previewApply, arguments: [target], tooltip: 'Preview the upgrade' };
+  const commands: Command[] = summary
+    ? [{ title: plainText(summary), ...(hasOwnInterface ? preview : { command: '' }) }]
+    : [];
+  if (!hasOwnInterface || !chart || link?.offer) return commands;
+  if (!release) return [{ title: 'Not checked: no release found. Name one…', command: editorCommands.checkChart }];
+  if (!release.chosen)
+    return [
+      { title: `Pick one of ${release.all.length} releases to check this file`, command: editorCommands.chooseRelease },
+    ];
+  const others = release.all.length > 1 ? [{ title: 'Other release…', command: editorCommands.chooseRelease }] : [];
+  return [
+    ...commands,
+    ...others,
+    { title: 'Rendered', command: editorCommands.checkChart, tooltip: 'Show the rendered chart' },
+  ];
+}
+
 /** What the file as a whole needs, or depends on. */
-function fileCommands({ link, overlay, chart, obstacle }: View, hasOwnInterface: boolean): Command[] {
+function fileCommands({ link, overlay }: View, hasOwnInterface: boolean): Command[] {
   const commands = link?.offer ? [pickCommand(`Connect to ${link.offer.context}`, link.offer)] : [];
   if (!hasOwnInterface) return commands;
   if (link?.offer && !link.offer.isSecondary)
     commands.push({ title: 'Other context or snapshot…', command: editorCommands.connect });
-  if (chart && obstacle)
-    commands.push({ title: 'Check this chart with a release', command: editorCommands.checkChart });
   if (overlay && overlay.all.length > 1) {
     const { chosen, names } = overlay;
     const title = chosen ? `Overlay: ${names[chosen] ?? chosen}` : 'Pick an overlay to check this file';

@@ -3,7 +3,7 @@ import { equal } from '../../core/json';
 import { idOf, type KubeObject, type ObjectId } from '../../core/object';
 import { plainText } from '../../core/text/escape';
 import { truncate } from '../../core/text/phrases';
-import { blameLines, objectsWrittenIn, type Preview, previewOf, previewOfRemoval } from '../../engine';
+import { blameLines, objectsWrittenIn, type Preview, previewOf, previewOfRemoval, previewOfSet } from '../../engine';
 import type { ServerContext } from '../context';
 import { onRequest } from '../messages';
 import type { View } from '../open-file';
@@ -46,11 +46,18 @@ export function registerRequests({ connection, engine, files }: ServerContext): 
     const view = await viewOf(uri);
     const objects = objectsWrittenIn(view);
     const object = objects.findLast(({ start }) => view.lines.positionAt(start).line <= line) ?? objects[0];
-    return object?.id ?? null;
+    const templated = view.objects.find(({ rendered }) => rendered.file === view.name);
+    return object?.id ?? (templated ? idOf(templated.manifest) : null);
   });
   onRequest(connection, 'kubeOwnership/preview', async ({ uri, object }) => {
-    const { action, before, after, afterLabel } = previewIn(await viewOf(uri), object);
-    return { action, before, after, afterLabel };
+    const view = await viewOf(uri);
+    if (object) {
+      const { action, before, after, afterLabel } = previewIn(view, object);
+      return { action, before, after, afterLabel };
+    }
+    if (view.obstacle) throw new Failure('not-found', view.obstacle);
+    const { before, after } = previewOfSet(view);
+    return { action: before === after ? 'none' : 'update', before, after, afterLabel: 'after the upgrade' };
   });
 }
 

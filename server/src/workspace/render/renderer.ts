@@ -2,8 +2,11 @@ import pLimit from 'p-limit';
 import { asFailure } from '../../core/failure';
 import { Cache, type Inputs, Revision } from '../../core/revisions';
 import { notRendered, type Rendered, together, wholeOf } from '../../core/sets/rendered';
-import { type ApplySet, declarationOf, type RenderStep } from '../apply-set';
+import { type ApplySet, declarationOf, type HelmStep, type RenderStep } from '../apply-set';
 import type { Files } from '../files';
+import type { RenderedChart } from '../helm/rendered';
+import type { ChartRenderer } from '../helm/renderer';
+import { type Upgrade, withoutCluster } from '../helm/upgrade';
 import type { Overlays } from '../kustomize/overlays';
 import type { Manifests } from '../manifests';
 import { renderFiles, renderText } from './plain';
@@ -20,6 +23,7 @@ export class Renderer {
   private readonly steps = new Cache<Promise<Rendered>>();
   private readonly running = pLimit(programsAtOnce);
   private overlays?: Promise<Overlays>;
+  private charts?: Promise<ChartRenderer>;
 
   /** A step that has failed, perhaps for want of a program, is run again when `retry` advances. */
   constructor(
@@ -36,12 +40,25 @@ export class Renderer {
       const { message } = asFailure(error);
       return notRendered([{ ...wholeOf(await declarationOf(set, this.files.reader(inputs))), message }]);
     };
-    const parts = await Promise.all(set.steps.map((step) => this.renderStep(step, permissions, inputs).catch(failed)));
+    const renderStep = (step: RenderStep): Promise<Rendered> =>
+      step.type === 'helm'
+        ? this.renderChart(step, withoutCluster, inputs)
+        : this.renderStep(step, permissions, inputs);
+    const parts = await Promise.all(set.steps.map((step) => renderStep(step).catch(failed)));
     return parts.length === 1 && parts[0] ? parts[0] : together(parts);
   }
 
+  /** Rejects with a Failure where the chart does not render. */
+  async renderChart(step: HelmStep, upgrade: Upgrade, inputs: Inputs): Promise<RenderedChart> {
+    const { files, env, running, retry, onChange } = this;
+    this.charts ??= import('../helm/renderer').then(
+      ({ ChartRenderer }) => new ChartRenderer({ files, env, running, retry, onChange }),
+    );
+    return (await this.charts).render(step, upgrade, inputs);
+  }
+
   /** Rejects with a Failure where the step gives nothing at all. */
-  private renderStep(step: RenderStep, permissions: Permissions, inputs: Inputs): Promise<Rendered> {
+  private renderStep(step: Exclude<RenderStep, HelmStep>, permissions: Permissions, inputs: Inputs): Promise<Rendered> {
     return this.steps.get(JSON.stringify([step, permissions]), inputs, (own) =>
       this.run(step, permissions, own).catch((error: unknown) => {
         own.add(this.retry);
@@ -50,7 +67,11 @@ export class Renderer {
     );
   }
 
-  private async run(step: RenderStep, { allowRemote }: Permissions, inputs: Inputs): Promise<Rendered> {
+  private async run(
+    step: Exclude<RenderStep, HelmStep>,
+    { allowRemote }: Permissions,
+    inputs: Inputs,
+  ): Promise<Rendered> {
     const { env } = this;
     switch (step.type) {
       case 'files':
@@ -62,10 +83,6 @@ export class Renderer {
           ({ Overlays }) => new Overlays({ env, limit: this.running, onChange: this.onChange }),
         );
         return (await this.overlays).render(step.folder, this.files.reader(inputs), { allowRemote });
-      case 'helm': {
-        const { renderRelease } = await import('./helm');
-        return this.running(() => renderRelease(step, this.files.reader(inputs, 'saved'), env));
-      }
     }
   }
 }

@@ -15,9 +15,10 @@ export function autoscaledReplicasRemarks(facts: ObjectFacts): Remark[] {
     plan.mechanism === 'server-side' && !plan.force
       ? 'this apply is refused'
       : `each apply resets the count to ${count}`;
+  const advice = facts.isTemplated ? 'Have the chart stop setting replicas.' : 'Hand replicas over to it.';
   return [
     fieldRemark(facts, replicasPath, {
-      message: `HorizontalPodAutoscaler ${autoscaler.name} scales this ${manifest.kind} from ${autoscaler.range}. Once it has changed the count, ${fight}. Hand replicas over to it.`,
+      message: `HorizontalPodAutoscaler ${autoscaler.name} scales this ${manifest.kind} from ${autoscaler.range}. Once it has changed the count, ${fight}. ${advice}`,
       basis: 'local',
       fixes: handOverFixes(facts),
     }),

@@ -38,7 +38,7 @@ export function conflictRemarks(facts: ObjectFacts): Remark[] {
 
 function explanation(facts: ObjectFacts, path: Path, owners: readonly Writer[]): string {
   const { live, shape, outcome, plan } = facts;
-  const advice = `Leave it out${mayShowValues(facts) ? ' or use the live value' : ''}; forcing only moves the field.`;
+  const advice = `${waysOut(facts)}; forcing only moves the field.`;
   if (owners.every(({ name, subresource }) => name === plan.manager && !subresource)) {
     return ' through an earlier Update, which counts as another manager. Forcing once moves it to the apply.';
   }
@@ -54,6 +54,13 @@ function explanation(facts: ObjectFacts, path: Path, owners: readonly Writer[]):
   const owner = owners.some(({ subresource }) => subresource === 'scale') && facts.autoscaler;
   const scaledBy = owner ? ` It is scaled by HorizontalPodAutoscaler ${owner.name}.` : '';
   return `, which is ${valueLabel(liveValue)} live and ${valueLabel(written.value)} here.${scaledBy} ${advice}`;
+}
+
+function waysOut(facts: ObjectFacts): string {
+  if (!facts.isTemplated) return mayShowValues(facts) ? 'Leave it out or use the live value' : 'Leave it out';
+  return mayShowValues(facts)
+    ? 'Use the live value, or have the chart stop setting it'
+    : 'Have the chart stop setting it';
 }
 
 /**

@@ -3,9 +3,11 @@ import type { Autoscaler } from '../../autoscalers';
 import type { History } from '../../blame/history';
 import type { Destination } from '../../destination';
 import type { Shape } from '../../fields/shape';
+import type { Pointer } from '../../json';
 import type { KubeObject, ObjectId } from '../../object';
 import type { CheckedReference } from '../../owners/standing';
 import type { Rival } from '../../sets/rival';
+import type { UnknownFields } from '../../sets/unknown-fields';
 import type { Evidence } from '../../tools/argocd/evidence';
 import type { Rule } from '../../tools/argocd/rules';
 import type { Plan } from '../../tools/plan';
@@ -31,6 +33,11 @@ export interface ObjectFacts {
   ignoreRules?: { rule: Rule; evidence: Evidence }[];
   /** The other claims on the object. */
   rivals?: readonly Rival[];
+  /** Set where a template writes the object, so that the user has no line of it to drop. */
+  isTemplated?: boolean;
+  /** The fields that differ at every render. */
+  volatile?: readonly Pointer[];
+  unknown?: UnknownFields;
 }
 
 export interface Invocation extends Destination {

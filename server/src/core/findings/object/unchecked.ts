@@ -1,17 +1,30 @@
+import { followPointer } from '../../fields/navigate';
 import { titleOf } from '../../owners/node';
+import { listOf } from '../../text/phrases';
+import { fieldLabel } from '../../text/wording';
 import type { Remark } from '../remark';
 import type { ObjectFacts } from './facts';
 import { fieldRemark } from './fields';
 import { identifiedReferences, placeInReference } from './references';
 
 export function uncheckedRemarks(facts: ObjectFacts): Remark[] {
-  return [...doubts(facts), ...unreadOwners(facts)];
+  return [...doubts(facts), ...unknownFields(facts), ...unreadOwners(facts)];
 }
 
 function doubts(facts: ObjectFacts): Remark[] {
   return facts.outcome.doubts.map(({ path, message }) =>
     path ? fieldRemark(facts, path, { message }) : { message, pointer: [] },
   );
+}
+
+function unknownFields(facts: ObjectFacts): Remark[] {
+  const { manifest, shape, plan, unknown } = facts;
+  const paths = unknown?.pointers.map((pointer) => followPointer(manifest, shape, pointer).path) ?? [];
+  const [first] = paths;
+  if (!unknown || !first || plan.isHook) return [];
+  const names = listOf([...new Set(paths.map(fieldLabel))], 4);
+  const message = `What becomes of ${names} is unknown, and not shown as a change. It depends on ${unknown.cause}.`;
+  return [fieldRemark(facts, first, { message, basis: 'local' })];
 }
 
 function unreadOwners(facts: ObjectFacts): Remark[] {

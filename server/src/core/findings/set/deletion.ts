@@ -17,7 +17,7 @@ export function deletionRemark(facts: RemovalFacts, deletion: Deletion, losses: 
   const stillNamed = stillNamedClause(facts);
   const sentences = [
     `${deletion.deleter} will delete ${liveLabel(live)}${stillNamed ? `, which ${stillNamed}` : ''}.`,
-    `It has left ${setTitle(set)}.`,
+    deletion.cause ?? `It has left ${setTitle(set)}.`,
     dependentsSentence(fallout?.dependents ?? []),
     ...losses,
     usersSentence(facts),

@@ -3,6 +3,7 @@ import { annotationOf, type KubeObject } from '../../object';
 import { shellCommand } from '../../text/escape';
 import type { SetId } from '../plan';
 import type { Tool } from '../tool';
+import { ifRead } from '../unread';
 import { helmController, looksLikeHelm, releaseAnnotations, releaseOf } from './marks';
 import { planHelm } from './plan';
 import { helmTraces } from './traces';
@@ -24,6 +25,10 @@ export const helm: Tool = {
   plan: planHelm,
   setOf,
   traces: helmTraces,
+  recordedApplier(records) {
+    const record = ifRead(records.helm);
+    return record && (record.serverSide ? 'helm-server-side' : 'helm-client-side');
+  },
   clueInLive: (live) =>
     releaseOf(live) && { applier: 'helm-client-side', reason: "it has a Helm release's annotations" },
   clueInManifest: ({ manifest, live }) =>

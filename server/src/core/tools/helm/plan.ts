@@ -3,7 +3,7 @@ import { mergePatchBetween } from '../../apply/merge-patch';
 import { fieldsOf } from '../../fields/fields-of';
 import { traitsOf } from '../../fields/shape';
 import { dig } from '../../json';
-import { annotationOf, type KubeObject } from '../../object';
+import { annotationOf, type KubeObject, labelOf } from '../../object';
 import { distinct, entriesNamed } from '../entries';
 import { withoutStrayDirectives, withoutUnknownFields } from '../lenient';
 import { markFields, marksOn, withMarks } from '../marks';
@@ -12,11 +12,14 @@ import { serverSide, skipped, takeoverOf } from '../server-side';
 import type { Mechanics, NamedChoice, PlanInput, ToolPlan } from '../tool';
 import { fallbackNotes, ifRead } from '../unread';
 import { guessPrevious } from './guess-previous';
+import { isHook } from './hooks';
 import { helmController, helmEntries, helmReleaseLabels, managedBy, releaseAnnotations, releaseOf } from './marks';
+import type { HelmRecord } from './record';
 
 export function planHelm(input: PlanInput, choice: NamedChoice): ToolPlan {
   const { live, records, declaredSet } = input;
   const release = declaredSet?.tool === 'helm' ? declaredSet : undefined;
+  const record = ifRead(records.helm);
   const isServerSide = choice.applier === 'helm-server-side';
   const { manifest, notes } = isServerSide ? { ...input, notes: [] as string[] } : withoutUnknownFields(input);
   const manager = choice.fieldManager ?? helmEntries(live)[0]?.name ?? 'helm';
@@ -32,7 +35,7 @@ export function planHelm(input: PlanInput, choice: NamedChoice): ToolPlan {
     bookkeeping: markFields({ labels: [managedBy, ...labels], annotations: releaseAnnotations }),
     reconciles: false,
     recreates: false,
-    isHook: annotationOf(manifest, 'helm.sh/hook') !== undefined,
+    isHook: isHook(manifest),
     wayToServerSide: isServerSide ? undefined : 'Upgrade once with --server-side=true',
   };
 
@@ -41,21 +44,22 @@ export function planHelm(input: PlanInput, choice: NamedChoice): ToolPlan {
     return { ...description, ...skipped(manager, sent), notes };
   }
   // Flux's controller takes ownership unless it is told not to.
-  const message = live && release && !isFlux ? ownershipRefusal(live, release) : undefined;
+  const message = live && release && !isFlux ? ownershipRefusal(manifest, live, release, record) : undefined;
   if (message) {
     const mechanism = isServerSide ? 'server-side' : 'client-side';
     const procedure: Procedure = { type: 'none', rejections: [{ message }] };
     return { ...description, ...skipped(manager, sent), mechanism, procedure, notes };
   }
-  if (live && !releaseOf(live)) notes.push('It belongs to no release, so Helm needs --take-ownership.');
+  if (live && !release && !releaseOf(live)) notes.push('It belongs to no release, so Helm needs --take-ownership.');
   if (isServerSide) {
-    const takeover = takeoverOf(entriesNamed(live, manager, 'Update'));
+    // Only the upgrade that switches a release to server-side adopts the Update entry.
+    const takeover = record?.serverSide ? undefined : takeoverOf(entriesNamed(live, manager, 'Update'));
     const force = isFlux || (choice.forceConflicts ?? false);
     return { ...description, ...serverSide(live, sent, { manager, force, takeover }), notes };
   }
   const assumption = "The previous release's manifest is inferred from the fields that Helm owns";
   notes.push(...fallbackNotes(records.helm, assumption));
-  const isPreviousGuessed = live !== undefined && !ifRead(records.helm);
+  const isPreviousGuessed = live !== undefined && !record;
   if (isPreviousGuessed && dig(live, 'spec', 'replicas') !== undefined && dig(sent, 'spec', 'replicas') === undefined) {
     notes.push(
       'If the previous release set replicas, this upgrade resets the count to 1, whoever has scaled it since.',
@@ -64,20 +68,29 @@ export function planHelm(input: PlanInput, choice: NamedChoice): ToolPlan {
   return { ...description, ...clientSide(input, sent, manager), isPreviousGuessed, notes };
 }
 
-/** Helm looks at the marks only of an object that is new to the release, so one that has merely lost them may pass. */
-function ownershipRefusal(live: KubeObject, release: SetId): string | undefined {
+/** Helm looks at the marks only of an object that is new to the release, which a new API version makes it. */
+function ownershipRefusal(
+  manifest: KubeObject,
+  live: KubeObject,
+  release: SetId,
+  record: HelmRecord | undefined,
+): string | undefined {
   const [name, namespace] = releaseAnnotations.map((each) => annotationOf(live, each));
-  const isOurs = name === release.name && (!release.namespace || !namespace || namespace === release.namespace);
-  if (isOurs || (!name && helmEntries(live).length > 0)) return undefined;
+  const namesRelease = name === release.name && (!release.namespace || namespace === release.namespace);
+  const isInRelease = record
+    ? record.previous?.apiVersion === manifest.apiVersion
+    : (!name || namesRelease) && helmEntries(live).length > 0;
+  if (isInRelease || (namesRelease && labelOf(live, managedBy) === 'Helm')) return undefined;
   const owner = name ? `the release ${name}${namespace ? ` in namespace ${namespace}` : ''}` : 'no release';
-  return `the object exists and belongs to ${owner}, so Helm stops the release ${release.name} with "invalid ownership metadata". --take-ownership gets past that.`;
+  const fault = namesRelease ? `lacks the label ${managedBy}=Helm` : `belongs to ${owner}`;
+  return `the object exists and ${fault}, so Helm stops the release ${release.name} with "invalid ownership metadata". --take-ownership gets past that.`;
 }
 
 /** A patch against the previous release's manifest. For custom resources it ignores the live object. */
 function clientSide({ live, shape, records }: PlanInput, sent: KubeObject, manager: string): Mechanics {
   const release = ifRead(records.helm);
-  // An object that is new to the release stands in for its own previous manifest, so nothing is removed from it.
-  const original = (release ? release.previous : live && guessPrevious(live, sent, manager, shape)) ?? {};
+  // An object that is new to the release stands in for its own previous manifest, so a custom resource gets no patch.
+  const original = live ? (release ? (release.previous ?? sent) : guessPrevious(live, sent, manager, shape)) : {};
   const procedure = (): Procedure => {
     if (!live) return { type: 'create', body: sent };
     if (traitsOf(shape).custom) return { type: 'merge-patch', body: mergePatchBetween(original, sent) };

@@ -1,8 +1,25 @@
-import type { KubeObject } from '../../object';
+import { entryOf } from '../../maps';
+import { idOf, type KubeObject } from '../../object';
+import { redact } from '../../secrets';
+import { byMemberKey, type ChartObject, memberKey, type Release } from './release';
 
 export interface HelmRecord {
   /** The mode that the next upgrade inherits. */
   serverSide: boolean;
   /** The object in the release's manifest, if it is there. A Secret's values are blank. */
   previous?: KubeObject;
+}
+
+const indexes = new WeakMap<Release, Map<string, ChartObject>>();
+
+/** What a release says of one object, which has the namespace that Helm gives it. */
+export function recordIn(release: Release, object: KubeObject): HelmRecord {
+  const id = idOf(object);
+  const index = entryOf(indexes, release, () => byMemberKey(release.objects, release.namespace));
+  const found = index.get(memberKey(id, release.namespace))?.object;
+  const { serverSide } = release;
+  if (!found) return { serverSide };
+  const previous = redact(found);
+  const metadata = { ...previous.metadata, ...(id.namespace && { namespace: id.namespace }) };
+  return { serverSide, previous: { ...previous, metadata } };
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
-import { entryOf } from '../core/maps';
-import type { FileReader } from './files';
+import { entryOf } from '../../core/maps';
+import type { FileReader } from '../files';
+import { isTemplatePath, pathIn } from './chart';
 
 export type ChartRole = { kind: 'helm-template'; chart: string } | { kind: 'helm-other'; chart: string };
 
@@ -13,8 +14,7 @@ export class Charts {
   async roleOf(file: string): Promise<ChartRole | undefined> {
     const chart = await this.around(path.dirname(file));
     if (!chart) return undefined;
-    const isTemplate = /^(charts\/[^/]+\/)*templates\//.test(path.relative(chart, file).replaceAll(path.sep, '/'));
-    return { kind: isTemplate ? 'helm-template' : 'helm-other', chart };
+    return { kind: isTemplatePath(pathIn(chart, file)) ? 'helm-template' : 'helm-other', chart };
   }
 
   private around(folder: string): Promise<string | undefined> {

@@ -1,6 +1,6 @@
-import type { Span } from '../core/manifest/manifest';
-import { lastAtOrBefore } from '../core/manifest/positions';
-import { groupBy } from '../core/maps';
+import type { Span } from '../../core/manifest/manifest';
+import { lastAtOrBefore } from '../../core/manifest/positions';
+import { groupBy } from '../../core/maps';
 
 /** A line of block YAML that starts with a key. */
 interface KeyLine {

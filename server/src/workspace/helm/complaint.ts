@@ -1,7 +1,5 @@
-import path from 'node:path';
-import { knownWording, type Wording } from '../core/text/known-wording';
-import { silentEnd, withheld, yamlWordings } from './complaint';
-import { findFiles, readText } from './disk';
+import { knownWording, type Wording } from '../../core/text/known-wording';
+import { silentEnd, withheld, yamlWordings } from '../complaint';
 
 const template = String.raw`[\w.-]+/((?:charts/[\w.-]+/)*templates/[\w./-]+)`;
 const failedAt = new RegExp(String.raw`^(?:template: |(?:parse|execution) error at \()?${template}(:\d+)?`);
@@ -39,7 +37,7 @@ const chartWordings: Wording[] = [
 ];
 
 /** Where and why `helm template` failed, in words that hold no value: any of them can be meant for a Secret. */
-export async function explainHelm(output: string, chart: string, valuesFiles: readonly string[]): Promise<string> {
+export function explainHelm(output: string, actions: string, valuesFiles: readonly string[]): string {
   const complaint = output.slice(Math.max(0, output.search(/^Error: /m))).replace(/^Error: /, '');
   const unknown = withheld('helm template');
   const line = /yaml: line (\d+):/.exec(complaint)?.[1];
@@ -52,7 +50,7 @@ export async function explainHelm(output: string, chart: string, valuesFiles: re
   const failed = failedAt.exec(complaint);
   if (failed) {
     const [, file = '', position = ''] = [...complaint.matchAll(includedAt)].at(-1) ?? failed;
-    return `${file}${position}: ${templateCause(complaint, await actionsIn(chart)) ?? unknown}`;
+    return `${file}${position}: ${templateCause(complaint, actions) ?? unknown}`;
   }
   const file = valuesFiles.find((name) => complaint.includes(name)) ?? chartFileIn(complaint);
   const cause = knownWording(complaint, [...chartWordings, ...yamlWordings]) ?? unknown;
@@ -85,15 +83,4 @@ function authorsMessage(raised: string, actions: string): string | undefined {
     .sort((a, b) => fixedPart(b).length - fixedPart(a).length)[0]
     ?.replace(/\s+/g, ' ')
     .trim();
-}
-
-/** All that stands between `{{` and `}}` in the chart's templates. */
-async function actionsIn(chart: string): Promise<string> {
-  const files = await findFiles(chart, (name) => /\.(ya?ml|tpl|txt)$/.test(name)).catch(() => []);
-  const actions: string[] = [];
-  for (const file of files.filter((one) => path.relative(chart, one).split(path.sep).includes('templates'))) {
-    const text = await readText(file).catch(() => '');
-    actions.push(text.match(/\{\{.*?(?:\}\}|$)/gs)?.join('\n') ?? '');
-  }
-  return actions.join('\n');
 }

@@ -1,0 +1,218 @@
+import path from 'node:path';
+import { asFailure, Failure } from '../../core/failure';
+import { dig } from '../../core/json';
+import { lineSpan } from '../../core/manifest/positions';
+import { idOf, type ObjectId } from '../../core/object';
+import type { Inputs } from '../../core/revisions';
+import { notRendered, type Problem, type Rendered, type RenderedObject, wholeOf } from '../../core/sets/rendered';
+import { listOf } from '../../core/text/phrases';
+import { isHook } from '../../core/tools/helm/hooks';
+import { memberKey, type Release, type ReleaseName, releaseTitle } from '../../core/tools/helm/release';
+import { leavesOf, valueName } from '../../core/values/leaves';
+import type { HelmStep } from '../../workspace/apply-set';
+import type { Analysis, RenderedChart } from '../../workspace/helm/rendered';
+import { shownIn } from '../../workspace/helm/shown';
+import { type Upgrade, withoutCluster } from '../../workspace/helm/upgrade';
+import type { ConnectedCluster } from '../connected-cluster';
+import type { Link } from '../connections';
+import type { ReleaseBasis, Scope } from '../scope';
+import type { Services } from '../services';
+import { markedRecord, refusalsOf, releaseRecord, type SetRecord } from './record';
+import { adviceOn, releaseNameOf } from './scopes';
+
+export interface LoadedRelease {
+  rendered: Rendered;
+  record?: SetRecord;
+  /** What stands in the way of the whole upgrade, or of knowing it, although the chart has rendered. */
+  problems: Problem[];
+  notes: string[];
+  /** The objects that those problems already speak for. */
+  refused: readonly RenderedObject[];
+}
+
+/** What the cluster has of a release. */
+interface Standing {
+  upgrade: Upgrade;
+  /** Why there is no record of a release that may well exist, as a clause. */
+  unread?: string;
+}
+
+/** Renders a chart as its upgrade will, and reads what the upgrade starts from. */
+export async function loadRelease(
+  scope: Scope,
+  step: HelmStep,
+  link: Link,
+  services: Services,
+  inputs: Inputs,
+): Promise<LoadedRelease> {
+  const { workspace } = services;
+  const basis = scope.release ?? { namedBy: 'rule', areValuesGiven: true };
+  const name = releaseNameOf(scope);
+  const cluster = link.cluster instanceof Failure ? undefined : link.cluster;
+  const whole = wholeOf(path.join(step.chart, 'Chart.yaml'));
+  const standing =
+    cluster && step.release ? await standingOf(name, basis, cluster, inputs) : { upgrade: withoutCluster };
+
+  const upgrade = standing instanceof Failure ? withoutCluster : standing.upgrade;
+  const chart = await workspace.renderer.renderChart(step, upgrade, inputs).catch(asFailure);
+  const nothing = { problems: [], notes: [], refused: [] };
+  if (chart instanceof Failure) {
+    const rendered = step.shownIn
+      ? shownIn(step.shownIn, chart)
+      : notRendered([await placed(chart, step, services, inputs)]);
+    return { ...nothing, rendered };
+  }
+  const rendered = step.shownIn ? shownIn(step.shownIn, chart) : chart;
+  if (standing instanceof Failure) {
+    const message = `The chart was rendered without the cluster, as a first install. ${standing.message}`;
+    return { ...nothing, rendered, problems: [{ ...whole, message, isOutage: true }] };
+  }
+  if (!cluster || !step.release) return { ...nothing, rendered };
+
+  const { release } = upgrade;
+  const { analysis } = chart;
+  const unserved = cluster.info.kind === 'live' && !upgrade.isFirstInstall ? unservedIn(rendered, chart) : [];
+  const refusals = release ? await refusalsOf(release, cluster, inputs) : [];
+  const caveats = caveatsOn(name, basis, standing, analysis, services);
+  const doubtAbout = (id: ObjectId): string | undefined => doubtFromLookups(id, analysis);
+  return {
+    rendered,
+    record: release
+      ? releaseRecord(release, cluster, { doubtAbout })
+      : standing.unread
+        ? markedRecord(name, cluster, {
+            analysis,
+            unread: standing.unread,
+            areValuesGiven: basis.areValuesGiven,
+            doubtAbout,
+          })
+        : undefined,
+    problems: [
+      ...refusals.map((message) => ({ ...whole, message, isRefusal: true })),
+      ...unserved.map(unservedProblem),
+      ...caveats.problems.map((message) => ({ ...whole, message })),
+    ],
+    notes: [...(basis.notes ?? []), ...caveats.notes],
+    refused: unserved,
+  };
+}
+
+async function standingOf(
+  name: ReleaseName,
+  { sources }: ReleaseBasis,
+  { releases, info }: ConnectedCluster,
+  inputs: Inputs,
+): Promise<Standing | Failure> {
+  const [cluster, release] = await Promise.all([releases.access(inputs), releases.read(name, inputs)]);
+  if (cluster instanceof Failure) return cluster;
+  if (release && !(release instanceof Failure)) {
+    const stamp = JSON.stringify([cluster.stamp, release.stamp, sources]);
+    return { upgrade: { stamp, isFirstInstall: false, release, sources, cluster } };
+  }
+  const { members, unlisted } = await releases.markedMembers(name, []);
+  const isFirstInstall = members.length === 0 && (!release || unlisted.length === 0);
+  const upgrade = { stamp: JSON.stringify([cluster.stamp, isFirstInstall]), isFirstInstall, cluster };
+  if (isFirstInstall) return { upgrade };
+  if (release)
+    return {
+      upgrade,
+      unread: release.reason === 'forbidden' ? 'you may not read its Secret' : 'its record could not be read',
+    };
+  return { upgrade, unread: info.kind === 'snapshot' ? 'the snapshot lacks its Secret' : 'its record was not found' };
+}
+
+/** What the user should know of how the chart was rendered. A problem is where that leaves the result in doubt. */
+function caveatsOn(
+  name: ReleaseName,
+  { namedBy, areValuesGiven }: ReleaseBasis,
+  { upgrade, unread }: Standing,
+  { job, instability }: Analysis,
+  services: Services,
+): { problems: string[]; notes: string[] } {
+  const [problems, notes]: [string[], string[]] = [[], []];
+  const title = releaseTitle(name);
+  const files = listOf(["the chart's values", ...job.step.values.map((file) => services.workspace.nameOf(file))]);
+  if (upgrade.isFirstInstall) {
+    (namedBy === 'rule' ? notes : problems).push(
+      `There is no release ${title}, so this is checked as its first install.`,
+    );
+  } else if (unread && !areValuesGiven) {
+    const message = `The values that ${title} was installed with are unknown, because ${unread}. It is checked with ${files} alone, so any other value shows as a change.`;
+    (namedBy === 'rule' ? notes : problems).push(`${message} ${adviceOn('the release and its values', services)}`);
+  } else if (upgrade.release)
+    notes.push(...notesOnValues(upgrade.release, job.values, files, areValuesGiven, job.step));
+
+  const { cause, isBoundless, withheld } = instability;
+  if (cause && isBoundless) problems.push(`Any part of the upgrade may depend on ${cause}.`);
+  else if (cause && withheld.length > 0) {
+    const names = listOf(
+      withheld.map(({ kind, name: own }) => `${kind} ${own}`),
+      3,
+    );
+    problems.push(`Whether the chart renders ${names} depends on ${cause}.`);
+  }
+  return { problems, notes };
+}
+
+/** It names stored values, and never shows one. */
+function notesOnValues(
+  release: Release,
+  { all, kept }: Analysis['job']['values'],
+  files: string,
+  areValuesGiven: boolean,
+  { assignments = [] }: HelmStep,
+): string[] {
+  const namesOf = (leaves: ReturnType<typeof leavesOf>): string[] => leaves.map(({ pointer }) => valueName(pointer));
+  const stored = namesOf(leavesOf(kept, 'whole'));
+  const reused = stored.length > 0 ? `, and keeps the stored ${listOf(stored, 4)}, which no file explains` : '';
+  if (!areValuesGiven) return [`The upgrade of ${releaseTitle(release)} is rendered with ${files}${reused}.`];
+
+  const lost = leavesOf(release.storedValues, 'whole').filter(({ pointer }) => dig(all, ...pointer) === undefined);
+  const dropped = namesOf(lost).filter((name) => !assignments.some((each) => each.includes(`${name}=`)));
+  const note = `Given values, Helm reuses none of the stored ones, so ${releaseTitle(release)} loses ${listOf(dropped, 4)}.`;
+  return dropped.length > 0 ? [note] : [];
+}
+
+function doubtFromLookups(
+  id: ObjectId,
+  { job, instability: { cause, isBoundless, withheld } }: Analysis,
+): string | undefined {
+  const keyOf = (each: ObjectId): string => memberKey(each, job.step.namespace ?? '');
+  const isInDoubt = cause !== undefined && (isBoundless === true || withheld.some((each) => keyOf(each) === keyOf(id)));
+  return isInDoubt ? `that may depend on ${cause}` : undefined;
+}
+
+/** Helm looks up every kind before it applies anything, so even a CRD among the templates comes too late. */
+function unservedIn({ objects }: Rendered, { analysis: { output } }: RenderedChart): RenderedObject[] {
+  return objects.filter(
+    ({ object }) =>
+      !isHook(object) &&
+      output.missingKinds.some(({ apiVersion, kind }) => apiVersion === object.apiVersion && kind === object.kind),
+  );
+}
+
+function unservedProblem(rendered: RenderedObject): Problem {
+  const { apiVersion, kind, name } = idOf(rendered.object);
+  const message = `The upgrade will be refused: the cluster has no kind ${kind} in ${apiVersion}, which the chart uses for ${name}. Install its CRD first, or use a version that is served.`;
+  return { ...rendered.locate([]), message, isRefusal: true };
+}
+
+/** On the line that Helm's error names, where that is in a file of the user's. */
+async function placed(
+  { message }: Failure,
+  { chart }: HelmStep,
+  { workspace }: Services,
+  inputs: Inputs,
+): Promise<Problem> {
+  const [, name, line] = /^helm template failed: (.+?):(\d+): /.exec(message) ?? [];
+  const file = name && path.resolve(chart, name);
+  const text =
+    file &&
+    (await workspace.files
+      .reader(inputs)
+      .text(file)
+      .catch(() => undefined));
+  if (!file || !text) return { ...wholeOf(path.join(chart, 'Chart.yaml')), message };
+  const before = text.trimEnd().split('\n').slice(0, Number(line));
+  return { file, text, anchor: lineSpan(text, before.join('\n').length), message };
+}

@@ -1,0 +1,100 @@
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { LRUCache } from 'lru-cache';
+import type { Cluster } from '../../cluster/cluster';
+import { Failure } from '../../core/failure';
+import { type Json, listAt, mapAt, stringAt } from '../../core/json';
+import { decodeText } from '../../core/manifest/decode';
+import { readManifests } from '../../core/manifest/read';
+import { groupBy } from '../../core/maps';
+import { idOf, type KubeObject, labelOf } from '../../core/object';
+import { chartObjectsIn } from '../../core/tools/helm/output';
+import type { Release, ReleaseName } from '../../core/tools/helm/release';
+
+/** A Secret holds at most 1 MiB, and real releases unpack to a fraction of this. */
+const largestRelease = 64 * 1024 * 1024;
+
+/** Every release that is installed has a revision in one of these states, and most have only one. */
+const standingStates = ['deployed', 'failed', 'pending-install', 'pending-upgrade', 'pending-rollback'];
+
+/** Helm's records in one cluster. A record is downloaded once, however often its release is asked for. */
+export class ReleaseRecords {
+  private readonly opened = new LRUCache<string, Promise<Release>>({ max: 100 });
+
+  constructor(private readonly cluster: Cluster) {}
+
+  /** The releases in a namespace, or everywhere. It reads the labels of their standing revisions, and no record. */
+  async names(namespace: string | undefined): Promise<ReleaseName[]> {
+    const lists = await Promise.all(standingStates.map((status) => this.revisions('Secret', namespace, { status })));
+    const names = lists
+      .flat()
+      .map((each) => ({ namespace: each.metadata.namespace ?? '', name: labelOf(each, 'name') ?? '' }));
+    return [...groupBy(names, (each) => JSON.stringify(each)).values()].map(([first]) => first);
+  }
+
+  /** None where it is not installed. `storage` is the namespace of its records, which only Flux sets apart. */
+  async read({ namespace, name }: ReleaseName, storage = namespace): Promise<Release | undefined> {
+    let revisions = await this.revisions('Secret', storage, { name });
+    // With HELM_DRIVER=configmap.
+    if (revisions.length === 0) revisions = await this.revisions('ConfigMap', storage, { name }).catch(() => []);
+    revisions.sort((a, b) => Number(labelOf(b, 'version')) - Number(labelOf(a, 'version')));
+
+    const [last] = revisions;
+    if (!last || labelOf(last, 'status') === 'uninstalled') return undefined;
+    const deployed = revisions.find((each) => labelOf(each, 'status') === 'deployed') ?? last;
+    const stamp = [last, deployed].map(({ metadata }) => [metadata.uid, metadata.resourceVersion]).join();
+    const key = `${storage}/${name} ${stamp}`;
+    const release = this.opened.get(key) ?? this.open({ namespace, name }, stamp, last, deployed);
+    this.opened.set(key, release);
+    release.catch(() => this.opened.delete(key));
+    return release;
+  }
+
+  /** An upgrade inherits its mode from the last revision, even a failed one, and all else from the deployed one. */
+  private async open(name: ReleaseName, stamp: string, last: KubeObject, deployed: KubeObject): Promise<Release> {
+    const latest = await this.download(last);
+    const record = deployed === last ? latest : await this.download(deployed);
+    const templates = listAt(record, 'chart', 'templates').map((template): [string, string] => [
+      stringAt(template, 'name') ?? '',
+      decodeText(Buffer.from(stringAt(template, 'data') ?? '', 'base64')),
+    ]);
+    return {
+      ...name,
+      stamp,
+      revision: Number(labelOf(last, 'version')),
+      status: stringAt(latest, 'info', 'status') ?? '',
+      serverSide: stringAt(latest, 'apply_method') === 'ssa',
+      chart: stringAt(record, 'chart', 'metadata', 'name') ?? '',
+      defaults: mapAt(record, 'chart', 'values'),
+      templates: new Map(templates),
+      storedValues: mapAt(record, 'config'),
+      objects: chartObjectsIn(readManifests(stringAt(record, 'manifest') ?? '')),
+    };
+  }
+
+  private async revisions(
+    kind: string,
+    namespace: string | undefined,
+    labels: Record<string, string>,
+  ): Promise<KubeObject[]> {
+    const resource = await this.cluster.resource('v1', kind);
+    const selection = { resource, namespace, labels: { owner: 'helm', ...labels }, metadataOnly: true };
+    const revisions: KubeObject[] = [];
+    for await (const page of this.cluster.list(selection)) revisions.push(...page);
+    return revisions;
+  }
+
+  /** Helm gzips the release and encodes it in base64, which a Secret encodes once more. */
+  private async download(revision: KubeObject): Promise<Json> {
+    const { kind, namespace, name } = idOf(revision);
+    const holder = await this.cluster.get({ resource: await this.cluster.resource('v1', kind), namespace, name });
+    const data = stringAt(holder, 'data', 'release') ?? '';
+    const encoded = kind === 'Secret' ? Buffer.from(data, 'base64').toString() : data;
+    try {
+      const text = await promisify(gunzip)(Buffer.from(encoded, 'base64'), { maxOutputLength: largestRelease });
+      return JSON.parse(text.toString()) as Json;
+    } catch {
+      throw new Failure('server-error', `${kind} ${name} holds no release record that can be read.`);
+    }
+  }
+}
