@@ -3,6 +3,7 @@ import { afterAll, expect, it } from 'vitest';
 import { describeWith, plane, programs, sandbox } from '../support/cluster';
 import { benchEditing } from './editing';
 import { benchFootprint } from './footprint';
+import { benchHelm } from './helm';
 import { benchOverlay } from './overlay';
 import { benchOwners } from './owners';
 import { benchScaling } from './scaling';
@@ -14,6 +15,7 @@ describeWith()('benchmarks', () => {
   const benchmarks = {
     editing: async () => benchEditing(await sandbox()),
     overlay: async () => benchOverlay(await sandbox()),
+    helm: async () => benchHelm(await sandbox()),
     watching: async () => benchWatching(await sandbox()),
     scaling: async () => benchScaling(await sandbox()),
     footprint: async () => benchFootprint(await sandbox()),

@@ -90,12 +90,13 @@ describeWith('helm')('check of a Helm chart', () => {
       /conflict.*\.spec\.replicas/s,
     );
 
-    expect((await cli(box, ['check', '.'])).stdout).toMatch(/^chart\/Chart.yaml {2}.*\n {2}This chart has no release/);
-    box.write('.kube-ownership.yaml', 'rules:\n- files: chart\n  helm: {release: web, values: [prod.values]}');
-    const { status, stdout } = await cli(box, ['check', 'chart']);
-    expect(stdout).toMatch(
+    // No search takes prod.values for YAML, so the count is a stored value, and has no line but the template's.
+    expect((await cli(box, ['check', '.'])).stdout).toMatch(
       /^chart\/templates\/web\.yaml:8:3 {2}error\[conflict\].*\n {2}8 \| {3}replicas: \{\{ \.Values\.replicas \}\}\n/,
     );
+    box.write('.kube-ownership.yaml', 'rules:\n- files: chart\n  helm: {release: web, values: [prod.values]}');
+    const { status, stdout } = await cli(box, ['check', 'chart']);
+    expect(stdout).toMatch(/^prod\.values:1:1 {2}error\[conflict\].*\n {2}1 \| replicas: 3\n/);
     expect([status, stdout]).toEqual([1, expect.stringMatching(/5 live and 3 here[^]*helm-server-side as helm/)]);
   });
 

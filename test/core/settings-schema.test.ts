@@ -22,7 +22,15 @@ describe("package.json's settings", () => {
   ]);
 
   it('are all that the server takes, but for what the editor keeps itself', () => {
-    const keptByEditor = ['suggestedContext', 'trusted', 'acceptedContexts', 'fileAppliers', 'overlays', 'example'];
+    const keptByEditor = [
+      'releases',
+      'suggestedContext',
+      'trusted',
+      'acceptedContexts',
+      'fileAppliers',
+      'overlays',
+      'example',
+    ];
     expect([...offered.map(([key]) => key), ...keptByEditor].sort()).toEqual(
       Object.keys(editorSettingsSchema.shape).sort(),
     );

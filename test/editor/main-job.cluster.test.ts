@@ -173,8 +173,8 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.screenshot('overlay');
 
       await editor.open('chart/templates/server.yaml');
-      await editor.textOf(status).toContain('Helm template');
-      await editor.lens('Check this chart').click();
+      await editor.textOf(status).toContain('No release');
+      await editor.lens('no release found').click();
       for (const question of ['The name of the release', 'Its namespace']) {
         await editor.textOf('.quick-input-widget').toContain(question);
         await page.keyboard.press('Enter');
@@ -209,11 +209,60 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.open('checkout.yaml');
     });
 
-    it('remembers the connection for the workspace', async () => {
+    it("edits a values file, and sees a conflict, a lost claim and the release's preview", async () => {
+      const claim = 'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: posts}\n';
+      const spec = 'spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 20Gi}}}\n';
+      const pod = 'volumes: [{name: data, persistentVolumeClaim: {claimName: posts}}]';
+      box.write('blog/Chart.yaml', 'apiVersion: v2\nname: blog\nversion: 1.0.0\n');
+      box.write('blog/values.yaml', 'replicas: 1\npersistence:\n  enabled: false\n');
+      box.write('blog/templates/blog.yaml', deployment({ name: 'blog', replicas: '{{ .Values.replicas }}', pod }));
+      box.write('blog/templates/claim.yaml', `{{ if .Values.persistence.enabled }}\n${claim}${spec}{{ end }}\n`);
+      box.write('envs/live.yaml', 'replicas: 2\npersistence:\n  enabled: true\n');
+      await box.bash('helm install blog blog -f envs/live.yaml; kubectl scale deployment blog --replicas=4');
+      await editor.run('View: Close All Editors');
+      await editor.open('envs/live.yaml');
+      await page.locator(status, { hasText: 'blog in shop' }).click();
+      await editor.pick('Force conflicts');
+
+      await editor.active.locator('.squiggly-error').waitFor();
+      await editor.textOf(lines).toMatch(/replicas: 2\s*owned by kubectl \(scale\)/);
+      expect(await editor.hover('replicas', 'live value')).toMatch(
+        /kubectl \(scale\) owns replicas[^]*\.spec\.replicas/,
+      );
+      await editor.screenshot('values-conflict');
+      await page.keyboard.press('Escape');
+      await quickFix('replicas', 'Use the live value');
+      await editor.lens('blog in shop: 1 change').waitFor();
+
+      await editor.token('true').dblclick();
+      await page.keyboard.type('false');
+      await editor.lens('1 deleted').waitFor();
+      await editor.hover('enabled', 'will delete PersistentVolumeClaim posts (20Gi)');
+      await editor.screenshot('values-data-loss');
+      await page.keyboard.press('Escape');
+      await editor.lens('1 deleted').click();
+      await editor.textOf('.tab.active').toContain('blog in shop: live ↔ after the upgrade');
+      await editor.textOf('.monaco-diff-editor .view-lines').toContain('# Deployment blog');
+      await editor.screenshot('values-preview');
+      await editor.run('View: Close Editor');
+
+      await editor.lens('Rendered').click();
+      await editor.textOf('.tab.active').toContain('blog in shop (rendered)');
+      await editor.textOf(lines).toContain('replicas: 4');
+      await editor.screenshot('values-rendered');
+      await editor.open('envs/live.yaml');
+      await editor.run('File: Revert File');
+      await editor.run('View: Close Editor');
+      await editor.textOf(lines).toContain('replicas: 2');
+    });
+
+    it('remembers the connection and the rendered chart', async () => {
       // The browser stores workspace state a few seconds after it changes.
       await page.waitForTimeout(6000);
       await page.reload();
-      await editor.textOf(status).toContain('lab · shop · gitops (forced)');
+      await editor.textOf('.tab.active').toContain('blog in shop (rendered)');
+      await editor.textOf(lines).toContain('replicas: 2');
+      await editor.textOf(status).toContain('lab · shop · helm');
     });
   },
 );

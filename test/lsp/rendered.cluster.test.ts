@@ -78,7 +78,7 @@ describeWith('kustomize', 'helm')('rendered sources in the editor', () => {
     await patched.diagnostics(['6:overwrite']);
   });
 
-  it('gives a template no finding, and checks the rendered chart with links to its templates', async () => {
+  it('checks a template, and the rendered chart with links to its templates', async () => {
     const box = await lab();
     box.write('chart/Chart.yaml', 'apiVersion: v2\nname: shop\nversion: 1.0.0\n');
     box.write('chart/values.yaml', 'replicas: 1\n');
@@ -89,8 +89,7 @@ describeWith('kustomize', 'helm')('rendered sources in the editor', () => {
     const client = await box.connect({ applier: 'auto', fieldManager: null, hasOwnInterface: true });
 
     const template = await client.open('chart/templates/web.yaml');
-    expect(await template.diagnostics()).toEqual([]);
-    expect(template.status()).toMatchObject({ state: 'unchecked', problem: expect.stringContaining('Helm template') });
+    await template.diagnostics(['6:conflict']);
 
     const target = await client.request('kubeOwnership/chartOf', { uri: template.uri });
     const uri = `kube-ownership-chart:/shop.yaml?${encodeURIComponent(JSON.stringify(target))}`;
@@ -107,7 +106,7 @@ describeWith('kustomize', 'helm')('rendered sources in the editor', () => {
     await box.bash(`CHART=chart; ${command}`);
     expect((await box.get('Deployment', 'web')).spec.replicas).toBe(2);
 
-    box.write('chart/templates/web.yaml', '{{ fail "no image" }}');
+    await template.type('{{ fail "no image" }}');
     await rendered.type(await client.request('kubeOwnership/content', { uri }));
     await eventually(async () =>
       expect((await rendered.diagnostics(['1:unchecked']))[0].message).toContain('helm template failed'),

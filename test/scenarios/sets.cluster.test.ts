@@ -48,7 +48,7 @@ function expectFindings(box, { findings, notes }, scenario) {
   expect(aboutPrunes).toEqual(scenario.note ? [expect.stringContaining(scenario.note)] : []);
 }
 
-describeWith('kustomize')('sets', () => {
+describeWith('kustomize', 'helm')('sets', () => {
   it.for(cases)('$name: $about', async (scenario) => {
     const box = await repository(scenario);
     const run = async (command: string, ...flags: string[]) =>
@@ -57,7 +57,7 @@ describeWith('kustomize')('sets', () => {
     expectFindings(box, await run('check', `--kubeconfig=${box.kubeconfig('viewer')}`), scenario);
 
     const { objects } = await run('diff');
-    const changes = objects.filter(({ action }) => action !== 'none');
+    const changes = objects.filter(({ action }) => action !== 'none' && action !== 'hook');
     const actions = Object.fromEntries(changes.map(({ object, action }) => [`${object.kind}/${object.name}`, action]));
     if (scenario.actions) expect(actions).toEqual(scenario.actions);
 

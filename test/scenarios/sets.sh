@@ -32,3 +32,23 @@ deployment() {
 applyset() {
   KUBECTL_APPLYSET=true kubectl apply --server-side --prune -n "$NS" --applyset="$1" "${@:2}"
 }
+
+chart() {
+  mkdir -p "$1/templates"
+  printf 'apiVersion: v2\nname: %s\nversion: 1.0.0\n' "$(basename "$1")" >"$1/Chart.yaml"
+}
+
+# Wraps standard input in a template's condition.
+when() {
+  printf '{{- if %s }}\n%s\n{{- end }}\n' "$1" "$(cat)"
+}
+
+# Adds an annotation to the manifest on standard input.
+annotated() {
+  sed "s|^metadata:|metadata:\n  annotations: {$1}|"
+}
+
+# A Deployment whose count and image tag are values.
+templated_deployment() {
+  deployment "$@" | sed 's/replicas: 1/replicas: {{ .Values.replicas }}/; s/web:1/web:{{ .Values.tag | default 1 }}/'
+}

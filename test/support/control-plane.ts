@@ -9,8 +9,17 @@ import { promisify } from 'node:util';
 import { eventually } from './eventually';
 import type { Programs } from './programs';
 
-/** `viewer` may get, list and watch everything; `nobody` has no rights until a test binds some; `driver` is not audited. */
-const groupOf = { admin: 'system:masters', viewer: 'viewers', nobody: 'nobodies', driver: 'system:masters' };
+/**
+ * `viewer` may get, list and watch everything; `reader` has the role `view`, which leaves out Secrets; `nobody` has no
+ * rights until a test binds some; `driver` is not audited.
+ */
+const groupOf = {
+  admin: 'system:masters',
+  viewer: 'viewers',
+  reader: 'readers',
+  nobody: 'nobodies',
+  driver: 'system:masters',
+};
 export type User = keyof typeof groupOf;
 
 /** Plain data, so that it can be handed to test workers. */
@@ -105,6 +114,7 @@ export async function startControlPlane(programs: Programs, apiServerFlags: stri
     ]);
     await kubectl('create', 'clusterrole', 'read-everything', '--verb=get,list,watch', '--resource=*.*');
     await kubectl('create', 'clusterrolebinding', 'viewers', '--clusterrole=read-everything', '--group=viewers');
+    await kubectl('create', 'clusterrolebinding', 'readers', '--clusterrole=view', '--group=readers');
     await eventually(() => kubectl('get', 'serviceaccount', 'default'), { timeout: 120_000, interval: 400 });
     const restartApiServer = async (whileDown?: () => Promise<void>) => {
       await end(apiServer);

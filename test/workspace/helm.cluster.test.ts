@@ -3,7 +3,9 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readManifests } from '../../server/src/core/manifest/read';
-import { renderChart } from '../../server/src/workspace/helm';
+import { chartFolders, readCode } from '../../server/src/workspace/helm/chart';
+import { runHelm } from '../../server/src/workspace/helm/run';
+import { TemplateMap } from '../../server/src/workspace/helm/template-map';
 import { describeWith, programs } from '../support/cluster';
 import { folderWith, readerWith } from './folder';
 
@@ -20,13 +22,19 @@ const chart = {
   'prod.yaml': 'color: red\ntoken: "correct horse"\n',
 };
 
-const render = (at, options = {}) =>
-  renderChart(at('chart'), readerWith(), {
+async function render(at, options = {}) {
+  const [chart, files] = [at('chart'), readerWith()];
+  const { text } = await runHelm({
+    chart,
     release: 'shop',
     values: [at('prod.yaml')],
+    actions: (await readCode(chart, files)).actions,
     ...options,
     env: { PATH: path.dirname(programs.helm), HOME: at(), ...options.env },
   });
+  const templates = await TemplateMap.of(text, await chartFolders(chart, files), files, undefined);
+  return { text, templateAt: (offset) => templates.fileAt(offset) };
+}
 
 describeWith('helm')('Helm', () => {
   test("renders with a release's values, and links each object to its template", async () => {

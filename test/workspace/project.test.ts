@@ -51,7 +51,7 @@ test('rules apply in order, over the settings at the top', async () => {
     expect(project.settingsFor(at(name))).toEqual({
       ...defaults,
       namespace: 'shop',
-      helm: { release: 'web', values: [at('values/prod.yaml')] },
+      helm: [{ release: 'web', values: [at('values/prod.yaml')] }],
     });
 });
 
@@ -69,7 +69,11 @@ test('the nearest file alone counts, saved or not', async () => {
 test.each([
   ['context: a\napplier: argo\n', 2, 'applier must be one of auto, kubectl-server-side'],
   ['context: a\nkubeconfig: ./config\n', 2, 'kubeconfig is not a setting'],
-  ['rules:\n- files: a\n  helm:\n    command: ./helm\n', 4, 'command is not a setting. Use release, values.'],
+  [
+    'rules:\n- files: a\n  helm:\n    command: ./helm\n',
+    4,
+    'command is not a setting. Use release, values, namespace, context.',
+  ],
   ['rules:\n- files: a\n- context: b\n', 3, 'This rule needs files'],
   ['rules:\n- files: ../a\n', 2, 'files must be a glob below'],
   ['rules:\n- files:\n  - a\n  - 1\n', 4, 'Each item of files must be a glob below'],
@@ -99,7 +103,7 @@ rules:
   expect(project.settingsFor('/repo/apps/web.yaml')).toEqual({
     context: 'dev',
     namespace: 'shop',
-    helm: { values: ['/repo/a.yaml'] },
+    helm: [{ values: ['/repo/a.yaml'] }],
     disable: ['conflict', 'overwrite'],
   });
 });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { traceLines } from '../../server/src/workspace/template-lines';
+import { traceLines } from '../../server/src/workspace/helm/template-lines';
 
 /** The template's line for the output's line that is marked with `^`. */
 function lineFor(template: string, output: string) {

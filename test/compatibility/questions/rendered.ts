@@ -19,6 +19,12 @@ async function withRemoteBase({ dir }: Build, use: () => Promise<unknown>) {
   return use().finally(() => server.close());
 }
 
+/** A finding on a value points into the values file. The template's line, which the first release gave, is the last of `related`. */
+function inTemplates({ status, output }) {
+  const findings = output.findings.map((finding) => ({ ...finding, ...finding.related?.at(-1) }));
+  return { status, output: { ...output, findings: findings.sort((a, b) => a.line - b.line) } };
+}
+
 export const questions: Questions = {
   'check of an overlay': (build) => json(build, `check kustomize/prod ${snapshot}`),
   'diff of an overlay': (build) => json(build, `diff kustomize/prod ${snapshot}`),
@@ -29,9 +35,9 @@ export const questions: Questions = {
     writeFileSync(path.join(build.dir, 'snapshot/staging.yaml'), staging);
     return brief(build, `check kustomize/base ${snapshot}`);
   },
-  'check of a chart': (build) => json(build, `check project/chart ${snapshot}`),
-  'diff of a chart, with the release and values of the project file': (build) =>
-    json(build, `diff project/chart ${snapshot}`),
+  'check of a chart': async (build) => inTemplates(await json(build, `check project/chart ${snapshot}`)),
+  'diff of a chart, with the release and values of the project file': async (build) =>
+    inTemplates(await json(build, `diff project/chart ${snapshot}`)),
 
   '--remote-bases and remoteBases': (build) =>
     withRemoteBase(build, async () => {

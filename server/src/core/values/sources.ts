@@ -1,5 +1,5 @@
 import { dig, equal, isEmpty, isMap, type JsonObject } from '../json';
-import { type Leaf, leavesOf, pointerKey, treeOf } from './leaves';
+import { type Leaf, leavesOf, merged, pointerKey, treeOf } from './leaves';
 
 // Helm stores a release's values merged into one map. This file works out which files went into it.
 
@@ -31,10 +31,22 @@ export function sourcesOf(stored: JsonObject, files: readonly ValuesFile[]): Val
   for (;;) {
     const unused = files.filter(({ file }) => !sources.some((source) => source.file === file));
     const [best] = unused.flatMap((file) => fitsOf(file, stored, open)).sort(byCloseness);
-    if (!best) return sources;
+    if (!best) return withoutRedundant(sources);
     for (const { pointer } of best.explained) open.delete(pointerKey(pointer));
     sources.unshift({ file: best.file, values: best.values });
   }
+}
+
+/** A small file can agree with the stored values by chance. It counts only if they would be otherwise without it. */
+function withoutRedundant(sources: readonly ValuesSource[]): ValuesSource[] {
+  const valuesOf = (some: readonly ValuesSource[]): JsonObject => merged(...some.map(({ values }) => values));
+  return sources.reduceRight<ValuesSource[]>(
+    (rest, source) => {
+      const others = rest.filter((other) => other !== source);
+      return equal(valuesOf(others), valuesOf(rest)) ? others : rest;
+    },
+    [...sources],
+  );
 }
 
 function byCloseness(a: Fit, b: Fit): number {

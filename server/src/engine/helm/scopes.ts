@@ -176,9 +176,9 @@ async function sourcesIn(
     await workspace.topOf(chart, inputs),
     inputs,
   );
-  // Of files that fit equally well, the one that is named after the release or lies with the chart is the likelier.
+  // Of files that fit equally well, one that is named after the release is the likeliest, and the chart's own the least.
   const affinity = ({ file: each }: { file: string }): number =>
-    4 * Number(isNamedAfter(each, name)) + 2 * Number(each === file) + Number(each.startsWith(chart + path.sep));
+    each === path.join(chart, 'values.yaml') ? -1 : 2 * Number(isNamedAfter(each, name)) + Number(each === file);
   return sourcesOf(
     storedValues,
     candidates.toSorted((a, b) => affinity(b) - affinity(a)),

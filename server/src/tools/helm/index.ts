@@ -8,8 +8,8 @@ import { ReleaseRecords } from './records';
 export function helmReader({ cluster, records }: Access): ToolReader {
   const releases = new ReleaseRecords(cluster);
   async function read({ name, namespaces }: { name: string; namespaces: string[] }): Promise<Release | undefined> {
-    for (const storage of namespaces) {
-      const release = await releases.read({ name, namespace: namespaces.at(-1) ?? storage }, storage);
+    for (const namespace of namespaces) {
+      const release = await releases.read({ name, namespace });
       if (release) return release;
     }
     return undefined;

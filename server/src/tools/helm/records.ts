@@ -9,7 +9,8 @@ import { readManifests } from '../../core/manifest/read';
 import { groupBy } from '../../core/maps';
 import { idOf, type KubeObject, labelOf } from '../../core/object';
 import { chartObjectsIn } from '../../core/tools/helm/output';
-import type { Release, ReleaseName } from '../../core/tools/helm/release';
+import { type Release, type ReleaseName, releaseTitle } from '../../core/tools/helm/release';
+import { remembered } from './remembered';
 
 /** A Secret holds at most 1 MiB, and real releases unpack to a fraction of this. */
 const largestRelease = 64 * 1024 * 1024;
@@ -20,6 +21,9 @@ const standingStates = ['deployed', 'failed', 'pending-install', 'pending-upgrad
 /** Helm's records in one cluster. A record is downloaded once, however often its release is asked for. */
 export class ReleaseRecords {
   private readonly opened = new LRUCache<string, Promise<Release>>({ max: 100 });
+
+  /** Flux can keep a release's records in another namespace. These are the ones that have been met, by title. */
+  private readonly storages = new Map<string, string>();
 
   constructor(private readonly cluster: Cluster) {}
 
@@ -32,8 +36,9 @@ export class ReleaseRecords {
     return [...groupBy(names, (each) => JSON.stringify(each)).values()].map(([first]) => first);
   }
 
-  /** None where it is not installed. `storage` is the namespace of its records, which only Flux sets apart. */
-  async read({ namespace, name }: ReleaseName, storage = namespace): Promise<Release | undefined> {
+  /** None where it is not installed. Asked for by the namespace of its records, it still has its own. */
+  async read({ namespace, name }: ReleaseName): Promise<Release | undefined> {
+    const storage = this.storages.get(releaseTitle({ namespace, name })) ?? namespace;
     let revisions = await this.revisions('Secret', storage, { name });
     // With HELM_DRIVER=configmap.
     if (revisions.length === 0) revisions = await this.revisions('ConfigMap', storage, { name }).catch(() => []);
@@ -43,11 +48,9 @@ export class ReleaseRecords {
     if (!last || labelOf(last, 'status') === 'uninstalled') return undefined;
     const deployed = revisions.find((each) => labelOf(each, 'status') === 'deployed') ?? last;
     const stamp = [last, deployed].map(({ metadata }) => [metadata.uid, metadata.resourceVersion]).join();
-    const key = `${storage}/${name} ${stamp}`;
-    const release = this.opened.get(key) ?? this.open({ namespace, name }, stamp, last, deployed);
-    this.opened.set(key, release);
-    release.catch(() => this.opened.delete(key));
-    return release;
+    return remembered(this.opened, `${storage}/${name} ${stamp}`, () =>
+      this.open({ namespace: storage, name }, stamp, last, deployed),
+    );
   }
 
   /** An upgrade inherits its mode from the last revision, even a failed one, and all else from the deployed one. */
@@ -58,8 +61,10 @@ export class ReleaseRecords {
       stringAt(template, 'name') ?? '',
       decodeText(Buffer.from(stringAt(template, 'data') ?? '', 'base64')),
     ]);
+    const own = { ...name, namespace: stringAt(record, 'namespace') ?? name.namespace };
+    if (own.namespace !== name.namespace) this.storages.set(releaseTitle(own), name.namespace);
     return {
-      ...name,
+      ...own,
       stamp,
       revision: Number(labelOf(last, 'version')),
       status: stringAt(latest, 'info', 'status') ?? '',

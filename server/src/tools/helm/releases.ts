@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
 import type { Cluster } from '../../cluster/cluster';
 import type { LiveObjects } from '../../cluster/live-objects';
 import { asFailure, Failure } from '../../core/failure';
-import { entryOf } from '../../core/maps';
-import { groupKindOf, idOf, type ObjectId } from '../../core/object';
+import { idOf, type ObjectId } from '../../core/object';
 import { Cache, type Inputs, perRevision, type Refreshes } from '../../core/revisions';
 import type { Capabilities } from '../../core/sets/cluster-view';
 import { setKey } from '../../core/sets/identity';
@@ -12,9 +10,10 @@ import { helm } from '../../core/tools/helm';
 import { type Release, releaseId, type ReleaseName, releaseTitle } from '../../core/tools/helm/release';
 import type { ClusterAccess } from '../../workspace/helm/upgrade';
 import { Lookups } from './lookups';
-import { type Kind, markedObjects, usualKinds } from './members';
+import { type Kind, MarkedObjects, usualKinds } from './members';
 import { ReleaseRecords } from './records';
-import { findReleases, type FoundReleases, type ReleaseSearch } from './search';
+import { remembered } from './remembered';
+import { findReleases, type FoundReleases, type Reads, type ReleaseSearch } from './search';
 
 /** What one cluster knows of Helm's releases. Asking again while the user types sends nothing. */
 export class Releases {
@@ -25,7 +24,8 @@ export class Releases {
   private readonly searches = new Cache<Promise<FoundReleases | Failure>>();
   private readonly readings = new Cache<Promise<Release | Failure | undefined>>();
   private readonly capabilities: () => Promise<Capabilities | Failure>;
-  private readonly listings: () => LRUCache<string, ReturnType<typeof markedObjects>>;
+  private readonly marked: MarkedObjects;
+  private readonly reads: () => Reads;
 
   constructor(
     private readonly cluster: Cluster,
@@ -35,17 +35,15 @@ export class Releases {
     this.records = new ReleaseRecords(cluster);
     this.lookups = new Lookups(cluster, objects, refreshes.thorough);
     this.capabilities = perRevision(refreshes.routine, () => cluster.capabilities().catch(asFailure));
-    this.listings = perRevision(
-      refreshes.thorough,
-      () => new LRUCache<string, ReturnType<typeof markedObjects>>({ max: 50 }),
-    );
+    this.marked = new MarkedObjects(cluster, refreshes.thorough);
+    this.reads = perRevision(refreshes.thorough, () => this.sharedReads());
   }
 
   /** It lists across the cluster, so it is repeated only on a save, or after a failure. */
   find(search: ReleaseSearch, chart: string, inputs: Inputs): Promise<FoundReleases | Failure> {
     return this.searches.get(JSON.stringify([chart, search.chartName, search.namespace]), inputs, async (own) => {
       own.add(this.refreshes.thorough);
-      const found = await findReleases(this.cluster, this.records, search).catch(asFailure);
+      const found = await findReleases(this.reads(), search).catch(asFailure);
       if (found instanceof Failure) own.add(this.refreshes.routine);
       return found;
     });
@@ -75,15 +73,22 @@ export class Releases {
 
   /** For a release whose record cannot be read: its members of some kinds, and the kinds that could not be listed. */
   async markedMembers(name: ReleaseName, more: readonly Kind[]): Promise<{ members: ObjectId[]; unlisted: string[] }> {
-    const kinds = [...usualKinds, ...more];
-    const key = JSON.stringify([name.namespace, [...new Set(kinds.map(groupKindOf))].sort()]);
-    const { objects, failures } = await entryOf(this.listings(), key, () =>
-      markedObjects(this.cluster, kinds, name.namespace),
-    );
+    const { objects, failures } = await this.marked.of([...usualKinds, ...more], name.namespace);
     const members = objects.filter((object) => {
       const mark = helm.setOf(object);
       return mark !== undefined && setKey(mark) === setKey(releaseId(name));
     });
     return { members: members.map(idOf), unlisted: [...failures.keys()] };
+  }
+
+  private sharedReads(): Reads {
+    const names = new Map<string, Promise<ReleaseName[]>>();
+    const releases = new Map<string, Promise<Release | undefined>>();
+    return {
+      names: (namespace) => remembered(names, namespace ?? '', () => this.records.names(namespace)),
+      read: (name) => remembered(releases, releaseTitle(name), () => this.records.read(name)),
+      marked: (kinds, namespace) => this.marked.of(kinds, namespace),
+      defaultNamespace: this.cluster.defaultNamespace,
+    };
   }
 }

@@ -1,13 +1,12 @@
 import pLimit from 'p-limit';
-import type { Cluster } from '../../cluster/cluster';
 import { asFailure, Failure } from '../../core/failure';
 import { groupBy } from '../../core/maps';
 import { groupKindOf } from '../../core/object';
 import { isSecret } from '../../core/secrets';
 import { helm } from '../../core/tools/helm';
 import { type ChartTraits, likeness } from '../../core/tools/helm/likeness';
-import { type ReleaseName, releaseTitle } from '../../core/tools/helm/release';
-import { markedObjects, usualKinds } from './members';
+import { type Release, type ReleaseName, releaseTitle } from '../../core/tools/helm/release';
+import { type MarkedObjects, usualKinds } from './members';
 import type { ReleaseRecords } from './records';
 
 // Only a record names its chart, and a cluster can hold thousands. So the live objects say which ones to open.
@@ -32,65 +31,70 @@ const mostOpened = { like: 60, open: 10 };
 const mostKinds = 8;
 const downloadsAtOnce = 4;
 
-export async function findReleases(
-  cluster: Cluster,
-  records: ReleaseRecords,
-  search: ReleaseSearch,
-): Promise<FoundReleases> {
-  const { namespace, names } = await recordedNames(cluster, records, search.namespace);
-  const isOfChart = async (name: ReleaseName): Promise<boolean | undefined> => {
-    const release = await records.read(name).catch(asFailure);
-    return release && !(release instanceof Failure) ? release.chart === search.chartName : undefined;
-  };
-  const limit = pLimit(downloadsAtOnce);
-  const verdictsOn = (some: readonly ReleaseName[]) => Promise.all(some.map((name) => limit(isOfChart, name)));
+/** What a search reads. Searches for several charts share the answers. */
+export interface Reads {
+  names: ReleaseRecords['names'];
+  read: ReleaseRecords['read'];
+  marked: MarkedObjects['of'];
+  defaultNamespace: string;
+}
 
-  if (names && names.length > 0 && names.length <= mostOpened.open) {
-    const verdicts = await verdictsOn(names);
-    if (verdicts.includes(true) && !verdicts.includes(undefined))
-      return { releases: names.filter((_, index) => verdicts[index]), namespace, unopened: 0 };
+export async function findReleases(reads: Reads, search: ReleaseSearch): Promise<FoundReleases> {
+  const { namespace, names } = await recordedNames(reads, search.namespace);
+  const limit = pLimit(downloadsAtOnce);
+  const open = (some: readonly ReleaseName[]) =>
+    Promise.all(some.map((name) => limit(() => reads.read(name).catch(asFailure))));
+  const ofChart = (records: readonly (Release | Failure | undefined)[]): ReleaseName[] =>
+    records.flatMap((each) =>
+      each && !(each instanceof Failure) && each.chart === search.chartName
+        ? { namespace: each.namespace, name: each.name }
+        : [],
+    );
+
+  if (names && names.length <= mostOpened.open) {
+    const releases = ofChart(await open(names));
+    if (releases.length > 0) return { releases, namespace, unopened: 0 };
   }
 
-  const marked = await markedReleases(cluster, await search.traits(), search.namespace);
-  const isNear = ({ namespace: own, name }: ReleaseName): number =>
-    2 * Number(own === cluster.defaultNamespace) + Number(name.includes(search.chartName));
-  const nearestFirst = (some: readonly ReleaseName[]) => some.toSorted((a, b) => isNear(b) - isNear(a));
+  const marked = await markedReleases(reads, await search.traits(), search.namespace);
+  const nearness = ({ namespace: own, name }: ReleaseName): number =>
+    2 * Number(own === reads.defaultNamespace) + Number(name.includes(search.chartName));
+  const nearestFirst = (some: readonly ReleaseName[]) => some.toSorted((a, b) => nearness(b) - nearness(a));
   const settled = new Set([...marked.like, ...marked.unlike].map(releaseTitle));
   const like = nearestFirst(marked.like).slice(0, mostOpened.like);
-  const open = nearestFirst((names ?? []).filter((name) => !settled.has(releaseTitle(name))));
-  const tried = [...like, ...open.slice(0, mostOpened.open)];
-  const verdicts = await verdictsOn(tried);
+  const undecided = nearestFirst((names ?? []).filter((name) => !settled.has(releaseTitle(name))));
+  const records = await open([...like, ...undecided.slice(0, mostOpened.open)]);
+  const recorded = ofChart(records);
+  // Marks have the last word where the record may not be read. Where there is none, they may be left over.
+  const unrecorded = like.filter((_, i) => records[i] instanceof Failure || (!records[i] && recorded.length === 0));
   return {
-    // Where a record cannot be read, the marks have the last word.
-    releases: tried.filter((_, index) => verdicts[index] ?? index < like.length),
+    releases: [...groupBy([...recorded, ...unrecorded], releaseTitle).values()].map(([first]) => first),
     namespace: names && !namespace ? undefined : marked.namespace,
-    unopened: marked.like.length + open.length - tried.length,
+    unopened: marked.like.length + undecided.length - records.length,
   };
 }
 
 /** No names for a user who may not list Secrets. */
 async function recordedNames(
-  cluster: Cluster,
-  records: ReleaseRecords,
+  reads: Reads,
   given: string | undefined,
 ): Promise<{ namespace?: string; names?: ReleaseName[] }> {
-  for (const namespace of scopesToTry(cluster, given)) {
-    const names = await records.names(namespace).catch(asFailure);
+  for (const namespace of scopesToTry(reads, given)) {
+    const names = await reads.names(namespace).catch(asFailure);
     if (!(names instanceof Failure)) return { namespace, names };
     if (names.reason !== 'forbidden') throw names;
   }
   return {};
 }
 
-async function markedReleases(cluster: Cluster, traits: ChartTraits, given: string | undefined) {
+async function markedReleases(reads: Reads, traits: ChartTraits, given: string | undefined) {
   const own = [...groupBy(traits.objects, groupKindOf).values()]
     .map(([first]) => first)
     .filter((kind) => !isSecret(kind));
   const kinds = [...usualKinds, ...own.slice(-mostKinds)];
-  let listed = await markedObjects(cluster, kinds, given);
-  const namespace =
-    listed.failures.size > 0 && listed.objects.length === 0 ? scopesToTry(cluster, given).at(-1) : given;
-  if (namespace !== given) listed = await markedObjects(cluster, kinds, namespace);
+  let listed = await reads.marked(kinds, given);
+  const namespace = listed.failures.size > 0 && listed.objects.length === 0 ? scopesToTry(reads, given).at(-1) : given;
+  if (namespace !== given) listed = await reads.marked(kinds, namespace);
   const [failure] = listed.failures.values();
   if (failure && listed.objects.length === 0) throw failure;
 
@@ -115,6 +119,6 @@ async function markedReleases(cluster: Cluster, traits: ChartTraits, given: stri
 }
 
 /** Many users may list only in their own namespace. */
-function scopesToTry(cluster: Cluster, given: string | undefined): (string | undefined)[] {
-  return given ? [given] : [undefined, cluster.defaultNamespace];
+function scopesToTry({ defaultNamespace }: Reads, given: string | undefined): (string | undefined)[] {
+  return given ? [given] : [undefined, defaultNamespace];
 }

@@ -128,13 +128,16 @@ function runOf(
   asInstall: boolean,
 ): HelmRun {
   const { chart, release, namespace, assignments } = step;
-  const readsRevision = code.actions.includes('.Revision');
+  const fields = {
+    ...(asInstall && { IsInstall: true, IsUpgrade: false }),
+    ...(upgrade.release && { Revision: upgrade.release.revision + 1 }),
+  };
   return {
     ...{ chart, release, namespace, assignments, unsaved },
     values: step.values,
     input: merged(values.kept, overrides),
-    isUpgrade: !asInstall,
-    revision: upgrade.release && readsRevision ? upgrade.release.revision + 1 : undefined,
+    // Setting them takes a copy of the chart, so it is done only for a chart that reads them.
+    releaseFields: Object.fromEntries(Object.entries(fields).filter(([name]) => code.actions.includes(name))),
     actions: code.actions,
     env: runner.env,
     signal: runner.signal,

@@ -15,7 +15,7 @@ import {
 import { takesPartIn } from '../../core/tools/helm/hooks';
 import { byMemberKey, memberKey } from '../../core/tools/helm/release';
 import { fieldKey } from '../../core/values/effects';
-import { leavesOf } from '../../core/values/leaves';
+import { isWithin, leavesOf } from '../../core/values/leaves';
 import { isBelow } from '../disk';
 import type { FileReader } from '../files';
 import type { Changes } from './baseline';
@@ -66,13 +66,15 @@ export async function renderedChart(analysis: Analysis, files: FileReader): Prom
     .map((manifest): Written => {
       const { object } = manifest;
       const member = memberKey(idOf(object), namespace);
+      const { cause, fields } = instability;
+      const pointers = fields.get(member);
       const inTemplate = (pointer: Pointer): Location => templates.locate(manifest.locate(pointer).anchor.start);
       const placesOf = (pointer: Pointer): Location[] => {
+        // No value is to blame for what is random or looked up.
+        if (pointers?.some((each) => isWithin(pointer, each))) return [];
         const feeding = values.feeding({ member, pointer });
         return feeding.length > 0 ? feeding : values.causing({ member, pointer });
       };
-      const { cause, fields } = instability;
-      const pointers = fields.get(member);
       const rendered: RenderedObject = {
         object,
         file: inTemplate([]).file,

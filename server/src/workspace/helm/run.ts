@@ -21,9 +21,8 @@ export interface HelmRun extends Pick<RunOptions, 'env' | 'signal'> {
   assignments?: readonly string[];
   /** The editor's texts of the chart's files and the values files, where they differ from the disk's. */
   unsaved?: ReadonlyMap<string, string>;
-  isUpgrade?: boolean;
-  /** For `.Release.Revision`, which is otherwise 1. */
-  revision?: number;
+  /** Fields of `.Release` that differ from those of an upgrade to revision 1. */
+  releaseFields?: Readonly<Record<string, number | boolean>>;
   /** The URL of a relay, for capabilities and `lookup`. Without it, Helm contacts nothing. */
   server?: string;
   /** The chart's own code, which alone may be quoted in an error. */
@@ -34,7 +33,7 @@ export interface HelmRun extends Pick<RunOptions, 'env' | 'signal'> {
 export type HelmAnswer = { text: string } | { missingKinds: Pick<ObjectId, 'apiVersion' | 'kind'>[] };
 
 /** Helm runs the most deeply nested template first, and all templates share `.Release`. */
-const revisionTemplate = `templates/${'z/'.repeat(24)}revision.yaml`;
+const prelude = `templates/${'z/'.repeat(24)}prelude.yaml`;
 
 const versions = new Map<string, Promise<number>>();
 
@@ -52,7 +51,8 @@ export async function runHelm(run: HelmRun): Promise<HelmAnswer> {
       ...values.map((file) => `--values="${file.replaceAll('"', '""')}"`),
       '--values=-',
       ...(run.assignments ?? []).map((assignment) => `--set=${assignment}`),
-      ...(run.isUpgrade ? ['--is-upgrade'] : []),
+      // Even for an install, for which Helm would go on to check who owns each object, and stop there.
+      '--is-upgrade',
       ...(await flagsFor(await versionOf(helm, run), run, scratch)),
     ];
     const result = await runProgram(helm, [...args, '--', run.release ?? 'release-name', chart], {
@@ -107,9 +107,15 @@ async function flagsFor(version: number, { server }: HelmRun, scratch: string): 
 }
 
 /** The chart itself, or where it has to differ from what is saved, a copy. */
-async function chartAsEdited({ chart, unsaved = new Map(), revision }: HelmRun, copy: string): Promise<string> {
+async function chartAsEdited(
+  { chart, unsaved = new Map(), releaseFields = {} }: HelmRun,
+  copy: string,
+): Promise<string> {
   const texts = [...unsaved].filter(([file]) => isBelow(file, chart));
-  if (revision) texts.push([path.join(chart, revisionTemplate), `{{ $_ := set .Release "Revision" ${revision} }}`]);
+  const settings = Object.entries(releaseFields).map(
+    ([key, value]) => `{{ $_ := set .Release "${key}" ${String(value)} }}`,
+  );
+  if (settings.length > 0) texts.push([path.join(chart, prelude), settings.join('')]);
   if (texts.length === 0) return chart;
 
   const filter = (file: string): boolean => !['.git', 'node_modules'].includes(path.basename(file));
