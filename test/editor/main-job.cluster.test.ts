@@ -220,6 +220,7 @@ describeWith('code-server', 'chromium', 'helm')(
       box.write('envs/live.yaml', 'replicas: 2\npersistence:\n  enabled: true\n');
       await box.bash('helm install blog blog -f envs/live.yaml; kubectl scale deployment blog --replicas=4');
       await editor.run('View: Close All Editors');
+      await editor.run('View: Toggle Panel Visibility');
       await editor.open('envs/live.yaml');
       await page.locator(status, { hasText: 'blog in shop' }).click();
       await editor.pick('Force conflicts');
@@ -242,7 +243,7 @@ describeWith('code-server', 'chromium', 'helm')(
       await page.keyboard.press('Escape');
       await editor.lens('1 deleted').click();
       await editor.textOf('.tab.active').toContain('blog in shop: live ↔ after the upgrade');
-      await editor.textOf('.monaco-diff-editor .view-lines').toContain('# Deployment blog');
+      await editor.textOf('.monaco-diff-editor .view-lines').toContain('# deleted by the apply');
       await editor.screenshot('values-preview');
       await editor.run('View: Close Editor');
 
@@ -259,7 +260,8 @@ describeWith('code-server', 'chromium', 'helm')(
     it('remembers the connection and the rendered chart', async () => {
       // The browser stores workspace state a few seconds after it changes.
       await page.waitForTimeout(6000);
-      await page.reload();
+      // With a file to open in its address, the window would restore no editor.
+      await page.goto(page.url().replace(/&payload=.*/, ''));
       await editor.textOf('.tab.active').toContain('blog in shop (rendered)');
       await editor.textOf(lines).toContain('replicas: 2');
       await editor.textOf(status).toContain('lab · shop · helm');

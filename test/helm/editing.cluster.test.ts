@@ -125,7 +125,7 @@ describeWith('helm')('a chart in the editor', () => {
     expect(lens.command.title).toBe(`shop in ${box.namespace}: 1 change, 2 deleted`);
     const { before, after } = await client.request('kubeOwnership/preview', lens.command.arguments[0]);
     expect([before, after]).toEqual([
-      expect.stringMatching(/64Mi[^]*kind: PersistentVolumeClaim/),
+      expect.stringMatching(/kind: PersistentVolumeClaim[^]*64Mi/),
       expect.not.stringContaining('kind: PersistentVolumeClaim'),
     ]);
 

@@ -46,13 +46,13 @@ export function previewOfRemoval({ live, action }: Removal): Preview {
   return { object: idOf(live), action, refused: false, ...removalTexts(live, action), afterLabel };
 }
 
-/** All that an apply changes, as one text for each side. Hooks come last, and what is refused or unknown first. */
+/** All that an apply changes, as one text for each side. Refusals and deletions come first, and hooks last. */
 export function previewOfSet({
   objects,
   removals,
   findings,
 }: Pick<SetResult, 'objects' | 'removals' | 'findings'>): Pick<Preview, 'before' | 'after'> {
-  const all = [...objects.flatMap((result) => previewOf(result) ?? []), ...removals.map(previewOfRemoval)];
+  const all = [...removals.map(previewOfRemoval), ...objects.flatMap((result) => previewOf(result) ?? [])];
   const comment = (text: string): string => `# ${plainText(text)}\n`;
   const titleOf = ({ kind, name }: ObjectId): string => `${kind} ${name}`;
   const obstacles = findings

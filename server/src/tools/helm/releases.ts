@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { Cluster } from '../../cluster/cluster';
 import type { LiveObjects } from '../../cluster/live-objects';
 import { asFailure, Failure } from '../../core/failure';
+import { entryOf } from '../../core/maps';
 import { idOf, type ObjectId } from '../../core/object';
-import { Cache, type Inputs, perRevision, type Refreshes } from '../../core/revisions';
+import { Cache, type Inputs, perRevision, type Refreshes, Revision } from '../../core/revisions';
 import type { Capabilities } from '../../core/sets/cluster-view';
 import { setKey } from '../../core/sets/identity';
 import { helm } from '../../core/tools/helm';
@@ -15,6 +17,9 @@ import { ReleaseRecords } from './records';
 import { remembered } from './remembered';
 import { findReleases, type FoundReleases, type Reads, type ReleaseSearch } from './search';
 
+/** For this long, what one search has read serves the searches for other charts. */
+const sharingMilliseconds = 3000;
+
 /** What one cluster knows of Helm's releases. Asking again while the user types sends nothing. */
 export class Releases {
   /** Tells this connection from any other. */
@@ -25,7 +30,7 @@ export class Releases {
   private readonly readings = new Cache<Promise<Release | Failure | undefined>>();
   private readonly capabilities: () => Promise<Capabilities | Failure>;
   private readonly marked: MarkedObjects;
-  private readonly reads: () => Reads;
+  private readonly recent: () => LRUCache<string, Reads>;
 
   constructor(
     private readonly cluster: Cluster,
@@ -36,15 +41,21 @@ export class Releases {
     this.lookups = new Lookups(cluster, objects, refreshes.thorough);
     this.capabilities = perRevision(refreshes.routine, () => cluster.capabilities().catch(asFailure));
     this.marked = new MarkedObjects(cluster, refreshes.thorough);
-    this.reads = perRevision(refreshes.thorough, () => this.sharedReads());
+    this.recent = perRevision(
+      refreshes.thorough,
+      () => new LRUCache<string, Reads>({ max: 1, ttl: sharingMilliseconds, noUpdateTTL: true }),
+    );
   }
 
-  /** It lists across the cluster, so it is repeated only on a save, or after a failure. */
+  /** It lists across the cluster, so once it has found a release it is repeated only on a save. */
   find(search: ReleaseSearch, chart: string, inputs: Inputs): Promise<FoundReleases | Failure> {
     return this.searches.get(JSON.stringify([chart, search.chartName, search.namespace]), inputs, async (own) => {
       own.add(this.refreshes.thorough);
-      const found = await findReleases(this.reads(), search).catch(asFailure);
-      if (found instanceof Failure) own.add(this.refreshes.routine);
+      const found = await findReleases(
+        entryOf(this.recent(), '', () => this.sharedReads()),
+        search,
+      ).catch(asFailure);
+      if (found instanceof Failure || found.releases.length === 0) own.add(this.refreshes.routine);
       return found;
     });
   }
@@ -82,12 +93,13 @@ export class Releases {
   }
 
   private sharedReads(): Reads {
+    const marked = new MarkedObjects(this.cluster, new Revision());
     const names = new Map<string, Promise<ReleaseName[]>>();
     const releases = new Map<string, Promise<Release | undefined>>();
     return {
       names: (namespace) => remembered(names, namespace ?? '', () => this.records.names(namespace)),
       read: (name) => remembered(releases, releaseTitle(name), () => this.records.read(name)),
-      marked: (kinds, namespace) => this.marked.of(kinds, namespace),
+      marked: (kinds, namespace) => marked.of(kinds, namespace),
       defaultNamespace: this.cluster.defaultNamespace,
     };
   }
