@@ -139,6 +139,20 @@ describeWith('helm')('a chart in the editor', () => {
     await file.diagnostics(['11:unchecked']);
   });
 
+  it('follows a value that a template computes with, and silences a finding in a template without breaking it', async () => {
+    const box = await chartLab();
+    await box.sh(`sed -i 's/{{ .Values.replicas }}/{{ add .Values.replicas 1 }}/' web/templates/web.yaml
+      helm install shop web; kubectl scale deployment web --replicas 6; sed -i '1s/.*/{{- if false -}}/' web/templates/claim.yaml`);
+    const client = await box.connect();
+    await (await client.open('web/values.yaml')).diagnostics(['1:conflict']);
+    const template = await client.open('web/templates/claim.yaml');
+    await template.diagnostics(['1:data-loss']);
+    await template.fix('if false', /Silence/);
+    await template.diagnostics([]);
+    box.write('web/templates/claim.yaml', template.text().replace('false', 'true'));
+    expect(await box.sh('helm template shop web -s templates/claim.yaml')).toMatch(/^apiVersion: v1$/m);
+  });
+
   it('renders once for a keystroke, asks the cluster nothing, and traces in a bounded number of renders', async () => {
     const { box, client } = await installed();
     const runs = await box.spyOnHelm();

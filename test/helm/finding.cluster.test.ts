@@ -85,8 +85,62 @@ describeWith('helm')("finding a chart's release", () => {
       commit; helm install shop web -f prod.yaml --set extra=true; sed -i s/true/false/ prod.yaml`);
     const { found, findings, notes, status } = await box.check('.', box.asReader);
     expect([status, found]).toEqual([2, ['data-loss prod.yaml:3', 'unchecked web/Chart.yaml:1']]);
-    expect(findings[1].message).toMatch(/installed with are unknown, because you may not read its Secret.*prod\.yaml/);
+    expect(findings[1].message).toMatch(
+      /installed with are unknown, because you may not read the release's Secret.*prod\.yaml/,
+    );
     expect(notes).toContainEqual(expect.stringMatching(/No prune is predicted for ConfigMap extra.*stored value/));
+  });
+
+  it('tells two charts of one name apart, and takes no stranger of that name for its own', async () => {
+    const box = await chartLab();
+    await box.sh(`sed -i 's/name: web$/name: {{ .Release.Name }}/' web/templates/web.yaml
+      cp -r web other; sed -i s/true/false/ other/values.yaml
+      commit; helm install one web; helm install two other; sed -i s/true/false/ web/values.yaml`);
+    const { findings, summary } = await box.check('.');
+    expect([findings, summary]).toMatchObject([[{ code: 'data-loss', set: { name: 'one' } }], { objects: 3 }]);
+
+    await box.sh(
+      `rm -r other web/templates/*; sed -i s/1.0.0/0.1.0/ web/Chart.yaml; configmap mine >web/templates/mine.yaml`,
+    );
+    expect((await box.check('.')).findings).toMatchObject([
+      { code: 'unchecked', message: expect.stringContaining('Another chart') },
+    ]);
+  });
+
+  it('lets no edit pass for clean where it cannot tell whose values a file holds', async () => {
+    const box = await chartLab();
+    for (const name of ['a', 'b']) box.write(`${name}.yaml`, 'replicas: 2\npersistence: {enabled: true}\n');
+    box.write('unused.yaml', 'tag: "9"\n');
+    await box.sh('commit; helm install shop web -f b.yaml');
+    expect((await box.check('.')).status).toBe(0);
+    for (const edit of [
+      'sed -i s/true/false/ a.yaml',
+      'sed -i s/true/false/ b.yaml',
+      'echo "replicas: 3" >>unused.yaml',
+    ]) {
+      await box.sh(`git checkout -q .; ${edit}`);
+      const { status, findings } = await box.check('.');
+      expect([status, new Set(findings.map(({ code }) => code))], edit).toEqual([2, new Set(['unchecked'])]);
+    }
+
+    await box.sh(
+      `git checkout -q .; git rm -q a.yaml; echo 'replicas: 2' >b.yaml; commit; git clone -q --depth 1 file://$PWD .git/ci`,
+    );
+    const inShallowClone = await cli({ ...box, dir: `${box.dir}/.git/ci` }, ['check', 'b.yaml']);
+    expect(inShallowClone).toMatchObject({ status: 2, stdout: expect.stringContaining('Git lacks the history') });
+  });
+
+  it('takes --set beside a named file for both, and an emptied file for no values at all', async () => {
+    const box = await chartLab();
+    box.write('prod.yaml', 'replicas: 3\n');
+    await box.sh('commit; helm install shop web -f prod.yaml');
+    expect((await box.json('diff', 'prod.yaml', '--set=tag=5')).objects.at(-1).after).toMatch(/replicas: 3[^]*web:5/);
+
+    await box.sh('echo "# nothing" >prod.yaml');
+    expect(await box.actions('web')).toEqual({});
+    expect(
+      await box.sh('helm upgrade shop web -f prod.yaml >&2; kubectl get deployment web -o jsonpath={.spec.replicas}'),
+    ).toBe('3');
   });
 
   it('reads the records of HELM_DRIVER=configmap', async () => {
@@ -117,5 +171,17 @@ describeWith('helm')('piped output of helm template', () => {
     expect((await piped('--set persistence.enabled=false', '--release=shop')).codes).toEqual(both);
     await box.sh('sed -i s/true/false/ web/values.yaml');
     expect((await piped('')).codes).toEqual(both);
+  });
+
+  it("finds the release outside the context's namespace", async () => {
+    const box = await chartLab();
+    const elsewhere = `-n ${box.namespace}-other`;
+    const input = await box.sh(
+      `helm install shop web ${elsewhere} --create-namespace >&2; helm template shop web ${elsewhere}`,
+    );
+    const { objects } = (await cli(box, ['diff', '-', '--format=json'], { input })).json();
+    expect(objects.map(({ action, set }) => [action, set.namespace])).toEqual(
+      Array(2).fill(['none', `${box.namespace}-other`]),
+    );
   });
 });

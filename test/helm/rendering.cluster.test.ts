@@ -20,9 +20,10 @@ describeWith('helm', 'helm3')('rendering as the upgrade will', () => {
       const facts = [
         '.Capabilities.KubeVersion.Version',
         '.Capabilities.APIVersions.Has "policy/v1beta1"',
-        '.Capabilities.APIVersions.Has "apps/v1/Deployment"',
+        '.Capabilities.APIVersions.Has "apps/v1/Scale"',
         '.Release.IsUpgrade',
         '.Release.Revision',
+        '.Values.build.number',
         '(lookup "v1" "Namespace" "" .Release.Namespace).metadata.uid',
         'len (lookup "apps/v1" "Deployment" .Release.Namespace "")',
       ];
@@ -32,14 +33,16 @@ describeWith('helm', 'helm3')('rendering as the upgrade will', () => {
         configMap('facts', `all: "${facts.map((fact) => `{{ ${fact} }}`).join(' ')}"`),
       );
       box.write('web/templates/login.yaml', secret(reused));
-      await box.sh('helm install shop web');
+      await box.sh('helm install shop web --set sub.build.number=20240101');
 
       // The user's name tells the product's requests from those of the real commands.
       const { objects } = await box.json('diff', 'web', `--kubeconfig=${box.kubeconfig('viewer')}`);
       const [change, ...more] = objects.filter(({ action }) => action !== 'none');
-      const real = await box.sh('helm upgrade shop web >&2; kubectl get configmap facts -o jsonpath={.data.all}');
+      const real = await box.sh(
+        'helm upgrade shop web --set sub.build.number=20240101 >&2; kubectl get configmap facts -o jsonpath={.data.all}',
+      );
       expect([change.after.replace(/\s+/g, ' '), more]).toEqual([expect.stringContaining(real), []]);
-      expect(real).toMatch(/false true true 2 /);
+      expect(real).toMatch(/false true true 2 20240101 /);
 
       const audited = readFileSync(box.plane.auditLog, 'utf8')
         .split('\n')
@@ -101,7 +104,13 @@ describeWith('helm', 'helm3')('rendering as the upgrade will', () => {
       helm install shop web --set db.uri=stored-uri-4410,apiToken=stored-token-9052
       kubectl patch configmap env -p '{"data": {"copy": "theirs"}}'`);
     const copied = '{{ .Values.db.uri }} {{ (lookup "v1" "Secret" .Release.Namespace "other").data.pin | b64dec }}';
-    box.write('web/templates/env.yaml', configMap('env', `token: "{{ .Values.apiToken }}", copy: "${copied}"`));
+    box.write(
+      'web/templates/env.yaml',
+      configMap(
+        'env',
+        `token: "{{ .Values.apiToken }}", copy: "${copied}", basic: {{ printf "ab:%s" .Values.db.uri | b64enc }}, loud: {{ upper .Values.db.uri }}`,
+      ),
+    );
     const runs = await box.spyOnHelm();
 
     const client = await box.connect();
@@ -113,6 +122,7 @@ describeWith('helm', 'helm3')('rendering as the upgrade will', () => {
       ['text', 'json'].map((format) => [command, 'web', `--format=${format}`]),
     );
     const outputs = JSON.stringify([
+      await cli(box, ['diff', 'web', '--set=db.uri=new,apiToken=new']),
       await Promise.all(commands.map((args) => cli(box, args))),
       await client.request('kubeOwnership/content', { uri }),
       await client.request('kubeOwnership/preview', { uri: template.uri }),
@@ -121,8 +131,8 @@ describeWith('helm', 'helm3')('rendering as the upgrade will', () => {
       client.notifications,
       await runs(),
     ]);
-    expect(outputs).toContain('copy: (hidden) (hidden)');
-    expect(outputs).not.toMatch(/stored-uri|stored-token|looked-up-7|c3RvcmVk/);
+    expect(outputs).toContain('copy: (hidden)');
+    expect(outputs).not.toMatch(/stored-uri|stored-token|looked-up-7|c3RvcmVk/i);
   });
 
   it('knows that a stored manifest in an API version that is gone stops the upgrade', async () => {
@@ -166,6 +176,17 @@ describeWith('helm', 'helm3')('rendering as the upgrade will', () => {
       expect((await box.check('web')).findings[0].message).toMatch(/stored manifest has Gizmo in .*v1/),
     );
     expect((await box.run('helm', ['upgrade', 'shop', 'web'])).stderr).toMatch(/current release manifest/);
+  });
+
+  it('does not announce the deletion of what a post-renderer has added', async () => {
+    const box = await chartLab('helm3');
+    await box.sh(`{ printf '#!/bin/sh\\ncat; cat <<END\\n---\\n'; configmap added; echo END; } >.git/add; chmod +x .git/add
+      helm install shop web --post-renderer .git/add`);
+    const { found, notes } = await box.check('web');
+    expect([found, notes]).toEqual([
+      [],
+      expect.arrayContaining([expect.stringContaining('a post-renderer may have added it')]),
+    ]);
   });
 
   it("leaves Helm's own Update entry alone once the release is server-side", async () => {

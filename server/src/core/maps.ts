@@ -17,3 +17,10 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   }
   return groups;
 }
+
+/** The items that share the highest score. */
+export function withHighest<T>(items: readonly T[], scoreOf: (item: T) => number): T[] {
+  const scores = items.map(scoreOf);
+  const highest = Math.max(...scores);
+  return items.filter((_, index) => scores[index] === highest);
+}

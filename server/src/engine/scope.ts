@@ -26,6 +26,10 @@ export interface ReleaseBasis {
   areValuesGiven: boolean;
   /** Otherwise, if the record can be read: the files behind the stored values. */
   sources?: readonly ValuesSource[];
+  /** Set where an edit may or may not be for this release, as a clause. */
+  doubt?: string;
+  /** Set where Git lacks the past of a file that may have given stored values. */
+  lacksHistory?: boolean;
   notes?: readonly string[];
 }
 

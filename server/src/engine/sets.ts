@@ -8,7 +8,7 @@ import { isAtOrBelow } from '../workspace/disk';
 import { isKustomizationName } from '../workspace/kustomize/kustomization';
 import type { FolderContents } from '../workspace/layout';
 import { releaseCandidates } from './helm/candidates';
-import { chartsUsing, type ChartUse } from './helm/files';
+import { type ChartTarget, usesWithin, valuesUsesOf } from './helm/files';
 import { overlayScope, plainScopes, type Scope, textScope, unusedComponent } from './scope';
 import type { Services } from './services';
 
@@ -36,7 +36,7 @@ export interface Found {
 
 /** What one path holds. `focus` limits its overlays to what the path contributes to them. */
 interface Contents extends Omit<FolderContents, 'charts'> {
-  uses: Omit<ChartUse, 'isSure'>[];
+  uses: Omit<ChartTarget, 'target'>[];
   target: string;
   isFolder: boolean;
   focus: readonly string[];
@@ -122,12 +122,7 @@ async function contentsOf(given: string, target: string, services: Services, inp
   if (kind === 'folder') {
     const contents = await workspace.layoutAround(target, inputs).contentsOf(target);
     const focus = contents.overlays.length > 0 ? await reader.find(target, () => true) : [];
-    const valuesUses = await Promise.all(contents.files.map((file) => valuesUsesOf(file, false, services, inputs)));
-    const uses = [
-      ...contents.charts.map((chart) => ({ chart })),
-      ...valuesUses.flat().filter(({ chart }) => !contents.charts.includes(chart)),
-    ];
-    return { ...contents, uses, target, isFolder: true, focus };
+    return { ...contents, uses: await usesWithin(target, contents, services, inputs), target, isFolder: true, focus };
   }
 
   const layout = workspace.layoutAround(path.dirname(target), inputs);
@@ -155,13 +150,4 @@ async function contentsOf(given: string, target: string, services: Services, inp
   const parsed = role.kind === 'helm-other' ? await workspace.manifests.in(target, inputs, true) : undefined;
   if (parsed instanceof Failure) throw parsed;
   return parsed?.rendered.objects.length ? { ...none, files: [target] } : { ...none, uses: [{ chart: role.chart }] };
-}
-
-/** The charts that a file without manifests may hold values for. */
-async function valuesUsesOf(file: string, isNamed: boolean, services: Services, inputs: Inputs): Promise<ChartUse[]> {
-  const parsed = await services.workspace.manifests.in(file, inputs, isNamed);
-  if (parsed instanceof Failure || parsed.syntax.manifests.length > 0) return [];
-  // A pipe can be read only once.
-  const isFile = await services.workspace.files.reader(inputs).isFile(file);
-  return isFile ? chartsUsing(file, services, inputs) : [];
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { asFailure, Failure } from '../core/failure';
 import { foldersAbove } from './disk';
@@ -6,6 +7,7 @@ import { findProgram, offline, runProgram } from './program';
 
 const mostFiles = 100;
 const mostCommits = 10;
+const mostVersions = 50;
 
 /** The top folder of the Git checkout that a folder lies in. */
 export async function repositoryOf(folder: string, files: FileReader): Promise<string | undefined> {
@@ -45,31 +47,49 @@ export async function earlierVersions(
   return versions;
 }
 
-/** A file's committed texts, newest first: HEAD's, and those before its last few changes. */
+/** A file's committed texts, newest first: HEAD's, and those before its last changes. */
 export async function pastVersions(file: string, env: NodeJS.ProcessEnv): Promise<string[]> {
   const folder = path.dirname(file);
-  const options = [`--max-count=${mostCommits}`, '--follow', '--raw', '--no-abbrev', '--format='];
+  // A short file that is renamed and edited at once has little left in common with itself.
+  const options = [
+    `--max-count=${mostVersions}`,
+    '--follow',
+    '--find-renames=10%',
+    '--raw',
+    '--no-abbrev',
+    '--format=',
+  ];
   const log = await git(folder, env, 'log', ...options, '--', `:(literal)${path.basename(file)}`);
-  const blobs = [...(log ?? '').matchAll(/^:\d+ \d+ (\w+) (\w+)/gm)].flatMap(([, before = '', after = '']) => [
-    after,
-    before,
-  ]);
-  const versions: string[] = [];
-  for (const blob of new Set(blobs.filter((each) => /[^0]/.test(each)))) {
-    const text = await git(folder, env, 'cat-file', 'blob', blob);
-    if (text !== undefined) versions.push(text);
-  }
-  return versions;
+  const changes = [...(log ?? '').matchAll(/^:\d+ \d+ (\w+) (\w+)/gm)];
+  const blobs = new Set(
+    changes.flatMap(([, before = '', after = '']) => [after, before]).filter((blob) => /[^0]/.test(blob)),
+  );
+  if (blobs.size === 0) return [];
+  const separator = randomUUID();
+  const texts = await gitWithInput(folder, env, ['cat-file', `--batch=${separator}`], [...blobs].join('\n'));
+  return (texts ?? '')
+    .split(`${separator}\n`)
+    .slice(1)
+    .map((text) => text.replace(/^\ufeff/, ''));
 }
 
-async function git(folder: string, env: NodeJS.ProcessEnv, ...args: string[]): Promise<string | undefined> {
+function git(folder: string, env: NodeJS.ProcessEnv, ...args: string[]): Promise<string | undefined> {
+  return gitWithInput(folder, env, args);
+}
+
+async function gitWithInput(
+  folder: string,
+  env: NodeJS.ProcessEnv,
+  args: string[],
+  input?: string,
+): Promise<string | undefined> {
   const program = await findProgram('git', env);
   if (!program) return undefined;
   // A file system monitor, and whatever checks a signature, are programs that the checkout's configuration names.
   const running = runProgram(
     program,
     ['-C', folder, '-c', 'core.fsmonitor=false', '-c', 'log.showSignature=false', ...args],
-    { env: offline(env) },
+    { env: offline(env), input },
   );
   const result = await running.catch(asFailure);
   return result instanceof Failure || !('output' in result) ? undefined : result.output;

@@ -15,6 +15,7 @@ import type { Transport } from './transport';
 interface Version {
   apiVersion: string;
   resources: Resource[];
+  subresources?: Resource[];
   failure?: Failure;
 }
 
@@ -47,7 +48,11 @@ export class Discovery {
   async capabilities(): Promise<Capabilities> {
     const { schemas } = this.timing;
     const [version, all] = await Promise.all([this.serverVersion.get(schemas), this.everything.get(schemas)]);
-    return { version, resources: all.flatMap(({ resources }) => resources) };
+    return {
+      version,
+      resources: all.flatMap(({ resources }) => resources),
+      subresources: all.flatMap(({ subresources = [] }) => subresources),
+    };
   }
 
   async resource(apiVersion: string, kind: string): Promise<Resource> {
@@ -132,7 +137,11 @@ export class Discovery {
           namespaced: stringAt(entry, 'scope') === 'Namespaced',
         }),
       );
-      return { apiVersion, resources };
+      return {
+        apiVersion,
+        resources,
+        subresources: listAt(version, 'resources').flatMap((entry) => subresourcesOf(apiVersion, entry)),
+      };
     });
   }
 }
@@ -155,6 +164,18 @@ function resourceOf(
   if (!kind || !plural || !isPathSegment(plural)) return [];
   const [shortNames, verbs] = [stringsAt(entry, 'shortNames'), stringsAt(entry, 'verbs')];
   return { apiVersion, kind, plural, singular: singular || kind.toLowerCase(), shortNames, namespaced, verbs };
+}
+
+function subresourcesOf(apiVersion: string, parent: Json): Resource[] {
+  return listAt(parent, 'subresources').map((entry) => ({
+    apiVersion,
+    kind: stringAt(entry, 'responseKind', 'kind') ?? '',
+    plural: [stringAt(parent, 'resource'), stringAt(entry, 'subresource')].join('/'),
+    singular: '',
+    shortNames: [],
+    namespaced: stringAt(parent, 'scope') === 'Namespaced',
+    verbs: stringsAt(entry, 'verbs'),
+  }));
 }
 
 function stringsAt(value: Json, key: string): string[] {

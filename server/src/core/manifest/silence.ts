@@ -2,7 +2,8 @@ import type { Span } from './manifest';
 import { lineEnd, lineStart } from './positions';
 import { splice, type TextEdit } from './splices';
 
-const directive = /(?:^|[ \t])#[ \t]*kube-ownership:[ \t]*ignore[ \t]+([a-z-]+(?:[ \t]*,[ \t]*[a-z-]+)*)/;
+const directive =
+  /(?:(?:^|[ \t])#|\{\{-? ?\/\*)[ \t]*kube-ownership:[ \t]*ignore[ \t]+([a-z-]+(?:[ \t]*,[ \t]*[a-z-]+)*)/;
 
 /** A quick way to rule out a whole file, which can be one very long line. */
 export function mentionsSilence(text: string): boolean {
@@ -22,7 +23,15 @@ export function silenceEdit(text: string, anchor: Span, code: string): TextEdit 
   const start = lineStart(text, anchor.start);
   const indent = /^ */.exec(text.slice(start, anchor.start))?.[0] ?? '';
   const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
-  return splice(start, start, `${indent}# kube-ownership: ignore ${code}${lineBreak}`);
+  const words = `kube-ownership: ignore ${code}`;
+  // Beside an action that trims white space, a YAML comment would be joined to another line.
+  const followsTrim = /-\}\}\s*$/.test(text.slice(Math.max(0, start - 200), start));
+  const comment = followsTrim
+    ? `{{- /* ${words} */ -}}`
+    : text.startsWith('{{', start + indent.length)
+      ? `{{- /* ${words} */}}`
+      : `# ${words}`;
+  return splice(start, start, `${indent}${comment}${lineBreak}`);
 }
 
 function directivesFor(text: string, anchor: Span): { codes: string[]; end: number }[] {
@@ -30,7 +39,7 @@ function directivesFor(text: string, anchor: Span): { codes: string[]; end: numb
   const starts = [start];
   if (start > 0) {
     const above = lineStart(text, start - (text.startsWith('\r\n', start - 2) ? 2 : 1));
-    if (text.slice(above, start).trimStart().startsWith('#')) starts.push(above);
+    if (/^\s*(#|\{\{-? ?\/\*)/.test(text.slice(above, start))) starts.push(above);
   }
   return starts.flatMap((from) => {
     const line = text.slice(from, lineEnd(text, from));

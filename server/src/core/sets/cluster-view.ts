@@ -6,6 +6,8 @@ export interface Capabilities {
   version: { major: string; minor: string; gitVersion: string };
   /** Each kind in every version that is served. A group's preferred version comes first. */
   resources: readonly Resource[];
+  /** Such as `deployments/scale`, whose kind a template can ask for too. */
+  subresources?: readonly Resource[];
 }
 
 /** One object, or without a name, all of a kind. */

@@ -7,9 +7,12 @@ import { hidden } from '../secrets';
 /** Shorter texts are no credentials, and hiding them would riddle unrelated words. */
 const shortest = 4;
 
-/** The spellings of some values to look for, longest first. */
+/** What to look for, longest first. Each line counts by itself, since a template can indent a text. */
 export function spellingsOf(values: readonly string[]): string[] {
-  const texts = values.map((value) => value.trim()).filter((value) => value.length >= shortest);
+  const texts = values
+    .flatMap((value) => value.split('\n'))
+    .map((line) => line.trim())
+    .filter((line) => line.length >= shortest);
   const encoded = texts.map((text) => Buffer.from(text).toString('base64'));
   return [...new Set([...texts, ...encoded])].sort((a, b) => b.length - a.length);
 }

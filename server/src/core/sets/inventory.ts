@@ -13,6 +13,8 @@ export interface Inventory {
   gaps: readonly string[];
   /** Set where a gap is in a place that the set is known to reach. */
   isIncomplete?: boolean;
+  /** False for an object that the tool applies without keeping it in the set. */
+  admits?: (manifest: KubeObject) => boolean;
   /** Set where the files are known to be the whole set: why a member that they lack may not have left, as a clause. */
   doubtAbout?: (id: ObjectId) => string | undefined;
   /** What the tool does with a member that is no longer rendered. The object's metadata is enough. */

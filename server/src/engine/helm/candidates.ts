@@ -8,13 +8,8 @@ import { keyOf } from '../../workspace/apply-set';
 import { isOutage } from '../placement';
 import type { Services } from '../services';
 import type { Candidate } from '../sets';
-import type { ChartUse } from './files';
+import type { ChartTarget } from './files';
 import { type ChartReleases, releaseNameOf, releasesOf } from './scopes';
-
-/** A path of the command line, and a chart that it leads to. */
-export interface ChartTarget extends Omit<ChartUse, 'isSure'> {
-  target: string;
-}
 
 /** Nobody is there to be asked, so every release that a path bears on is checked. */
 export async function releaseCandidates(
@@ -25,19 +20,38 @@ export async function releaseCandidates(
   const answers = await Promise.all(
     targets.map(async (each) => ({ ...each, ...(await releasesOf(each.chart, each.valuesFile, services, inputs)) })),
   );
-  // A values file can fit several charts, and a folder can hold files that no release uses.
-  const isExcused = ({ target, valuesFile }: ChartTarget): boolean =>
-    valuesFile !== undefined && answers.some((other) => other.target === target && other.scopes.length > 0);
-  const all = answers.flatMap((answer) =>
-    answer.scopes.length === 0 && isExcused(answer) ? [] : candidatesOf(answer, services),
-  );
+  const all: Candidate[] = [];
+  for (const answer of answers) {
+    if (!(await isExcused(answer, answers, services, inputs))) all.push(...candidatesOf(answer, services));
+  }
   return [...groupBy(all, ({ set, obstacle }) => keyOf(set) + (obstacle?.file ?? '')).values()].map((group) => ({
     ...group[0],
     targets: [...new Set(group.flatMap((candidate) => candidate.targets))],
   }));
 }
 
-function candidatesOf(answer: ChartTarget & ChartReleases, { policy }: Services): Candidate[] {
+type Answer = ChartTarget & ChartReleases;
+
+/** Whether a values file that gives no release needs no word. */
+async function isExcused(
+  answer: Answer,
+  all: readonly Answer[],
+  { workspace }: Services,
+  inputs: Inputs,
+): Promise<boolean> {
+  const { target, chart, valuesFile, isFound, isInstalled, scopes } = answer;
+  if (scopes.length > 0 || !valuesFile) return false;
+  // It can fit several charts.
+  if (all.some((other) => other.valuesFile === valuesFile && other.scopes.length > 0)) return true;
+  if (!isFound) return false;
+  // A folder can hold the values of another cluster's release, but an edit of them must not pass unseen.
+  if (isInstalled && (await workspace.valuesFiles.hasUncommitted(valuesFile, inputs))) return false;
+  const speaksForIt = (other: Answer): boolean =>
+    other.scopes.length > 0 || (other.chart === chart && !other.valuesFile);
+  return all.some((other) => other.target === target && speaksForIt(other));
+}
+
+function candidatesOf(answer: Answer, { policy }: Services): Candidate[] {
   const { chart, valuesFile, target, scopes, nearest, obstacle } = answer;
   const common = { ground: 'wanted', targets: [target] } as const;
   const stopped = (message: string): Candidate[] => [
@@ -54,16 +68,21 @@ function candidatesOf(answer: ChartTarget & ChartReleases, { policy }: Services)
       5,
     );
   if (obstacle) return stopped(obstacle.message);
+  // The chart itself is checked too, and says what is unknown.
+  if (answer.isFound && answer.isChartNamed && isOnlyAtHand(answer)) return [];
 
   // Values that were not matched to a release fit only one.
   const { values, assignments } = policy.helmFlags;
-  const isGuessed =
-    values.length + assignments.length > 0 ||
-    (valuesFile && nearest.some(({ release }) => !release?.sources && !release?.areValuesGiven));
+  const isGuessed = values.length + assignments.length > 0 || isOnlyAtHand(answer);
   if (isGuessed && nearest.length > 1)
     return stopped(`These values can be for ${titles(nearest)}. Say which with --release and --namespace.`);
 
   const others = scopes.filter((scope) => !nearest.includes(scope));
   const notes = others.length > 0 ? [`Outside the context's namespace, and so not checked: ${titles(others)}.`] : [];
   return nearest.map((scope) => ({ ...scope, ...common, release: scope.release && { ...scope.release, notes } }));
+}
+
+/** Whether no record or rule says that the file is passed to these releases. */
+function isOnlyAtHand({ valuesFile, nearest }: Answer): boolean {
+  return valuesFile !== undefined && nearest.some(({ release }) => !release?.sources && !release?.areValuesGiven);
 }

@@ -1,24 +1,22 @@
 import path from 'node:path';
 import { asFailure, Failure } from '../../core/failure';
-import { dig } from '../../core/json';
 import { lineSpan } from '../../core/manifest/positions';
-import { idOf, type ObjectId } from '../../core/object';
+import { idOf } from '../../core/object';
 import type { Inputs } from '../../core/revisions';
 import { notRendered, type Problem, type Rendered, type RenderedObject, wholeOf } from '../../core/sets/rendered';
-import { listOf } from '../../core/text/phrases';
 import { isHook } from '../../core/tools/helm/hooks';
-import { memberKey, type Release, type ReleaseName, releaseTitle } from '../../core/tools/helm/release';
-import { leavesOf, valueName } from '../../core/values/leaves';
+import type { ReleaseName } from '../../core/tools/helm/release';
 import type { HelmStep } from '../../workspace/apply-set';
-import type { Analysis, RenderedChart } from '../../workspace/helm/rendered';
+import type { RenderedChart } from '../../workspace/helm/rendered';
 import { shownIn } from '../../workspace/helm/shown';
-import { type Upgrade, withoutCluster } from '../../workspace/helm/upgrade';
+import { withoutCluster } from '../../workspace/helm/upgrade';
 import type { ConnectedCluster } from '../connected-cluster';
 import type { Link } from '../connections';
 import type { ReleaseBasis, Scope } from '../scope';
 import type { Services } from '../services';
+import { caveatsOn, type Standing } from './caveats';
 import { markedRecord, refusalsOf, releaseRecord, type SetRecord } from './record';
-import { adviceOn, releaseNameOf } from './scopes';
+import { releaseNameOf } from './scopes';
 
 export interface LoadedRelease {
   rendered: Rendered;
@@ -28,13 +26,6 @@ export interface LoadedRelease {
   notes: string[];
   /** The objects that those problems already speak for. */
   refused: readonly RenderedObject[];
-}
-
-/** What the cluster has of a release. */
-interface Standing {
-  upgrade: Upgrade;
-  /** Why there is no record of a release that may well exist, as a clause. */
-  unread?: string;
 }
 
 /** Renders a chart as its upgrade will, and reads what the upgrade starts from. */
@@ -73,8 +64,7 @@ export async function loadRelease(
   const { analysis } = chart;
   const unserved = cluster.info.kind === 'live' && !upgrade.isFirstInstall ? unservedIn(rendered, chart) : [];
   const refusals = release ? await refusalsOf(release, cluster, inputs) : [];
-  const caveats = caveatsOn(name, basis, standing, analysis, services);
-  const doubtAbout = (id: ObjectId): string | undefined => doubtFromLookups(id, analysis);
+  const { doubtAbout, ...caveats } = caveatsOn(name, basis, standing, analysis, services);
   return {
     rendered,
     record: release
@@ -116,70 +106,15 @@ async function standingOf(
   if (release)
     return {
       upgrade,
-      unread: release.reason === 'forbidden' ? 'you may not read its Secret' : 'its record could not be read',
+      unread:
+        release.reason === 'forbidden'
+          ? "you may not read the release's Secret"
+          : "the release's record could not be read",
     };
-  return { upgrade, unread: info.kind === 'snapshot' ? 'the snapshot lacks its Secret' : 'its record was not found' };
-}
-
-/** What the user should know of how the chart was rendered. A problem is where that leaves the result in doubt. */
-function caveatsOn(
-  name: ReleaseName,
-  { namedBy, areValuesGiven }: ReleaseBasis,
-  { upgrade, unread }: Standing,
-  { job, instability }: Analysis,
-  services: Services,
-): { problems: string[]; notes: string[] } {
-  const [problems, notes]: [string[], string[]] = [[], []];
-  const title = releaseTitle(name);
-  const files = listOf(["the chart's values", ...job.step.values.map((file) => services.workspace.nameOf(file))]);
-  if (upgrade.isFirstInstall) {
-    (namedBy === 'rule' ? notes : problems).push(
-      `There is no release ${title}, so this is checked as its first install.`,
-    );
-  } else if (unread && !areValuesGiven) {
-    const message = `The values that ${title} was installed with are unknown, because ${unread}. It is checked with ${files} alone, so any other value shows as a change.`;
-    (namedBy === 'rule' ? notes : problems).push(`${message} ${adviceOn('the release and its values', services)}`);
-  } else if (upgrade.release)
-    notes.push(...notesOnValues(upgrade.release, job.values, files, areValuesGiven, job.step));
-
-  const { cause, isBoundless, withheld } = instability;
-  if (cause && isBoundless) problems.push(`Any part of the upgrade may depend on ${cause}.`);
-  else if (cause && withheld.length > 0) {
-    const names = listOf(
-      withheld.map(({ kind, name: own }) => `${kind} ${own}`),
-      3,
-    );
-    problems.push(`Whether the chart renders ${names} depends on ${cause}.`);
-  }
-  return { problems, notes };
-}
-
-/** It names stored values, and never shows one. */
-function notesOnValues(
-  release: Release,
-  { all, kept }: Analysis['job']['values'],
-  files: string,
-  areValuesGiven: boolean,
-  { assignments = [] }: HelmStep,
-): string[] {
-  const namesOf = (leaves: ReturnType<typeof leavesOf>): string[] => leaves.map(({ pointer }) => valueName(pointer));
-  const stored = namesOf(leavesOf(kept, 'whole'));
-  const reused = stored.length > 0 ? `, and keeps the stored ${listOf(stored, 4)}, which no file explains` : '';
-  if (!areValuesGiven) return [`The upgrade of ${releaseTitle(release)} is rendered with ${files}${reused}.`];
-
-  const lost = leavesOf(release.storedValues, 'whole').filter(({ pointer }) => dig(all, ...pointer) === undefined);
-  const dropped = namesOf(lost).filter((name) => !assignments.some((each) => each.includes(`${name}=`)));
-  const note = `Given values, Helm reuses none of the stored ones, so ${releaseTitle(release)} loses ${listOf(dropped, 4)}.`;
-  return dropped.length > 0 ? [note] : [];
-}
-
-function doubtFromLookups(
-  id: ObjectId,
-  { job, instability: { cause, isBoundless, withheld } }: Analysis,
-): string | undefined {
-  const keyOf = (each: ObjectId): string => memberKey(each, job.step.namespace ?? '');
-  const isInDoubt = cause !== undefined && (isBoundless === true || withheld.some((each) => keyOf(each) === keyOf(id)));
-  return isInDoubt ? `that may depend on ${cause}` : undefined;
+  return {
+    upgrade,
+    unread: info.kind === 'snapshot' ? "the snapshot lacks the release's Secret" : "the release's record was not found",
+  };
 }
 
 /** Helm looks up every kind before it applies anything, so even a CRD among the templates comes too late. */

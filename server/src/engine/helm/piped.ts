@@ -1,6 +1,6 @@
 import { Failure } from '../../core/failure';
 import { groupBy } from '../../core/maps';
-import { idOf, type KubeObject } from '../../core/object';
+import { idOf, type KubeObject, type ObjectId } from '../../core/object';
 import type { Inputs } from '../../core/revisions';
 import { Declared } from '../../core/sets/declared';
 import { setKey } from '../../core/sets/identity';
@@ -10,21 +10,19 @@ import { isHook, takesPartIn } from '../../core/tools/helm/hooks';
 import { sourcesIn } from '../../core/tools/helm/output';
 import {
   byMemberKey,
-  type ChartObject,
   memberKey,
   type Release,
   releaseId,
   type ReleaseName,
+  releaseTitle,
 } from '../../core/tools/helm/release';
 import { chartName } from '../../workspace/helm/chart';
 import type { ConnectedCluster } from '../connected-cluster';
 import { type LoadedSet, loadSet } from '../load-set';
 import type { Services } from '../services';
+import { doubtFromPostRenderer } from './caveats';
 import { refusalsOf, releaseRecord } from './record';
 import { releaseNameOf, releasesOf } from './scopes';
-
-/** Of a release's objects, how many the input must hold to pass for all of it where nothing else can tell. */
-const leastShare = 2 / 3;
 
 /** Takes piped output of `helm template` for the upgrade of the release that its live objects belong to. */
 export async function asPipedRelease(loaded: LoadedSet, services: Services, inputs: Inputs): Promise<LoadedSet> {
@@ -36,9 +34,7 @@ export async function asPipedRelease(loaded: LoadedSet, services: Services, inpu
   const { release: flag } = services.policy.helmFlags;
   if (!flag && !loaded.rendered.objects.every(sourceOf)) return loaded;
 
-  const name = flag
-    ? { name: flag, namespace: loaded.settings.namespace ?? cluster.info.defaultNamespace }
-    : await markedRelease(loaded, cluster, inputs);
+  const name = await releaseOfPipe(loaded, sourceOf(first)?.chart, cluster, services, inputs);
   if (!name) return loaded;
   const objects = loaded.rendered.objects
     .filter(
@@ -46,21 +42,22 @@ export async function asPipedRelease(loaded: LoadedSet, services: Services, inpu
     )
     .map((rendered) => ({ ...rendered, isTemplated: true }));
   const set = { ...loaded.set, id: releaseId(name), tool: 'helm' as const };
-  const recognised = { ...loaded, set, rendered: { ...loaded.rendered, objects }, inFocus: objects };
+  const settings = { ...loaded.settings, namespace: name.namespace };
+  const recognised = { ...loaded, set, settings, rendered: { ...loaded.rendered, objects }, inFocus: objects };
 
   const release = await cluster.releases.read(name, inputs);
+  if (!release && flag) {
+    const message = `There is no record of the release ${releaseTitle(name)}, so this is checked as its first install.`;
+    return { ...recognised, problems: [...loaded.problems, { ...first.locate([]), message }] };
+  }
   if (!release || release instanceof Failure) {
     const note = `No prune is predicted: the record of the release ${name.name} ${release ? 'could not be read' : 'was not found'}. Check the chart's folder instead.`;
     return { ...recognised, notes: [note] };
   }
-  const piped = objects.map((rendered) => ({ object: rendered.object, template: sourceOf(rendered)?.template ?? '' }));
-  const isSure = flag !== undefined || (await isAsTheChartRenders(piped, release, services, inputs));
-  const isWhole = isSure || looksWhole(piped, release);
-  const doubt = 'the input may be only a part of the release. If it is all of it, pass --release';
-  const certainty = {
-    doubtAbout: () => (isWhole ? undefined : doubt),
-    caveat: isSure ? undefined : 'This takes the input for the whole release.',
-  };
+  // `--show-only` and filters leave no trace, so the input itself can never show that it is whole.
+  const isWhole = flag !== undefined || (await isAsTheChartRenders(objects, release, services, inputs));
+  const doubt = `the input may be only a part of the release. If it is all of it, pass --release=${name.name}`;
+  const certainty = { doubtAbout: (id: ObjectId) => (isWhole ? doubtFromPostRenderer(id, release) : doubt) };
   const refusals = await refusalsOf(release, cluster, inputs);
   const usesLookup = [...release.templates.values()].some((text) => /\{\{[^}]*\blookup\b/.test(text));
   return {
@@ -71,6 +68,33 @@ export async function asPipedRelease(loaded: LoadedSet, services: Services, inpu
       ? ['The chart uses lookup, which finds nothing in `helm template` without --dry-run=server.']
       : [],
   };
+}
+
+/** Few charts write their objects' namespace, so the output can be of a release in another one than the context's. */
+async function releaseOfPipe(
+  loaded: LoadedSet,
+  chart: string | undefined,
+  cluster: ConnectedCluster,
+  { policy }: Services,
+  inputs: Inputs,
+): Promise<ReleaseName | undefined> {
+  const { release: flag } = policy.helmFlags;
+  const { namespace } = loaded.settings;
+  const marked = await markedRelease(loaded, cluster, inputs);
+  if (marked && (flag ?? marked.name) === marked.name) return marked;
+
+  const objects = loaded.rendered.objects.map(({ object }) => object);
+  const search = chart && !namespace && { chartName: chart, traits: () => Promise.resolve({ name: chart, objects }) };
+  const found = search ? await cluster.releases.find(search, loaded.set.path, inputs) : undefined;
+  const likely: ReleaseName[] = [];
+  for (const name of !found || found instanceof Failure ? [] : found.releases) {
+    const release = await cluster.releases.read(name, inputs);
+    const held = byMemberKey(!release || release instanceof Failure ? [] : release.objects, name.namespace);
+    const shared = objects.filter((object) => held.has(memberKey(idOf(object), name.namespace)));
+    if (flag ? name.name === flag : shared.length * 2 > objects.length) likely.push(name);
+  }
+  if (likely.length === 1) return likely[0];
+  return flag ? { name: flag, namespace: namespace ?? cluster.info.defaultNamespace } : undefined;
 }
 
 /** The one that most of the live objects name. */
@@ -102,7 +126,7 @@ async function markedRelease(
 
 /** Whether the chart in the workspace lacks, for this release, all that the input lacks. */
 async function isAsTheChartRenders(
-  piped: readonly ChartObject[],
+  piped: readonly RenderedObject[],
   release: Release,
   services: Services,
   inputs: Inputs,
@@ -124,18 +148,4 @@ async function isAsTheChartRenders(
     if (objects.length > 0 && [...lacking.keys()].every((key) => !rendered.has(key))) return true;
   }
   return false;
-}
-
-/** `--show-only` and filters leave no trace. But they rarely keep most of a release and drop only what a condition guards. */
-function looksWhole(piped: readonly ChartObject[], { objects, templates, namespace }: Release): boolean {
-  const held = byMemberKey(piped, namespace);
-  const lacking = objects.filter(({ object }) => !held.has(memberKey(idOf(object), namespace)));
-  const isGuarded = ({ template }: ChartObject): boolean => {
-    const text = templates.get(template);
-    return text === undefined || /\{\{-?\s*(if|with|range)\b/.test(text.split(/^(?:apiVersion|kind):/m)[0] ?? '');
-  };
-  const spansTemplates = new Set(piped.map(({ template }) => template)).size > 1;
-  return (
-    spansTemplates && lacking.every(isGuarded) && 1 - lacking.length / objects.length >= leastShare - Number.EPSILON
-  );
 }

@@ -30,24 +30,22 @@ export interface SetRecord {
   recordsOf(manifest: KubeObject): ToolRecords;
 }
 
-type Certainty = Required<Pick<Inventory, 'doubtAbout'>> & { caveat?: string };
+type Certainty = Required<Pick<Inventory, 'doubtAbout'>>;
 
+const admits = (manifest: KubeObject): boolean => !isHook(manifest);
 const records = new Memo<ToolRecords>();
 
 /** The release holds what its stored manifest does. */
-export function releaseRecord(
-  release: Release,
-  cluster: ConnectedCluster,
-  { doubtAbout, caveat }: Certainty,
-): SetRecord {
+export function releaseRecord(release: Release, cluster: ConnectedCluster, { doubtAbout }: Certainty): SetRecord {
   return {
     recordsOf: (manifest) => records.get(manifest, [release], () => ({ helm: recordIn(release, manifest) })),
     inventory: async (inputs) => ({
       id: releaseId(release),
       members: (await membersOf(release.objects, release, cluster, inputs)).map(({ manifest }) => idOf(manifest)),
       gaps: [],
+      admits,
       doubtAbout,
-      pruningOf: (live, destination) => upgradePruning(live, destination, caveat),
+      pruningOf: upgradePruning,
     }),
   };
 }
@@ -66,8 +64,8 @@ export function markedRecord(
     (areValuesGiven || formerKeys.has(memberKey(id, name.namespace))
       ? undefined
       : 'a stored value may be what renders it');
-  const caveat = `This goes by the object's marks, because ${unread.replace('its', "the release's")}.`;
-  const helm = { unread: unread.replace('its', "the release's") };
+  const caveat = `This goes by the object's marks, because ${unread}.`;
+  const helm = { unread };
 
   async function inventory(inputs: Inputs): Promise<Inventory> {
     const kinds = [...former, ...analysis.output.objects].map(({ object }) => object);
@@ -77,6 +75,7 @@ export function markedRecord(
       id: releaseId(name),
       members: [...members, ...(await membersOf(unseen, name, cluster, inputs)).map(({ manifest }) => idOf(manifest))],
       gaps: [`only the usual kinds and the chart's own were searched, because ${helm.unread}`],
+      admits,
       doubtAbout,
       pruningOf: (live, destination) => upgradePruning(live, destination, caveat),
     };

@@ -1,17 +1,16 @@
-import path from 'node:path';
 import { asFailure, Failure } from '../../core/failure';
+import { withHighest } from '../../core/maps';
 import type { Inputs } from '../../core/revisions';
-import { countOf, listOf } from '../../core/text/phrases';
-import { anyRelease } from '../../core/tools/helm/likeness';
+import { listOf } from '../../core/text/phrases';
 import { type ReleaseName, releaseTitle } from '../../core/tools/helm/release';
-import { sourcesOf, type ValuesSource } from '../../core/values/sources';
 import { type HelmStep, helmStepOf, releaseSet } from '../../workspace/apply-set';
-import { chartName } from '../../workspace/helm/chart';
-import type { HelmRule, Rules } from '../../workspace/project';
-import type { ConnectedCluster } from '../connected-cluster';
+import type { Rules } from '../../workspace/project';
 import type { Link } from '../connections';
-import type { ReleaseBasis, Scope } from '../scope';
+import type { Scope } from '../scope';
 import type { Services } from '../services';
+import { installed } from './installed';
+import { adviceOn, affinityOf, type Question, type Wanted } from './question';
+import { valuesOf } from './values';
 
 // Which releases a chart is checked as, and with which values. Flags outrank rules, which outrank what the cluster says.
 
@@ -24,14 +23,6 @@ export interface ChartReleases {
   /** Set where the chart has releases, whether or not they use the file. */
   isInstalled?: boolean;
   link: Link;
-}
-
-interface Question {
-  chart: string;
-  /** A values file that the user has opened or named, other than the chart's own. Only releases that use it count. */
-  file?: string;
-  services: Services;
-  inputs: Inputs;
 }
 
 export async function releasesOf(
@@ -52,15 +43,13 @@ export async function releasesOf(
 
   const wanted = await wantedReleases(question, rules, link).catch(asFailure);
   if (wanted instanceof Failure) return none(wanted);
-  const all = await Promise.all(wanted.map((rule) => scopeOf(rule, question)));
+  const releases = wanted.map(({ release = '', namespace = '' }) => ({ name: release, namespace }));
+  const all = await Promise.all(wanted.map((rule) => scopeOf(rule, { ...question, releases })));
   const scopes = file ? usingFile(all, file, policy.helmFlags.release !== undefined) : all;
   if (scopes.length === 0) {
-    const others = listOf(
-      wanted.map(({ release = '', namespace = '' }) => releaseTitle({ name: release, namespace })),
-      5,
-    );
+    const others = listOf(releases.map(releaseTitle), 5);
     const message = `No release of the chart ${workspace.nameOf(chart)} is known to use this file, so it is not checked. The chart is installed as ${others}.`;
-    const obstacle = new Failure('not-found', `${message} ${adviceOn('the release and its values', services)}`);
+    const obstacle = new Failure('not-found', `${message} ${adviceOn('values', services)}`);
     return { ...none(obstacle), isInstalled: true };
   }
   const { cluster } = link;
@@ -82,13 +71,6 @@ export async function shownRelease(step: Omit<HelmStep, 'type'>, services: Servi
 export function releaseNameOf({ set: { id } }: Pick<Scope, 'set'>): ReleaseName {
   return { name: id?.name ?? '', namespace: id?.namespace ?? '' };
 }
-
-export function adviceOn(what: string, { policy }: Services): string {
-  const flags = what.includes('values') ? '--release and --values' : '--release and --namespace';
-  return `Name ${what} in .kube-ownership.yaml${policy.isCommandLine ? `, or with ${flags}` : ''}.`;
-}
-
-type Wanted = HelmRule & Pick<ReleaseBasis, 'namedBy'>;
 
 async function wantedReleases(question: Question, rules: Rules, { cluster }: Link): Promise<Wanted[]> {
   const { chart, services } = question;
@@ -113,29 +95,6 @@ async function wantedReleases(question: Question, rules: Rules, { cluster }: Lin
   return [{ ...(namesakes.length === 1 ? namesakes[0] : {}), release: flag, values, namedBy: 'flag' }];
 }
 
-/** Rejects with a Failure where there is none. */
-async function installed(
-  { chart, services, inputs }: Question,
-  cluster: ConnectedCluster,
-  namespace: string | undefined,
-): Promise<{ release: string; namespace: string }[]> {
-  const { workspace } = services;
-  const name = await chartName(chart, workspace.files.reader(inputs, 'saved'));
-  const traits = async () => ({ name, objects: await workspace.formerObjects.ofChart(chart, anyRelease) });
-  const found = await cluster.releases.find({ chartName: name, traits, namespace }, chart, inputs);
-  if (found instanceof Failure)
-    throw new Failure(found.reason, `The chart's release could not be looked for. ${found.message}`);
-  if (found.releases.length > 0)
-    return found.releases.map((each) => ({ release: each.name, namespace: each.namespace }));
-
-  const place = cluster.info.kind === 'snapshot' ? 'the snapshot' : `context ${cluster.info.name}`;
-  const where = found.namespace ? `namespace ${found.namespace} of ${place}` : place;
-  const rest =
-    found.unopened > 0 ? ` ${countOf(found.unopened, 'release')} whose objects do not resemble it went unread.` : '';
-  const message = `No release of the chart ${name} was found in ${where}, so nothing was checked.${rest}`;
-  throw new Failure('not-found', `${message} ${adviceOn('its release', services)}`);
-}
-
 async function scopeOf(wanted: Wanted, question: Question): Promise<Scope> {
   const { chart, services, inputs } = question;
   const { workspace, policy, connections } = services;
@@ -148,49 +107,21 @@ async function scopeOf(wanted: Wanted, question: Question): Promise<Scope> {
     policy.applySettings(chart, rules).namespace ??
     (cluster instanceof Failure ? undefined : cluster.info.defaultNamespace);
 
-  const { values: flagged, assignments } = policy.helmFlags;
-  const given = flagged.length > 0 ? flagged : wanted.values;
-  const areValuesGiven = given.length + assignments.length > 0;
-  const canBeRead = !areValuesGiven && release && namespace && !(cluster instanceof Failure);
-  const sources = canBeRead ? await sourcesIn(cluster, { name: release, namespace }, question) : undefined;
-  const atHand =
-    canBeRead && !sources && namedBy === 'cluster' ? await filesAtHand({ name: release, namespace }, question) : given;
-  const values = sources?.map(({ file }) => file) ?? atHand;
-  const set = releaseSet({ type: 'helm', chart, release, namespace, values, assignments });
-  return { set, ruledBy: chart, context, release: { namedBy, areValuesGiven, sources } };
-}
-
-async function sourcesIn(
-  cluster: ConnectedCluster,
-  name: ReleaseName,
-  question: Question,
-): Promise<ValuesSource[] | undefined> {
-  const { chart, file, services, inputs } = question;
-  const { workspace } = services;
-  const release = await cluster.releases.read(name, inputs);
-  if (!release || release instanceof Failure) return undefined;
-  const { storedValues } = release;
-  const candidates = await workspace.valuesFiles.candidatesFor(
+  const isReadable = release && namespace && !(cluster instanceof Failure);
+  const { values, ...basis } = await valuesOf(
+    wanted,
+    isReadable ? { cluster, name: { name: release, namespace } } : undefined,
+    question,
+  );
+  const set = releaseSet({
+    type: 'helm',
     chart,
-    storedValues,
-    await workspace.topOf(chart, inputs),
-    inputs,
-  );
-  // Of files that fit equally well, one that is named after the release is the likeliest, and the chart's own the least.
-  const affinity = ({ file: each }: { file: string }): number =>
-    each === path.join(chart, 'values.yaml') ? -1 : 2 * Number(isNamedAfter(each, name)) + Number(each === file);
-  return sourcesOf(
-    storedValues,
-    candidates.toSorted((a, b) => affinity(b) - affinity(a)),
-  );
-}
-
-/** Without a record: the values file that is named after the release, or else the only one that there is. */
-async function filesAtHand(name: ReleaseName, { chart, services, inputs }: Question): Promise<string[]> {
-  const { workspace } = services;
-  const files = await workspace.valuesFiles.readBy(chart, await workspace.topOf(chart, inputs), inputs);
-  const namesakes = files.filter((file) => isNamedAfter(file, name));
-  return [namesakes, files].find((some) => some.length === 1) ?? [];
+    release,
+    namespace,
+    values,
+    assignments: policy.helmFlags.assignments,
+  });
+  return { set, ruledBy: chart, context, release: { namedBy, ...basis } };
 }
 
 /** Where no record says which files a release uses, the one at hand is tried. */
@@ -198,15 +129,9 @@ function usingFile(scopes: readonly Scope[], file: string, isReleaseNamed: boole
   const users = scopes.filter(({ set }) => helmStepOf(set)?.values.includes(file));
   if (users.length > 0) return users;
   const open = scopes.filter(({ release }) => !release?.areValuesGiven && (isReleaseNamed || !release?.sources));
-  const namesakes = open.filter((scope) => isNamedAfter(file, releaseNameOf(scope)));
-  return (namesakes.length > 0 ? namesakes : open).map((scope) => ({
+  return withHighest(open, (scope) => affinityOf(file, releaseNameOf(scope))).map((scope) => ({
     ...scope,
     set: { ...scope.set, steps: scope.set.steps.map((step) => ({ ...step, values: [file] })) },
     release: { namedBy: scope.release?.namedBy ?? 'cluster', areValuesGiven: isReleaseNamed },
   }));
-}
-
-function isNamedAfter(file: string, { name, namespace }: ReleaseName): boolean {
-  const words = `-${file.split(path.sep).slice(-2).join('-').replace(/[._]/g, '-')}-`;
-  return words.includes(`-${namespace}-`) || words.includes(`-${name}-`);
 }

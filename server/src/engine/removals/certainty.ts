@@ -50,7 +50,9 @@ export async function departedFrom(
   const { set, members } = observed;
   const applied =
     isPlain(set) && !set.isPartial ? members.filter(({ rendered }) => isReadFromFolder(rendered.file)) : members;
-  const held = new Set(applied.map(({ identity }) => identity));
+  const held = new Set(
+    applied.filter(({ manifest }) => inventory.admits?.(manifest) ?? true).map(({ identity }) => identity),
+  );
   const lacking = inventory.members.filter((id) => !held.has(identityOf(id)));
   if (lacking.length === 0) return { departed: [] };
 

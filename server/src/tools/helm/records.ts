@@ -70,6 +70,7 @@ export class ReleaseRecords {
       status: stringAt(latest, 'info', 'status') ?? '',
       serverSide: stringAt(latest, 'apply_method') === 'ssa',
       chart: stringAt(record, 'chart', 'metadata', 'name') ?? '',
+      chartVersion: stringAt(record, 'chart', 'metadata', 'version') ?? '',
       defaults: mapAt(record, 'chart', 'values'),
       templates: new Map(templates),
       storedValues: mapAt(record, 'config'),

@@ -73,6 +73,11 @@ export function isTemplatePath(pathInChart: string): boolean {
   return /^(charts\/[^/]+\/)*templates\//.test(pathInChart);
 }
 
+/** Its defaults, and the values of its tests and examples. */
+export function isChartsOwn(chart: string, file: string): boolean {
+  return /^(values\.yaml$|(ci|tests?|examples?)\/)/.test(pathIn(chart, file));
+}
+
 export function pathIn(chart: string, file: string): string {
   return path.relative(chart, file).replaceAll(path.sep, '/');
 }

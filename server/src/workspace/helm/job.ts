@@ -13,6 +13,7 @@ import { merged } from '../../core/values/leaves';
 import type { HelmStep } from '../apply-set';
 import type { FileReader } from '../files';
 import { type ChartCode, type ChartFolder, chartFolders } from './chart';
+import { preludeOf } from './prelude';
 import { type HelmAnswer, type HelmRun, runHelm } from './run';
 import type { Upgrade } from './upgrade';
 import { readValues, type Values } from './values';
@@ -42,6 +43,8 @@ export interface Variation {
   asInstall?: boolean;
   /** What a lookup finds if the cluster cannot answer it. By default, nothing. */
   standIns?: (lookup: Lookup) => KubeObject[];
+  /** Changes each Secret that a lookup finds. */
+  disguise?: (secret: KubeObject) => KubeObject;
   /** An earlier render, whose unchanged objects keep their identity. */
   earlier?: Output;
   /** Notes the live objects that are looked up. */
@@ -95,14 +98,14 @@ export async function renderJob(job: Job, variation: Variation = {}): Promise<Ou
       return standIns?.(lookup) ?? [];
     }
     secretData.push(...found.filter(isSecret).map((secret) => mapAt(secret, 'data')));
-    return found;
+    return found.map((object) => (isSecret(object) && variation.disguise ? variation.disguise(object) : object));
   }
 
   function run(): Promise<HelmAnswer> {
     const given = runOf(job, variation.overrides ?? {}, asInstall);
     if (!cluster) return runHelm(given);
-    const { version, resources } = cluster.capabilities;
-    const view = { version, resources: [...resources, ...missingKinds.map(madeUpResource)], find };
+    const { version, resources, subresources = [] } = cluster.capabilities;
+    const view = { version, resources: [...resources, ...subresources, ...missingKinds.map(madeUpResource)], find };
     return cluster.relay(view, (server) => runHelm({ ...given, server }));
   }
 
@@ -122,22 +125,14 @@ export async function renderJob(job: Job, variation: Variation = {}): Promise<Ou
   throw new Failure('render', 'helm template failed: the chart has kinds that the cluster does not serve.');
 }
 
-function runOf(
-  { step, upgrade, code, values, unsaved, runner }: Job,
-  overrides: JsonObject,
-  asInstall: boolean,
-): HelmRun {
+function runOf(job: Job, overrides: JsonObject, asInstall: boolean): HelmRun {
+  const { step, code, values, unsaved, runner } = job;
   const { chart, release, namespace, assignments } = step;
-  const fields = {
-    ...(asInstall && { IsInstall: true, IsUpgrade: false }),
-    ...(upgrade.release && { Revision: upgrade.release.revision + 1 }),
-  };
   return {
     ...{ chart, release, namespace, assignments, unsaved },
     values: step.values,
     input: merged(values.kept, overrides),
-    // Setting them takes a copy of the chart, so it is done only for a chart that reads them.
-    releaseFields: Object.fromEntries(Object.entries(fields).filter(([name]) => code.actions.includes(name))),
+    prelude: preludeOf(job.upgrade.release, asInstall, values.kept, code.actions),
     actions: code.actions,
     env: runner.env,
     signal: runner.signal,

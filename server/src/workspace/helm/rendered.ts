@@ -1,30 +1,21 @@
 import path from 'node:path';
-import { dig, isMap, type Pointer } from '../../core/json';
+import { dig, type Pointer } from '../../core/json';
 import type { Manifest } from '../../core/manifest/manifest';
 import { lineSpan } from '../../core/manifest/positions';
 import { idOf, type ObjectId } from '../../core/object';
-import {
-  type Field,
-  type Location,
-  type Rendered,
-  type RenderedObject,
-  type TracedValue,
-  type Tracing,
-  wholeOf,
-} from '../../core/sets/rendered';
-import { takesPartIn } from '../../core/tools/helm/hooks';
+import { type Field, type Location, type Rendered, type RenderedObject, wholeOf } from '../../core/sets/rendered';
+import { isHook, takesPartIn } from '../../core/tools/helm/hooks';
 import { byMemberKey, memberKey } from '../../core/tools/helm/release';
-import { fieldKey } from '../../core/values/effects';
 import { isWithin, leavesOf } from '../../core/values/leaves';
-import { isBelow } from '../disk';
 import type { FileReader } from '../files';
 import type { Changes } from './baseline';
-import { pathIn, templateFile } from './chart';
+import { templateFile } from './chart';
 import type { Instability } from './instability';
 import type { Job, Output } from './job';
-import { secretsIn } from './secret-values';
-import { conditionIn, referenceAt, TemplateMap } from './template-map';
+import type { Secrets } from './secret-values';
+import { conditionIn, TemplateMap } from './template-map';
 import type { Tracer } from './tracer';
+import { tracingOf } from './tracing';
 import { ValueMap } from './value-map';
 
 /** All that is known of one state of a release's files. */
@@ -34,6 +25,7 @@ export interface Analysis {
   instability: Instability;
   changes: Changes | undefined;
   tracer: Tracer;
+  secrets: Secrets;
 }
 
 /** A chart as one release of it renders. */
@@ -96,7 +88,7 @@ export async function renderedChart(analysis: Analysis, files: FileReader): Prom
     objectsFrom: (file) => objects.filter((rendered) => rendered.file === file),
     fieldsAt: (file, offset) => written.flatMap((each) => fieldsWrittenAt(each, file, offset, templates)),
     omissionOf: (id) => values.omitting(id) ?? inFormerTemplate(id),
-    secrets: secretsIn(job, output),
+    secrets: analysis.secrets.texts,
     tracing: tracingOf(analysis, written, values),
   };
 }
@@ -109,7 +101,8 @@ async function formerTemplates(
   const { chart, namespace = '' } = job.step;
   const places = new Map<string, Location>();
   for (const [member, { template }] of byMemberKey(changes?.baseline.objects ?? [], namespace)) {
-    const file = tracer.members.has(member) ? undefined : await templateFile(template, job.folders, files);
+    const now = tracer.members.get(member)?.object;
+    const file = now && !isHook(now) ? undefined : await templateFile(template, job.folders, files);
     const text = file && (await files.text(file));
     if (file && text) places.set(member, { file, text, anchor: conditionIn(text) ?? lineSpan(text, 0) });
   }
@@ -140,53 +133,4 @@ function fieldsWrittenAt(
   const between = text.slice(lineSpan(text, nearest.anchor.start).end, line.end);
   const isFilling = /^(\s*\{\{.*\}\})+$/.test(between) && typeof dig(manifest.object, ...nearest.pointer) === 'object';
   return isOnLine || isFilling ? [{ rendered, pointer: nearest.pointer, span: isOnLine ? nearest.anchor : line }] : [];
-}
-
-function tracingOf({ job, tracer }: Analysis, written: readonly Written[], values: ValueMap): Tracing {
-  const byMember = new Map(written.map(({ member, rendered }) => [member, rendered]));
-  const byObject = new Map(written.map(({ member, rendered }) => [rendered, member]));
-
-  function valueWrittenAt(
-    file: string,
-    offset: number,
-  ): Pick<TracedValue, 'pointer' | 'span' | 'overriddenBy'> | undefined {
-    const [inValues] = job.values.at(file, offset);
-    if (inValues) {
-      const winner = job.values.locate(inValues.pointer);
-      const isMerged = isMap(dig(job.values.all, ...inValues.pointer));
-      return { ...inValues, overriddenBy: isMerged || winner?.file === file ? undefined : { file: winner?.file } };
-    }
-    const reference = referenceAt(job.code.templates.get(pathIn(job.step.chart, file)) ?? '', offset);
-    const prefix = job.folders.find(({ folder }) => isBelow(file, folder))?.prefix ?? [];
-    return reference && { ...reference, pointer: [...prefix, ...reference.pointer] };
-  }
-
-  return {
-    revision: tracer.revision,
-    trace(wanted, when) {
-      if (wanted === 'all') return tracer.trace({ fields: 'all', wantsCauses: false }, when);
-      const fields = wanted.fields.map(({ rendered, pointer }) => ({ member: byObject.get(rendered) ?? '', pointer }));
-      const wantsCauses = wanted.hasRemovals || fields.length > 0;
-      return tracer.trace({ fields: fields.filter(({ pointer }) => pointer.length > 0), wantsCauses }, when);
-    },
-    async valueAt(file, offset) {
-      const value = valueWrittenAt(file, offset);
-      if (!value) return undefined;
-      const effect = await values.effectOf(value.pointer);
-      const distinct = new Map(effect?.fields.map((field) => [fieldKey(field), field]));
-      const fields = [...distinct.values()].flatMap(({ member, pointer }) => {
-        const rendered = byMember.get(member);
-        return rendered ? { rendered, pointer } : [];
-      });
-      const keepsIn = effect?.keepsIn.filter((id) => byMember.has(memberKey(id, job.step.namespace ?? ''))) ?? [];
-      return {
-        ...value,
-        fields,
-        keepsIn,
-        keepsOut: effect?.keepsOut ?? [],
-        isParent: values.isParent(value.pointer),
-        isUntraceable: !effect,
-      };
-    },
-  };
 }

@@ -8,6 +8,7 @@ import { type ChartCode, readCode } from './chart';
 import { instabilityOf } from './instability';
 import { type Job, prepareJob, renderJob, type Runner } from './job';
 import { type Analysis, type RenderedChart, renderedChart } from './rendered';
+import { secretsIn } from './secret-values';
 import { Tracer } from './tracer';
 import type { Upgrade } from './upgrade';
 
@@ -75,7 +76,8 @@ export class ChartRenderer {
     const baseline = await this.baselineOf(job, inputs);
     const changes = baseline && (await changesSince(baseline, job, files.reader(inputs)));
     const tracer = new Tracer(job, output, instability, changes, earlier?.tracer, onChange);
-    return { job, output, instability, changes, tracer };
+    const secrets = await secretsIn(job, output, instability, earlier?.secrets);
+    return { job, output, instability, changes, tracer, secrets };
   }
 
   private async baselineOf(job: Job, inputs: Inputs): Promise<Baseline | undefined> {

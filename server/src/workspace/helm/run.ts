@@ -21,8 +21,8 @@ export interface HelmRun extends Pick<RunOptions, 'env' | 'signal'> {
   assignments?: readonly string[];
   /** The editor's texts of the chart's files and the values files, where they differ from the disk's. */
   unsaved?: ReadonlyMap<string, string>;
-  /** Fields of `.Release` that differ from those of an upgrade to revision 1. */
-  releaseFields?: Readonly<Record<string, number | boolean>>;
+  /** Template actions to run before the chart's own, for what Helm has no flag for. */
+  prelude?: string;
   /** The URL of a relay, for capabilities and `lookup`. Without it, Helm contacts nothing. */
   server?: string;
   /** The chart's own code, which alone may be quoted in an error. */
@@ -32,8 +32,8 @@ export interface HelmRun extends Pick<RunOptions, 'env' | 'signal'> {
 /** Helm stops at kinds that the server lacks. */
 export type HelmAnswer = { text: string } | { missingKinds: Pick<ObjectId, 'apiVersion' | 'kind'>[] };
 
-/** Helm runs the most deeply nested template first, and all templates share `.Release`. */
-const prelude = `templates/${'z/'.repeat(24)}prelude.yaml`;
+/** Helm runs the most deeply nested template first, and all templates share `.Release` and `.Values`. */
+const preludeFile = `templates/${'z/'.repeat(24)}prelude.yaml`;
 
 const versions = new Map<string, Promise<number>>();
 
@@ -107,15 +107,9 @@ async function flagsFor(version: number, { server }: HelmRun, scratch: string): 
 }
 
 /** The chart itself, or where it has to differ from what is saved, a copy. */
-async function chartAsEdited(
-  { chart, unsaved = new Map(), releaseFields = {} }: HelmRun,
-  copy: string,
-): Promise<string> {
+async function chartAsEdited({ chart, unsaved = new Map(), prelude }: HelmRun, copy: string): Promise<string> {
   const texts = [...unsaved].filter(([file]) => isBelow(file, chart));
-  const settings = Object.entries(releaseFields).map(
-    ([key, value]) => `{{ $_ := set .Release "${key}" ${String(value)} }}`,
-  );
-  if (settings.length > 0) texts.push([path.join(chart, prelude), settings.join('')]);
+  if (prelude) texts.push([path.join(chart, preludeFile), prelude]);
   if (texts.length === 0) return chart;
 
   const filter = (file: string): boolean => !['.git', 'node_modules'].includes(path.basename(file));

@@ -65,14 +65,16 @@ export class TemplateMap {
   }
 }
 
-/** The `.Values.a.b` that is written at an offset of a template. */
-export function referenceAt(text: string, offset: number): { pointer: Pointer; span: Span } | undefined {
+/** Each `.Values.a.b` on the line around an offset of a template. */
+export function referencesOnLine(text: string, offset: number): { pointer: Pointer; span: Span }[] {
   const line = lineSpan(text, offset);
-  for (const { index, 0: whole, 1: keys = '' } of text.slice(line.start, line.end).matchAll(/\.Values((?:\.\w+)+)/g)) {
-    const span = { start: line.start + index, end: line.start + index + whole.length };
-    if (span.start <= offset && offset <= span.end) return { pointer: keys.slice(1).split('.'), span };
-  }
-  return undefined;
+  return Array.from(
+    text.slice(line.start, line.end).matchAll(/\.Values((?:\.\w+)+)/g),
+    ({ index, 0: whole, 1: keys = '' }) => ({
+      pointer: keys.slice(1).split('.'),
+      span: { start: line.start + index, end: line.start + index + whole.length },
+    }),
+  );
 }
 
 /** The first `{{ if }}` of a template, which as a rule decides whether it writes anything. */

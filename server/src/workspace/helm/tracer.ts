@@ -32,9 +32,14 @@ export interface Cause extends Effect {
   value: Pointer;
 }
 
+export interface WantedField extends MemberField {
+  /** The values that its line of the template names. */
+  named: readonly Pointer[];
+}
+
 export interface Question {
   /** The fields whose values are wanted, or `all`. */
-  fields: readonly MemberField[] | 'all';
+  fields: readonly WantedField[] | 'all';
   wantsCauses: boolean;
 }
 
@@ -49,6 +54,7 @@ export class Tracer {
   private readonly probes = new Map<string, Promise<Effect | undefined>>();
   private readonly suspected = new Set<string>();
   private knownFeeds: readonly Feed[];
+  private knownInputs: readonly Feed[];
   private knownCauses: readonly Cause[];
   private isMarkingDone: boolean;
   private areCausesDone: boolean;
@@ -72,12 +78,18 @@ export class Tracer {
     this.isMarkingDone = earlier?.isMarkingDone === true && earlier.shape === this.shape;
     this.areCausesDone = !changes?.values.length;
     this.knownFeeds = earlier?.feeds.filter((feed) => this.holds(feed)) ?? [];
+    this.knownInputs = earlier?.shape === this.shape ? earlier.inputs : [];
     this.knownCauses = this.presumedCauses(earlier);
     this.learn(this.knownCauses.flatMap((cause) => this.feedsAmong(cause.value, cause)));
   }
 
   get feeds(): readonly Feed[] {
     return this.knownFeeds;
+  }
+
+  /** The values that a field is computed from, although it does not show them. */
+  get inputs(): readonly Feed[] {
+    return this.knownInputs;
   }
 
   get causes(): readonly Cause[] {
@@ -114,8 +126,8 @@ export class Tracer {
 
   private stepsFor({ fields, wantsCauses }: Question): (() => Promise<void>)[] {
     const isTraced = (field: MemberField): boolean =>
-      this.feeds.some((feed) => fieldKey(feed.field) === fieldKey(field));
-    const untraced = (): MemberField[] => (fields === 'all' ? [] : fields.filter((field) => !isTraced(field)));
+      [...this.feeds, ...this.inputs].some((feed) => fieldKey(feed.field) === fieldKey(field));
+    const untraced = (): WantedField[] => (fields === 'all' ? [] : fields.filter((field) => !isTraced(field)));
     const hasSuspects = untraced().some((field) => this.suspectsFor(field).length > 0);
     return [
       wantsCauses && !this.areCausesDone && (() => this.findCauses()),
@@ -177,22 +189,26 @@ export class Tracer {
     this.learn([...found, ...siblingFeeds(found, job.values.all, this.members)]);
   }
 
-  /** The values that equal a field, and have not been tried. Those of the same name come first. */
-  private suspectsFor({ member, pointer }: MemberField): Leaf[] {
+  /** The values that a field's line names or that equal it, and that have not been tried. Namesakes come first. */
+  private suspectsFor({ member, pointer, named }: WantedField): Leaf[] {
     const text = textOf(dig(this.members.get(member)?.object, ...pointer));
     if (!text || this.suspected.size >= mostRenders.suspected) return [];
-    const isNamesake = (leaf: Leaf): number => Number(leaf.pointer.at(-1) === pointer.at(-1));
+    const isNamed = (leaf: Leaf): boolean => named.some((each) => pointerKey(each) === pointerKey(leaf.pointer));
+    const rankOf = (leaf: Leaf): number => 2 * Number(isNamed(leaf)) + Number(leaf.pointer.at(-1) === pointer.at(-1));
     return this.leaves
-      .filter((leaf) => textOf(leaf.value) === text && !this.suspected.has(pointerKey(leaf.pointer)))
-      .sort((a, b) => isNamesake(b) - isNamesake(a));
+      .filter((leaf) => (isNamed(leaf) || textOf(leaf.value) === text) && !this.suspected.has(pointerKey(leaf.pointer)))
+      .sort((a, b) => rankOf(b) - rankOf(a));
   }
 
-  private async trySuspects(fields: readonly MemberField[]): Promise<void> {
+  private async trySuspects(fields: readonly WantedField[]): Promise<void> {
     for (const field of fields) {
       for (const { pointer, value } of this.suspectsFor(field).slice(0, mostRenders.suspected - this.suspected.size)) {
         const effect = await this.probe({ pointer, value: otherThan(value) });
         this.suspected.add(pointerKey(pointer));
-        if (effect) this.learn(this.feedsAmong(pointer, effect));
+        if (!effect?.fields.some((each) => fieldKey(each) === fieldKey(field))) continue;
+        this.learn(this.feedsAmong(pointer, effect));
+        this.knownInputs = [...this.knownInputs, { value: pointer, field }];
+        break;
       }
     }
   }

@@ -2,7 +2,7 @@ import { dig, equal, isEmpty, type Pointer } from '../../core/json';
 import type { ObjectId } from '../../core/object';
 import type { Location } from '../../core/sets/rendered';
 import { memberKey } from '../../core/tools/helm/release';
-import type { Effect, MemberField } from '../../core/values/effects';
+import { type Effect, fieldKey, type MemberField } from '../../core/values/effects';
 import { isWithin, pointerKey } from '../../core/values/leaves';
 import type { Changes } from './baseline';
 import type { Job } from './job';
@@ -33,13 +33,14 @@ export class ValueMap {
       .flatMap((value) => this.locate(value, true));
   }
 
-  /** The changed values that have brought a field about, taken a part out of it, or made its object appear. */
+  /** The value that a field is computed from. Or the changed ones that have brought it or its object about, or taken a part out. */
   causing({ member, pointer }: MemberField): Location[] {
     const touches = (field: MemberField): boolean =>
       field.member === member && (isWithin(pointer, field.pointer) || isWithin(field.pointer, pointer));
-    return this.tracer.causes
-      .filter(({ fields, keepsIn }) => fields.some(touches) || this.isAmong(member, keepsIn))
-      .flatMap(({ value }) => this.locate(value, false));
+    const { causes, inputs } = this.tracer;
+    const changed = causes.filter(({ fields, keepsIn }) => fields.some(touches) || this.isAmong(member, keepsIn));
+    const computed = inputs.filter(({ field }) => fieldKey(field) === fieldKey({ member, pointer }));
+    return (computed.length > 0 ? computed : changed).flatMap(({ value }) => this.locate(value, false));
   }
 
   /** The changed value that has taken an object out. */
@@ -72,7 +73,8 @@ export class ValueMap {
     const location = values.locate(pointer);
     if (!location) return [];
     const former = { pointer, value: dig(this.changes?.baseline.values, ...pointer) ?? null };
-    const hasFormer = this.hasChanged(pointer) && former.value !== null && isPublic(former, upgrade.release);
+    const hasFormer =
+      this.hasChanged(pointer) && former.value !== null && isPublic(former, values.all, upgrade.release);
     const value = {
       pointer,
       inField: isShown ? dig(values.all, ...pointer) : undefined,

@@ -1,22 +1,27 @@
 import path from 'node:path';
-import type { JsonObject } from '../../core/json';
+import { equal, type JsonObject } from '../../core/json';
 import { Cache, type Inputs, type Revision } from '../../core/revisions';
 import type { ValuesFile } from '../../core/values/sources';
 import { isAtOrBelow, isBelow } from '../disk';
 import type { Files } from '../files';
 import { pastVersions, repositoryOf } from '../git';
-import { dependenciesOf, pathIn, readChart, readCode } from './chart';
+import { dependenciesOf, isChartsOwn, readChart, readCode } from './chart';
 import { valuesIn } from './values';
 
 /** Longer YAML is data. */
 const longestValuesFile = 1024 * 1024;
+
+export interface History extends ValuesFile {
+  /** Set for a file of a Git checkout that does not hold its past. */
+  isCutShort: boolean;
+}
 
 /** Finds the charts below a folder, and the files that may hold values for them. It runs no Helm and asks no cluster. */
 export class ValuesFiles {
   private readonly charts = new Cache<Promise<string[]>>();
   private readonly vocabularies = new Cache<Promise<Set<string>>>();
   private readonly outlines = new Cache<Promise<string[]>>();
-  private readonly histories = new Cache<Promise<ValuesFile>>();
+  private readonly histories = new Cache<Promise<History>>();
 
   /** A commit changes no file that we read, so Git is asked again when `revision` advances. */
   constructor(
@@ -59,7 +64,7 @@ export class ValuesFiles {
   }
 
   /** The files that can have given some of a release's stored values, with what each has held. */
-  async candidatesFor(chart: string, stored: JsonObject, top: string, inputs: Inputs): Promise<ValuesFile[]> {
+  async candidatesFor(chart: string, stored: JsonObject, top: string, inputs: Inputs): Promise<History[]> {
     const storedKeys = new Set(Object.keys(stored));
     if (storedKeys.size === 0) return [];
     const candidates = (await this.filesAround(chart, top, inputs)).map(async (file) => {
@@ -77,8 +82,7 @@ export class ValuesFiles {
     const known = await this.vocabularyOf(chart, inputs);
     const files: string[] = [];
     for (const file of await this.filesAround(chart, top, inputs)) {
-      const isChartsOwn = /^(values\.yaml|ci\/|tests?\/|examples?\/)/.test(pathIn(chart, file));
-      if (!isChartsOwn && fits(await this.savedOutline(file, inputs), known)) files.push(file);
+      if (!isChartsOwn(chart, file) && fits(await this.savedOutline(file, inputs), known)) files.push(file);
     }
     return files;
   }
@@ -94,16 +98,27 @@ export class ValuesFiles {
     return listing.filter((file) => !excluded.some((folder) => isBelow(file, folder)));
   }
 
-  private historyOf(file: string, inputs: Inputs): Promise<ValuesFile> {
+  historyOf(file: string, inputs: Inputs): Promise<History> {
     return this.histories.get(file, inputs, async (own) => {
       own.add(this.revision);
       const reader = this.files.reader(own, 'saved');
       const repository = await repositoryOf(path.dirname(file), reader);
       const past = repository ? await pastVersions(file, this.env) : [];
       const isShallow = repository !== undefined && (await reader.isFile(path.join(repository, '.git', 'shallow')));
-      const texts = new Set([...past, await reader.text(file).catch(() => '')]);
-      return { file, versions: [...texts].map(valuesIn), hasHistory: past.length > 0 && !isShallow };
+      const hasHistory = past.length > 0 && !isShallow;
+      const saved = await reader.text(file).catch(() => '');
+      const versions = [...past, saved].map((text) => {
+        let values: JsonObject | undefined;
+        return () => (values ??= valuesIn(text));
+      });
+      return { file, versions, hasHistory, isCutShort: repository !== undefined && !hasHistory };
     });
+  }
+
+  /** Whether a file's values differ from HEAD's. */
+  async hasUncommitted(file: string, inputs: Inputs): Promise<boolean> {
+    const { versions } = await this.historyOf(file, inputs);
+    return !equal(versions[0]?.(), versions.at(-1)?.());
   }
 
   private savedOutline(file: string, inputs: Inputs): Promise<string[]> {

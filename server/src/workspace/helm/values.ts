@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { dig, isMap, type JsonObject, mapAt, type Pointer } from '../../core/json';
+import { dig, isEmpty, isMap, type JsonObject, mapAt, type Pointer } from '../../core/json';
 import type { Span } from '../../core/manifest/manifest';
 import type { Location } from '../../core/sets/rendered';
 import { beforeLists, isWithin, merged, withPart } from '../../core/values/leaves';
@@ -65,8 +65,11 @@ export async function readValues(
 ): Promise<Values> {
   const ofCharts = folders.map(({ folder, prefix }) => layersIn(path.join(folder, 'values.yaml'), prefix, files));
   const given = (await Promise.all(step.values.map((file) => layersIn(file, [], files)))).flat();
-  const valuesOf = (some: readonly { values: JsonObject }[]): JsonObject => merged(...some.map(({ values }) => values));
-  const kept = release && sources ? keptValues(release.storedValues, valuesOf(sources), valuesOf(given)) : {};
+  const givenNow = merged(...given.map(({ values }) => values));
+  const unexplained = release && sources ? keptValues(release.storedValues, sources, givenNow) : {};
+  // Helm reuses the stored values whenever it is given none, even if that is because a file has been emptied.
+  const isGivenNone = isEmpty(givenNow) && isEmpty(unexplained) && !step.assignments?.length;
+  const kept = release && isGivenNone ? release.storedValues : unexplained;
   return new Values([...(await Promise.all(ofCharts)).flat(), ...given], kept, sources);
 }
 

@@ -2,14 +2,16 @@ import type { ManifestFile } from '../../manifest/manifest';
 import { lastAtOrBefore } from '../../manifest/positions';
 import type { ChartObject } from './release';
 
-/** Finds the `# Source:` line that Helm has put above an offset of its output. */
+/** Finds the `# Source:` line of the document at an offset of Helm's output. What a post-renderer has made has none. */
 export function sourcesIn(text: string): (offset: number) => { chart: string; template: string } | undefined {
-  const lines = Array.from(text.matchAll(/^---\r?\n# Source: ([^/\r\n]+)\/(.+)/gm), (match) => ({
-    start: match.index,
-    chart: match[1] ?? '',
-    template: match[2] ?? '',
-  }));
-  return (offset) => lines[lastAtOrBefore(lines, offset, ({ start }) => start)];
+  const documents = Array.from(
+    text.matchAll(/^---(?:\r?\n# Source: ([^/\r\n]+)\/(.+))?$/gm),
+    ({ index, 1: chart, 2: template }) => ({
+      start: index,
+      source: chart && template ? { chart, template } : undefined,
+    }),
+  );
+  return (offset) => documents[lastAtOrBefore(documents, offset, ({ start }) => start)]?.source;
 }
 
 export function chartObjectsIn({ text, manifests }: ManifestFile): ChartObject[] {

@@ -17,6 +17,7 @@ export interface Release extends ReleaseName {
   serverSide: boolean;
   /** The rest is of the deployed revision. */
   chart: string;
+  chartVersion: string;
   /** The chart's own values, and its templates' texts by name. A record has no subchart's templates. */
   defaults: JsonObject;
   templates: ReadonlyMap<string, string>;
