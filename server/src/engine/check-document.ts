@@ -14,7 +14,7 @@ import { observeSet } from './observe-set';
 import { Peers } from './peers';
 import { placeIn, placeProblem } from './placement';
 import { predictObjects, predictSet, uncheckedSet } from './predict-set';
-import { type ObjectResult, type PlacedFinding, type Removal, uncheckedResult } from './results';
+import { type ObjectResult, type PlacedFinding, type Removal, type SetResult, uncheckedResult } from './results';
 import type { Services } from './services';
 
 /** One version of a document, checked. */
@@ -26,6 +26,12 @@ export interface DocumentResult extends Document {
   hasInventory?: boolean;
   findings: readonly PlacedFinding[];
   notes: readonly string[];
+  /** The results of `others`. Their findings and notes are among the document's own. */
+  otherResults: readonly LoadedResult[];
+}
+
+export interface LoadedResult extends SetResult {
+  loaded: LoadedSet;
 }
 
 /** The same path as for a command line, for one set. */
@@ -43,24 +49,30 @@ export async function checkDocument(
     removals: [],
     findings: [],
     notes: [],
+    otherResults: [],
   };
   if (!loaded) return { ...nothing, findings: mistakes.map(placeProblem) };
   if (isLive) return { ...nothing, objects: await observeLive(loaded, loaded.inFocus, services, inputs) };
 
-  const set = { ...loaded, problems: problemsSeenFrom(document, loaded) };
-  const cluster = clusterOf(set);
-  const declared = declaredAround(set, services, inputs);
-  const observed = cluster && (await observeSet(set, cluster, declared, services, inputs));
-  const { objects, removals, hasInventory, findings, notes } = await (observed
-    ? predictSet(observed, { declared, peers: new Peers([observed]), eagerness, inputs }, services)
-    : uncheckedSet(set, services, inputs));
+  const check = async (set: LoadedSet): Promise<LoadedResult> => {
+    const cluster = clusterOf(set);
+    const declared = declaredAround(set, services, inputs);
+    const observed = cluster && (await observeSet(set, cluster, declared, services, inputs));
+    const result = await (observed
+      ? predictSet(observed, { declared, peers: new Peers([observed]), eagerness, inputs }, services)
+      : uncheckedSet(set, services, inputs));
+    return { ...result, loaded: set };
+  };
+  const [own, ...otherResults] = await Promise.all([
+    check({ ...loaded, problems: problemsSeenFrom(document, loaded) }),
+    ...(document.others ?? []).map(check),
+  ]);
+  const { objects, removals, hasInventory } = own;
+  const all = [own, ...otherResults];
   return {
-    ...nothing,
-    objects,
-    removals,
-    hasInventory,
-    notes,
-    findings: findings.map((each) => placeIn(document.name, each)),
+    ...{ ...nothing, objects, removals, hasInventory, otherResults },
+    notes: all.flatMap(({ notes }) => notes),
+    findings: all.flatMap(({ findings }) => findings).map((each) => placeIn(document.name, each)),
   };
 }
 
@@ -114,7 +126,7 @@ function problemsSeenFrom(document: Document, loaded: LoadedSet): readonly Probl
   const anchor = topOf(document);
   const hasPlace = (problem: Problem): boolean => problem.anchor.end > 0;
   // What is about a whole release is about each of its files.
-  const isOfRelease = helmStepOf(loaded.set) !== undefined && !hasMistakes;
+  const isOfRelease = (helmStepOf(loaded.set) ?? loaded.declaration) !== undefined && !hasMistakes;
   const problems = loaded.problems.map((each) =>
     isOfRelease && !hasPlace(each) ? { ...each, file: name, text, anchor } : each,
   );

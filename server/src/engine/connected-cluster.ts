@@ -9,6 +9,7 @@ import type { Failure } from '../core/failure';
 import type { KubeObject, ObjectId } from '../core/object';
 import { type Refreshes, Revision } from '../core/revisions';
 import { Tools } from '../tools';
+import { CataloguedKinds } from '../tools/catalogued';
 import { Releases } from '../tools/helm/releases';
 import { DryRuns } from './dry-runs';
 import { Members } from './members';
@@ -33,6 +34,7 @@ export class ConnectedCluster {
   readonly owners: Owners;
   readonly tools: Tools;
   readonly releases: Releases;
+  readonly kinds: CataloguedKinds;
   readonly members: Members;
   readonly predictor: ObjectPredictor;
   readonly removalReader: RemovalReader;
@@ -51,6 +53,7 @@ export class ConnectedCluster {
     this.owners = new Owners(cluster, this.closing.signal);
     this.tools = new Tools(cluster, thorough, this.closing.signal);
     this.releases = new Releases(cluster, this.objects, { routine, thorough });
+    this.kinds = new CataloguedKinds(cluster, this.objects, { routine, thorough });
     this.members = new Members(cluster, this.objects, schemas);
     this.removalReader = new RemovalReader(cluster, this.objects, this.owners, thorough);
     this.predictor = new ObjectPredictor({

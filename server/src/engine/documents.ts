@@ -12,6 +12,7 @@ import { filesOf } from '../workspace/apply-set';
 import { isKustomizationName } from '../workspace/kustomize/kustomization';
 import { noRules, projectFileName } from '../workspace/project';
 import type { Link } from './connections';
+import { childrenOf, claimsOn, declarationKey, foreignMessage, oneForEach } from './declared';
 import { readInChart, type ReleaseChoice } from './helm/documents';
 import { shownRelease } from './helm/scopes';
 import { type LoadedSet, loadSet } from './load-set';
@@ -35,6 +36,8 @@ export interface Document {
   syntax: ManifestFile;
   /** None where there is nothing to check. */
   loaded?: LoadedSet;
+  /** Further sets that controllers render from it, or that it declares. */
+  others?: readonly LoadedSet[];
   /** Why the file cannot be checked as it stands, where that is no fault of the file. */
   obstacle?: string;
   /** The mistakes of a project file. */
@@ -92,7 +95,7 @@ export class Documents {
   }
 
   private async readingOf({ name, live, chart }: DocumentId, document: Text, inputs: Inputs): Promise<Reading> {
-    if (path.isAbsolute(name)) return this.readFile(document, inputs);
+    if (path.isAbsolute(name)) return this.withChildren(await this.readFile(document, inputs), inputs);
     if (live) return { loaded: await this.loadLive(document, live, inputs), isLive: true };
     if (!chart) return { loaded: await loadSet(textScope(name, name), this.services, inputs) };
     if (!this.services.policy.isTrusted) return {};
@@ -105,6 +108,8 @@ export class Documents {
     const { workspace, policy } = this.services;
     const { name: file } = document;
     if (path.basename(file) === projectFileName) return { mistakes: (await workspace.rulesFor(file, inputs)).mistakes };
+    const claimed = await this.readClaimed(document, inputs);
+    if (claimed) return claimed;
     const layout = workspace.layoutAround(path.dirname(file), inputs);
     const isTemplate = (await layout.chartRoleOf(file))?.kind === 'helm-template';
     const mayBeValues = document.syntax.manifests.length === 0 && !isKustomizationName(path.basename(file));
@@ -124,6 +129,28 @@ export class Documents {
     const overlay = await this.overlays.choose(role.overlays, await layout.basesOf(file, role.overlays), inputs);
     if (!overlay.chosen) return { overlay, obstacle: whyNoOverlay(overlay) };
     return { overlay, loaded: await loadSet(overlayScope(overlay.chosen, [file]), this.services, inputs) };
+  }
+
+  /** A file that Flux or Argo CD reads is checked in each set that does. */
+  private async readClaimed({ name: file }: Text, inputs: Inputs): Promise<Reading | undefined> {
+    const { services } = this;
+    const { scopes, foreign } = await claimsOn({ path: file, isFolder: false }, services, inputs);
+    const all = await Promise.all(oneForEach(scopes).map((scope) => loadSet(scope, services, inputs)));
+    const [loaded, ...others] = all.filter(({ declaration, elsewhere }) => declaration && !elsewhere);
+    const elsewhere = foreign.get(file);
+    if (!loaded) return elsewhere ? { obstacle: foreignMessage(elsewhere) } : undefined;
+    const isTemplated = loaded.rendered.tracing !== undefined && !loaded.focus;
+    return { loaded, others, chart: isTemplated ? (loaded.folders?.[0] ?? path.dirname(file)) : undefined };
+  }
+
+  private async withChildren(reading: Reading, inputs: Inputs): Promise<Reading> {
+    const { services } = this;
+    const parents = [reading.loaded ?? [], reading.others ?? []].flat();
+    const focused = parents.filter(({ focus }) => focus).map((parent) => ({ ...parent, isNamed: true }));
+    const found = await Promise.all(focused.map((parent) => childrenOf(parent, services, inputs)));
+    const scopes = oneForEach(found.flat()).filter((child) => !parents.some((each) => declarationKey(each) === declarationKey(child)));
+    const children = await Promise.all(scopes.map((scope) => loadSet(scope, services, inputs)));
+    return { ...reading, others: [...(reading.others ?? []), ...children] };
   }
 
   /** The file's folder, as far as it is applied in the same way. */

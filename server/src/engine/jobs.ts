@@ -1,5 +1,7 @@
 import path from 'node:path';
+import { identityOf } from '../core/sets/identity';
 import { type Problem, wholeOf } from '../core/sets/rendered';
+import { isPlain } from '../workspace/apply-set';
 import { isBelow } from '../workspace/disk';
 import { projectFileName } from '../workspace/project';
 import { isDeployed, isDeployedBase, isFragment } from './deployed';
@@ -33,19 +35,48 @@ export function selectDeployed(jobs: readonly Job[]): { checked: Job[]; notDeplo
   const fruitful = new Set(
     inUse.flatMap(({ candidate, observed }) => (observed && isDeployed(observed) ? candidate.targets : [])),
   );
-  const isPassedOver = ({ candidate, observed }: Job): boolean =>
+  const isBystander = bystanderTest(jobs);
+  const isUnused = ({ candidate, observed }: Job): boolean =>
     candidate.ground === 'found' &&
     observed !== undefined &&
     !observed.hasUnread &&
     (!isDeployed(observed) || (!observed.focus && isFragment(observed, overlays))) &&
     candidate.targets.every((target) => fruitful.has(target));
-  return { checked: inUse.filter((job) => !isPassedOver(job)), notDeployed: inUse.filter(isPassedOver) };
+  const isPassedOver = (job: Job): boolean => isUnused(job) || isBystander(job);
+  // A file that its kustomization has dropped is in the cluster still, and the prune speaks for it.
+  const isWorthNaming = ({ observed, loaded }: Job): boolean => !isPlain(loaded.set) || !observed?.live.size;
+  return {
+    checked: inUse.filter((job) => !isPassedOver(job)),
+    notDeployed: inUse.filter((job) => isPassedOver(job) && isWorthNaming(job)),
+  };
+}
+
+/** Where controllers deploy a checkout, what none of them reads counts only if something else has deployed it. */
+function bystanderTest(jobs: readonly Job[]): (job: Job) => boolean {
+  const declared = jobs.flatMap(({ observed }) => (observed?.folders ? observed : []));
+  const held = new Set(
+    declared.flatMap(({ members, inventories }) => [
+      ...members.map(({ identity }) => identity),
+      ...[...inventories.values()].flatMap((inventory) => inventory.members.map(identityOf)),
+    ]),
+  );
+  const declaring = new Set(jobs.map(({ loaded }) => loaded.declaration?.written?.file));
+  return ({ candidate, observed }) =>
+    declared.length > 0 &&
+    observed !== undefined &&
+    !candidate.isNamed &&
+    !candidate.declaredBy &&
+    !observed.record &&
+    !observed.hasUnread &&
+    observed.problems.length === 0 &&
+    [...observed.live.keys()].every(({ identity }) => held.has(identity)) &&
+    !observed.members.some(({ rendered, identity }) => declaring.has(rendered.file) && !held.has(identity));
 }
 
 /** The named paths that gave no object. Like kubectl, it lets a file of comments pass beside a path that gave one. */
 export function emptyTargets(targets: readonly string[], jobs: readonly Job[]): Problem[] {
   const fruitful = jobs.filter(
-    ({ loaded, result }) => loaded.inFocus.length + loaded.problems.length > 0 || result?.removals.length,
+    ({ loaded, result }) => loaded.inFocus.length + loaded.problems.length > 0 || result?.removals.length || loaded.declaredBy,
   );
   const excused = fruitful.length > 0 ? jobs.flatMap(({ loaded }) => loaded.rendered.passedOver ?? []) : [];
   const settled = new Set([...fruitful.flatMap(({ candidate }) => candidate.targets), ...excused]);

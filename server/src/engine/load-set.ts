@@ -1,17 +1,46 @@
 import path from 'node:path';
 import { Inputs } from '../core/revisions';
 import { notRendered, type Problem, type Rendered, type RenderedObject } from '../core/sets/rendered';
+import type { SetId } from '../core/tools/plan';
 import { type ApplySet, helmStepOf, isPlain, keyOf, overlayOf } from '../workspace/apply-set';
 import { isKustomizationName } from '../workspace/kustomize/kustomization';
 import type { Link } from './connections';
+import type { Declaration } from './declared/declaration';
 import type { SetRecord } from './helm/record';
 import type { ApplySettings } from './policy';
 import type { SetLabel } from './results';
 import type { Scope } from './scope';
 import type { Services } from './services';
 
+/** What is known of a set that a controller deploys. */
+export interface Deployment {
+  declaration?: Declaration;
+  /** Those of its sources that are in the checkout. */
+  folders?: readonly string[];
+  /** Why it is not for this checkout and cluster, as a sentence. */
+  elsewhere?: string;
+  /** Set where its declaration is about to be deleted. */
+  isDropped?: boolean;
+}
+
+/** What the loader for one kind of set gives. */
+export interface Loading extends Deployment {
+  rendered: Rendered;
+  record?: SetRecord;
+  /** What stands in the way of the whole apply, or of knowing it, although the set has rendered. */
+  problems?: readonly Problem[];
+  notes?: readonly string[];
+  /** The objects that those problems already speak for. */
+  refused?: readonly RenderedObject[];
+  /** These replace the scope's. */
+  id?: SetId;
+  namespace?: string;
+  name?: string;
+  timing?: SetLabel['timing'];
+}
+
 /** A set that has been rendered, with how and where it is applied. Nothing has been read from a cluster for it. */
-export interface LoadedSet extends Scope {
+export interface LoadedSet extends Scope, Deployment {
   label: SetLabel;
   settings: ApplySettings;
   rendered: Rendered;
@@ -36,7 +65,7 @@ export async function loadSet(
   outer: Inputs,
 ): Promise<LoadedSet> {
   const { workspace, policy, connections } = services;
-  const { set, ruledBy, focus, isNamed, context, obstacle } = scope;
+  const { ruledBy, focus, isNamed, context, release, declaredBy, obstacle } = scope;
   const inputs = new Inputs();
   outer.include(inputs);
   policy.settings(inputs);
@@ -45,31 +74,31 @@ export async function loadSet(
   const linkFor = (): Promise<Link> =>
     connections.linkFor(ruledBy, { ...rules, context: context ?? rules.context }, inputs);
   const obstacles = rules.mistakes ?? (obstacle && [obstacle]);
-  const step = obstacles ? undefined : helmStepOf(set);
-  const release =
-    step && (await (await import('./helm/load')).loadRelease(scope, step, await linkFor(), services, inputs));
-  const rendered = obstacles
-    ? notRendered(obstacles)
-    : (release?.rendered ?? (await workspace.renderer.render(set, { allowRemote: policy.allowsRemoteBases }, inputs)));
+  const loading: Loading = obstacles ? { rendered: notRendered(obstacles) } : await load(scope, linkFor, services, inputs);
+  const { rendered, record, problems = [], notes = [], refused = [], id, namespace, name, timing, ...deployment } = loading;
+  const set = declaredBy ? { ...scope.set, id: id ?? scope.set.id, namespace } : scope.set;
   const asked = focus ? [...new Set(focus.flatMap((file) => rendered.objectsFrom(file)))] : rendered.objects;
-  const inFocus = release ? asked.filter((each) => !release.refused.includes(each)) : asked;
-  const { choice, namespace } = policy.applySettings(ruledBy, rules);
+  const inFocus = refused.length > 0 ? asked.filter((each) => !refused.includes(each)) : asked;
+  const applied = policy.applySettings(ruledBy, rules);
   return {
-    set,
-    ruledBy,
-    focus,
-    isNamed,
-    rendered,
-    inFocus,
-    inputs,
-    record: release?.record,
-    notes: release?.notes,
-    label: { key: keyOf(set), name: nameOf(set, workspace), overlay: overlayOf(set) },
-    settings: { choice, namespace: set.namespace ?? namespace },
-    problems: obstacles ?? [...problemsInFocus(scope, rendered, inFocus), ...(release?.problems ?? [])],
+    ...{ set, ruledBy, focus, isNamed, context, release, declaredBy },
+    ...{ rendered, inFocus, inputs, record, ...deployment },
+    notes: isNamed && deployment.elsewhere ? [deployment.elsewhere] : notes,
+    label: { key: keyOf(scope.set), name: name ?? nameOf(set, workspace), overlay: overlayOf(set), timing },
+    settings: { choice: applied.choice, namespace: set.namespace ?? applied.namespace },
+    problems: obstacles ?? [...problemsInFocus(scope, rendered, inFocus), ...problems],
     hasMistakes: rules.mistakes !== undefined,
-    link: rendered.objects.length > 0 || release?.record ? await linkFor() : undefined,
+    link: rendered.objects.length > 0 || record ? await linkFor() : undefined,
   };
+}
+
+async function load(scope: Scope, linkFor: () => Promise<Link>, services: Services, inputs: Inputs): Promise<Loading> {
+  const { set, declaredBy } = scope;
+  if (declaredBy) return (await import('./declared/load')).loadDeclared(scope, declaredBy, services, inputs);
+  const step = helmStepOf(set);
+  if (step) return (await import('./helm/load')).loadRelease(scope, step, await linkFor(), services, inputs);
+  const allowRemote = services.policy.allowsRemoteBases;
+  return { rendered: await services.workspace.renderer.render(set, { allowRemote }, inputs) };
 }
 
 function nameOf({ id, path: folder }: ApplySet, workspace: Services['workspace']): string {
@@ -88,5 +117,5 @@ function problemsInFocus(
     inFocus.length > 0 &&
     inFocus.every(({ file }) => files.has(file)) &&
     !focus.some((file) => isKustomizationName(path.basename(file)));
-  return isPlain(set) || onlyDeclares ? problems.filter(({ file }) => files.has(file)) : problems;
+  return isPlain(set) || onlyDeclares ? problems.filter(({ file, isRefusal }) => isRefusal === true || files.has(file)) : problems;
 }

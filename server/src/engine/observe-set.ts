@@ -53,7 +53,7 @@ export async function observeSet(
     const some = others.filter(({ manifest }) => !isSecret(manifest)).slice(0, sampleSize);
     return existing(await cluster.members.observe(some, inputs));
   };
-  if (live.size === 0 && !hasUnread) {
+  if (live.size === 0 && !hasUnread && !loaded.declaration) {
     live = await sample(members.filter(({ rendered }) => !wanted.has(rendered)));
     if (live.size === 0) live = await sample(await membersOf(await objectsAround(loaded, services, inputs)));
   }

@@ -45,6 +45,7 @@ export class Peers {
   isRival(other: ObservedSet, one: ObservedSet): boolean {
     const known = entryOf(this.verdicts, one, () => new Map<ObservedSet, boolean>());
     return entryOf(known, other, () => {
+      if (one.declaration && other.declaration) return true;
       // Rules that give the files of one folder different appliers share the object on purpose.
       if (isPlain(one.set) && one.set.path === other.set.path) return false;
       if (this.isOutdone(one) || this.isOutdone(other)) return false;

@@ -14,6 +14,7 @@ import { dig } from '../core/json';
 import { Memo } from '../core/memo';
 import type { KubeObject } from '../core/object';
 import type { Inputs } from '../core/revisions';
+import { concealed, concealedText, secretsWithin } from '../core/sets/concealed';
 import type { Declared } from '../core/sets/declared';
 import type { Rival } from '../core/sets/rival';
 import { withLiveValues } from '../core/sets/unknown-fields';
@@ -84,7 +85,9 @@ export class ObjectPredictor {
     if (!(result instanceof Failure)) return result;
     // A tool's own rules can be checked although the apply of the object that holds them cannot.
     const advice = findingsOnRules(await this.readers.tools.factsOn(member.manifest, undefined, circumstances));
-    return uncheckedResult(member, result, advice);
+    const { secrets = [] } = circumstances;
+    const manifest = concealed(member.manifest, secretsWithin([member.manifest], secrets));
+    return uncheckedResult({ ...member, manifest }, new Failure(result.reason, concealedText(result.message, secrets)), advice);
   }
 
   /** How an existing object is applied, without what comes of it. */
@@ -199,6 +202,7 @@ export class ObjectPredictor {
   private withUnknownsFilled({ manifest, rendered: { unknown } }: Member, live: KubeObject | undefined): KubeObject {
     if (unknown?.pointers.some((pointer) => pointer.length === 0))
       throw new Failure('render', `Whether the chart renders this object depends on ${unknown.cause}.`);
+    if (unknown?.isMadeUp && !live) throw new Failure('render', `This object is new, and depends on ${unknown.cause}.`);
     if (!unknown || !live) return manifest;
     return this.completed.get(manifest, [live, unknown], () => withLiveValues(manifest, unknown.pointers, live));
   }

@@ -4,6 +4,7 @@ import { asFailure, Failure } from '../core/failure';
 import { groupBy } from '../core/maps';
 import { idOf } from '../core/object';
 import type { Inputs } from '../core/revisions';
+import { concealedText } from '../core/sets/concealed';
 import type { Declared } from '../core/sets/declared';
 import type { Rendered } from '../core/sets/rendered';
 import type { Plan } from '../core/tools/plan';
@@ -56,7 +57,7 @@ export async function predictSet(observed: ObservedSet, occasion: Occasion, serv
   ]);
   const { problems, ...rest } = occasion.isNarrow ? withinFocus(left, observed) : left;
   const removals = await traceFindings(observed.rendered, objects, rest.removals, occasion);
-  const notes = [...(observed.notes ?? []), ...rest.notes];
+  const notes = [...(observed.notes ?? []), ...rest.notes].map((note) => concealedText(note, observed.rendered.secrets ?? []));
 
   const hasInventory = observed.inventories.size > 0;
   const setOf: SetResult['setOf'] = (result) => match.setOf(liveOf(result)?.object);
@@ -154,7 +155,13 @@ export async function uncheckedSet(loaded: LoadedSet, services: Services, inputs
 
 async function labelled(all: PlacedFinding[], set: LoadedSet | ObservedSet, services: Services, inputs: Inputs) {
   const shown = await withoutSilenced(all, set, services, inputs);
-  const findings = shown.map((finding) => ({ ...finding, from: set.label }));
+  const { secrets = [] } = set.rendered;
+  // A name can hold a variable, and messages quote names.
+  const findings = shown.map((finding) => ({
+    ...finding,
+    ...(set.declaration && { message: concealedText(finding.message, secrets), fixes: finding.fixes?.filter((fix) => !secrets.some((secret) => fix.command?.includes(secret))) }),
+    from: set.label,
+  }));
   return { ...set.label, findings, silenced: all.length - shown.length };
 }
 

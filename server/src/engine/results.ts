@@ -67,6 +67,8 @@ export interface SetLabel {
   name: string;
   /** The folder of the kustomization that it is rendered from. */
   overlay?: string;
+  /** Set where a controller applies it: when a change takes effect, such as "on merge". */
+  timing?: string;
 }
 
 /** A finding, with the text that it points into. */

@@ -4,6 +4,7 @@ import { groupBy } from '../core/maps';
 import { Inputs } from '../core/revisions';
 import { Declared } from '../core/sets/declared';
 import type { ClusterInfo, ConnectedCluster } from './connected-cluster';
+import { withDescendants } from './descendants';
 import { countPassedOver, emptyTargets, type Job, selectDeployed } from './jobs';
 import { loadSet } from './load-set';
 import { observeSet } from './observe-set';
@@ -13,7 +14,7 @@ import { predictSet, uncheckedSet } from './predict-set';
 import { reconcile } from './removals/reconcile';
 import type { PlacedFinding, SetResult } from './results';
 import type { Services } from './services';
-import { setsOf, standardInput } from './sets';
+import { type Candidate, setsOf, standardInput } from './sets';
 
 export interface RunOptions {
   /** Set where the user has named the paths, so that one with nothing to check is a problem. */
@@ -31,6 +32,8 @@ export interface Run {
   findings: readonly PlacedFinding[];
   /** The plain files, in the order in which they were named. */
   files: readonly string[];
+  /** Sentences on what was left out. */
+  notes: readonly string[];
   /** How many files hold no manifest. */
   passedOver: number;
   /** The overlays that were found but not checked, because nothing of them is in the cluster. */
@@ -46,17 +49,24 @@ const histories = new WeakMap<Run, { jobs: Map<string, Job>; inputs: Inputs }>()
 /** The one path: paths, their sets, renders, live objects, predictions, findings. */
 export async function checkPaths(paths: readonly string[], options: RunOptions, services: Services): Promise<Run> {
   const inputs = new Inputs();
-  const { candidates, files, targets, problems } = await setsOf(paths, services, inputs);
+  const { candidates, files, targets, problems, notes } = await setsOf(paths, services, inputs);
   const earlier = options.earlier && histories.get(options.earlier)?.jobs;
-  const jobs = await someAtOnce(candidates, async (candidate): Promise<Job> => {
+  const start = async (candidate: Candidate): Promise<Job> => {
     options.signal?.throwIfAborted();
     const job = earlier?.get(JSON.stringify(candidate));
     if (job && !job.loaded.inputs.haveChanged) return { ...job };
     const loaded = await loadSet(candidate, services, inputs);
     if (candidate.set.path !== standardInput) return { candidate, loaded };
     return { candidate, loaded: await (await import('./helm/piped')).asPipedRelease(loaded, services, inputs) };
-  });
+  };
+  const children = (parents: readonly Job[], jobs: readonly Job[]): Promise<Job[]> =>
+    withDescendants(parents, jobs, (more) => someAtOnce(more, start), services, inputs);
 
+  // What an overlay declares counts only once the overlay is known to be deployed here.
+  const found = await someAtOnce(candidates, start);
+  const certain = await children(found.filter(({ candidate }) => candidate.declaredBy), found);
+  await observeAll(certain, services, inputs);
+  const jobs = await children(selectDeployed(certain).checked.filter(({ candidate }) => !candidate.declaredBy), certain);
   await observeAll(jobs, services, inputs);
   if (earlier) dropResultsOnPeers(jobs, [...earlier.values()]);
   const { checked, notDeployed } = selectDeployed(jobs);
@@ -67,6 +77,7 @@ export async function checkPaths(paths: readonly string[], options: RunOptions, 
     sets,
     findings: [...problems.map(placeProblem), ...sets.flatMap(({ findings }) => findings), ...empty.map(placeProblem)],
     files,
+    notes,
     passedOver: countPassedOver(checked),
     notDeployed: notDeployed.map(({ loaded }) => loaded.set.path),
     clusters: [...new Set(checked.flatMap(({ observed }) => observed?.cluster ?? []))].map(({ info }) => info),

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { groupBy } from '../core/maps';
+import type { ObjectId } from '../core/object';
 import type { Inputs } from '../core/revisions';
 import type { ValuesSource } from '../core/values/sources';
 import { type ApplySet, isPlain, overlaySet } from '../workspace/apply-set';
@@ -17,6 +18,15 @@ export interface Scope {
   /** Set where the set itself is ruled into a context. */
   context?: string;
   release?: ReleaseBasis;
+  /** Set where a controller renders the set. */
+  declaredBy?: DeclaredBy;
+}
+
+/** A Kustomization, HelmRelease or Application. */
+export interface DeclaredBy {
+  id: ObjectId;
+  /** The set that renders it. Without one, the cluster's version counts. */
+  parent?: Scope;
 }
 
 /** How the scope of a Helm release came about. */

@@ -3,10 +3,12 @@ import { asFailure, Failure } from '../core/failure';
 import { groupBy } from '../core/maps';
 import type { Inputs } from '../core/revisions';
 import { type Problem, wholeOf } from '../core/sets/rendered';
+import { listOf } from '../core/text/phrases';
 import { filesOf } from '../workspace/apply-set';
 import { isAtOrBelow } from '../workspace/disk';
-import { isKustomizationName } from '../workspace/kustomize/kustomization';
+import { isKustomizationName, kustomizationNames } from '../workspace/kustomize/kustomization';
 import type { FolderContents } from '../workspace/layout';
+import { type Claims, claimsOn, declarationKey, foreignMessage, oneForEach } from './declared';
 import { releaseCandidates } from './helm/candidates';
 import { type ChartTarget, usesWithin, valuesUsesOf } from './helm/files';
 import { overlayScope, plainScopes, type Scope, textScope, unusedComponent } from './scope';
@@ -30,8 +32,9 @@ export interface Found {
   files: string[];
   /** The paths that could be read, made absolute. */
   targets: string[];
-  /** Those that could not. */
+  /** Those that could not, or that are for another cluster. */
   problems: Problem[];
+  notes: string[];
 }
 
 /** What one path holds. `focus` limits its overlays to what the path contributes to them. */
@@ -46,12 +49,27 @@ interface Contents extends Omit<FolderContents, 'charts'> {
 export async function setsOf(paths: readonly string[], services: Services, inputs: Inputs): Promise<Found> {
   const [root = ''] = services.workspace.roots(inputs);
   const all: Contents[] = [];
+  const declared: Candidate[] = [];
+  const notes: string[] = [];
   const problems: Problem[] = [];
   for (const given of new Set(paths.filter((each) => each !== '-'))) {
-    const contents = await contentsOf(given, path.resolve(root, given), services, inputs).catch(asFailure);
-    if (contents instanceof Failure)
-      problems.push({ ...wholeOf(path.resolve(root, given)), message: contents.message });
-    else all.push(contents);
+    const target = path.resolve(root, given);
+    const contents = await contentsOf(given, target, services, inputs).catch(asFailure);
+    if (contents instanceof Failure) {
+      problems.push({ ...wholeOf(target), message: contents.message });
+      continue;
+    }
+    const ruled = [...contents.files, ...contents.overlays];
+    const claims = await claimsOn({ path: target, isFolder: contents.isFolder, ruled }, services, inputs);
+    const rest = unclaimed(contents, claims);
+    const foreign = [...new Set([...claims.foreign].flatMap(([file, why]) => (isAtOrBelow(file, target) ? why : [])))];
+    const isBare = claims.scopes.length + rest.files.length + rest.overlays.length + rest.uses.length === 0;
+    if (isBare && foreign[0]) problems.push({ ...wholeOf(target), message: foreignMessage(foreign[0]) });
+    else {
+      all.push(rest);
+      declared.push(...claims.scopes.map((scope): Candidate => ({ ...scope, ground: 'wanted', targets: [target] })));
+      if (foreign.length > 0) notes.push(`Not checked: what belongs to ${listOf(foreign, 2)}.`);
+    }
   }
 
   const wanted = (scope: Scope, leadsTo: (contents: Contents) => boolean): Candidate => ({
@@ -70,12 +88,34 @@ export async function setsOf(paths: readonly string[], services: Services, input
   }));
   const piped = paths.includes('-') ? [wanted(textScope(standardInput, path.join(root, '-'), true), () => false)] : [];
   const plain = await plainCandidates(all, services, inputs);
-  const candidates = [...piped, ...plain, ...overlayCandidates(all), ...releases, ...components];
+  const targetsOf = groupBy(declared, declarationKey);
+  const controlled = oneForEach(declared).map((each) => ({
+    ...each,
+    targets: (targetsOf.get(declarationKey(each)) ?? []).flatMap(({ targets }) => targets),
+  }));
+  const candidates = [...piped, ...plain, ...overlayCandidates(all), ...releases, ...components, ...controlled];
   return {
     candidates,
     files: all.flatMap(({ files }) => files),
     targets: [...new Set(all.map(({ target }) => target))],
     problems,
+    notes,
+  };
+}
+
+/** What a controller renders is not also checked as it stands. */
+function unclaimed(contents: Contents, { files, foreign }: Claims): Contents {
+  if (files.size + foreign.size === 0) return contents;
+  const isClaimed = (file: string): boolean => files.has(file) || foreign.has(file);
+  const isFree = (...names: string[]): boolean => !isClaimed(contents.target) && !names.some(isClaimed);
+  const isFreeFolder = (folder: string): boolean => isFree(...kustomizationNames.map((name) => path.join(folder, name)));
+  return {
+    ...contents,
+    files: contents.files.filter((file) => isFree(file)),
+    overlays: contents.overlays.filter(isFreeFolder),
+    bases: contents.bases.filter(isFreeFolder),
+    uses: contents.uses.filter(({ chart, valuesFile }) => isFree(valuesFile ?? path.join(chart, 'Chart.yaml'))),
+    unusedComponents: contents.unusedComponents.filter((file) => isFree(file)),
   };
 }
 

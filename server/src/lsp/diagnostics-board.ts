@@ -41,9 +41,13 @@ export class DiagnosticsBoard {
   ) {}
 
   show(view: View, hasOwnInterface: boolean): void {
-    const { name, loaded, objects, hasInventory, version } = view;
-    const subjects = [name, ...objects.map(({ manifest }) => idOf(manifest)), ...(hasInventory ? [removals] : [])];
-    const topics = new Set(subjects.map((subject) => topicOf(loaded?.label.key, subject)));
+    const { name, loaded, version, otherResults } = view;
+    const topics = new Set(
+      [view, ...otherResults].flatMap(({ loaded: set, objects, hasInventory }) => {
+        const subjects = [name, ...objects.map(({ manifest }) => idOf(manifest)), ...(hasInventory ? [removals] : [])];
+        return subjects.map((subject) => topicOf(set?.label.key, subject));
+      }),
+    );
     const notices = noticesOf(
       findingsToShow(view, hasOwnInterface),
       diagnosticMaker(loaded?.rendered.shown?.templates),

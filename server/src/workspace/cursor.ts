@@ -151,7 +151,7 @@ function parseDocument(text: string, isJson: boolean): Node | undefined {
 }
 
 /** Syntax for a value whose every part lies at one span. */
-function standIn(value: Json, { start, end }: Span): Node {
+export function standIn(value: Json, { start, end }: Span): Node {
   const span = { start, end };
   if (typeof value !== 'object' || value === null) return { kind: 'scalar', ...span, value };
   if (Array.isArray(value))

@@ -47,6 +47,21 @@ export async function earlierVersions(
   return versions;
 }
 
+/** A checkout's remotes, and the branches that its changes are likely to end up on. */
+export async function remotesOf(top: string, env: NodeJS.ProcessEnv): Promise<{ urls: string[]; branches: string[] }> {
+  const [remotes, current, defaults] = await Promise.all([
+    git(top, env, 'config', '--get-regexp', String.raw`^remote\..*\.(push)?url$`),
+    git(top, env, 'symbolic-ref', '--quiet', '--short', 'HEAD'),
+    git(top, env, 'for-each-ref', '--format=%(symref:lstrip=3)', 'refs/remotes/*/HEAD'),
+  ]);
+  const wordsOf = (text = ''): string[] => text.split('\n').filter(Boolean);
+  const main = wordsOf(defaults);
+  return {
+    urls: wordsOf(remotes).map((line) => line.replace(/^\S+ /, '')),
+    branches: [...wordsOf(current), ...(main.length > 0 ? main : ['main', 'master'])],
+  };
+}
+
 /** A file's committed texts, newest first: HEAD's, and those before its last changes. */
 export async function pastVersions(file: string, env: NodeJS.ProcessEnv): Promise<string[]> {
   const folder = path.dirname(file);

@@ -26,7 +26,7 @@ export class Workspace {
   /** `onChange` is called when a render turns out to be outdated although no file has changed. */
   constructor(
     private folders: readonly string[],
-    env: NodeJS.ProcessEnv,
+    readonly env: NodeJS.ProcessEnv,
     { thorough }: Refreshes,
     onChange: () => void,
   ) {

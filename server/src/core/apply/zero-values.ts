@@ -1,6 +1,6 @@
 // Built-in objects pass through Go structs. OpenAPI does not say which zero values survive that; these tables do.
-import { type MapShape, type Shape, traitsOf } from '../fields/shape';
-import type { Json, JsonObject } from '../json';
+import { childShape, type MapShape, type Shape, traitsOf } from '../fields/shape';
+import { isMap, type Json, type JsonObject } from '../json';
 
 /** Fields by type name. */
 export type FieldTable = Readonly<Record<string, readonly string[]>>;
@@ -128,4 +128,18 @@ export function zeroStruct(shape: MapShape): JsonObject {
 /** What the server compares a new object with. */
 export function emptyObject(shape: Shape): JsonObject {
   return shape.kind === 'map' && !traitsOf(shape).custom ? zeroStruct(shape) : {};
+}
+
+/** A value that has been decoded into its Go type and encoded again, as far as that changes its scalars. */
+export function withZerosAsInGo(value: Json, shape: Shape): Json {
+  if (Array.isArray(value)) return value.map((item, index) => withZerosAsInGo(item, childShape(shape, index)));
+  if (!isMap(value) || !isStruct(shape)) return value;
+  const kept = Object.entries(value).filter(
+    ([field, part]) => typeof part === 'object' || shape.required.includes(field) || !isUnset(shape, field, part),
+  );
+  const added = Object.entries(alwaysWritten[typeName(shape)] ?? {}).filter(([, zero]) => zero !== null);
+  return Object.fromEntries([
+    ...added,
+    ...kept.map(([field, part]) => [field, withZerosAsInGo(part, childShape(shape, field))] as const),
+  ]);
 }

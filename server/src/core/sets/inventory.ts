@@ -17,8 +17,11 @@ export interface Inventory {
   admits?: (manifest: KubeObject) => boolean;
   /** Set where the files are known to be the whole set: why a member that they lack may not have left, as a clause. */
   doubtAbout?: (id: ObjectId) => string | undefined;
-  /** What the tool does with a member that is no longer rendered. The object's metadata is enough. */
-  pruningOf(live: KubeObject, destination: Destination): Pruning;
+  /**
+   * What the tool does with a member that is no longer rendered. None where it is no longer the set's concern. `heir`
+   * is another set whose files have taken it in.
+   */
+  pruningOf(live: KubeObject, destination: Destination, heir?: SetId): Pruning | undefined;
 }
 
 export type Pruning = Deletion | Abandonment;
@@ -31,7 +34,7 @@ export interface Deletion {
   /** A sentence on why, where there is more to say than that it has left the set. */
   cause?: string;
   /** How to spare it. The advice completes "To keep it, …". */
-  keep: { advice: string; fix: Fix };
+  keep: { advice: string; fix?: Fix };
   /** A sentence on what the deletion waits for, or on what is assumed. */
   caveat?: string;
 }

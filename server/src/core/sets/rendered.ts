@@ -1,3 +1,4 @@
+import type { ObjectEdit } from '../findings/fix';
 import type { Json, Pointer } from '../json';
 import type { Manifest, ManifestFile, Span } from '../manifest/manifest';
 import { lastAtOrBefore } from '../manifest/positions';
@@ -36,6 +37,10 @@ export interface RenderedObject {
   locate(pointer: Pointer): Location;
   /** The other lines that have a say in a field, such as the base's under a patch. */
   relatedTo?(pointer: Pointer): Location[];
+  /** Its YAML as kustomize has printed it. */
+  printed?: string;
+  /** False where an edit would copy into a file what is set elsewhere. */
+  allows?(edit: ObjectEdit): boolean;
   /** Set where a template writes it. All the lines of `relatedTo` then feed the field, and none is overridden. */
   isTemplated?: boolean;
   /** The fields that differ at every render. */
@@ -157,6 +162,8 @@ export function together(parts: readonly Rendered[]): Rendered {
     passedOver: parts.flatMap(({ passedOver = [] }) => passedOver),
     fieldsAt: (file, offset) => parts.flatMap((part) => part.fieldsAt(file, offset)),
     objectsFrom: (file) => parts.flatMap((part) => part.objectsFrom(file)),
+    tracing: parts.find(({ tracing }) => tracing)?.tracing,
+    secrets: parts.flatMap(({ secrets = [] }) => secrets),
     omissionOf: (id, formerFile) => parts.map((part) => part.omissionOf?.(id, formerFile)).find(Boolean),
   };
 }

@@ -10,6 +10,8 @@ export interface UnknownFields {
   pointers: readonly Pointer[];
   /** Completes "It depends on …". */
   cause: string;
+  /** Set where they hold a mere placeholder, which no server would take. */
+  isMadeUp?: boolean;
 }
 
 /** What is unknown is not changed: it takes the live value, where there is one. */

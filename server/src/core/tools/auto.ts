@@ -7,7 +7,7 @@ import { isHousekeeping, mainEntries } from './entries';
 import { fallbackApplier, fallbackFor } from './kubectl/fallback';
 import { isManualEdit } from './kubectl/managers';
 import type { ApplierChoice, ApplierName } from './plan';
-import { applierOfManager, toolOf, tools } from './registry';
+import { applierOfManager, toolNamed, toolOf, tools } from './registry';
 import type { Clue, Detection, PlanInput, Tool, Trace } from './tool';
 
 /** A trace, and how many of the manifest's fields it accounts for. */
@@ -17,7 +17,11 @@ const controllerName = /controller|operator|injector|manager|scheduler|autoscale
 
 /** Works out from an object's history how this manifest gets applied. */
 export function detectApplier(input: PlanInput, { fieldManager, forceConflicts }: ApplierChoice): Detection {
-  const traces = tracesOf(input).filter(({ choice }) => !fieldManager || choice.fieldManager === fieldManager);
+  // A controller applies what its declaration says, whoever wrote to an object before.
+  const isControlled = input.declaredSet !== undefined && toolNamed(input.declaredSet.tool).isController;
+  const traces = (isControlled ? [] : tracesOf(input)).filter(
+    ({ choice }) => !fieldManager || choice.fieldManager === fieldManager,
+  );
   const [best, ...rivals] = fieldManager ? traces : contenders(traces, input);
   const found = best
     ? { choice: best.choice, reason: best.reason, alternatives: rivals.map(({ choice }) => choice) }

@@ -63,8 +63,12 @@ export interface Plan {
   notes: readonly string[];
   /** The requests, which the local model plays and the dry run confirms. */
   procedure: Procedure;
-  /** Whether the tool deletes the object and creates it again when an immutable field changes. */
+  /** Whether the tool deletes the object and creates it again when the server finds the change invalid. */
   recreates: boolean;
+  /** Whether it then puts the old object back, if the new one is invalid too. */
+  restores?: boolean;
+  /** Set where it deletes and creates the object in any case: why, as a sentence without its full stop. */
+  recreation?: string;
   /** Set for an object that the tool runs around an apply, and does not keep in the set. */
   isHook?: boolean;
   /** Where the tool's record of what it sent cannot be edited, how to leave it behind by going server-side. */

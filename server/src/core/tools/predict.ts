@@ -94,12 +94,23 @@ export function unfinishedMigration({ tool, manager }: Plan, first: Outcome, sec
   };
 }
 
-/** A tool that is told to force its way past an immutable field is not stopped by one. */
+/** A tool that is told to force its way past an invalid change deletes first, before it knows that creating will work. */
 export function allowingForRecreation(plan: Plan, live: KubeObject | undefined, outcome: Outcome): Outcome {
-  const isImmutable = outcome.rejections.some(({ cause }) => cause?.type === 'immutable');
-  if (!plan.recreates || !live || !isImmutable) return outcome;
-  const caution = `${reasonsOf(outcome)}. So ${plan.tool} will delete this object and create it again.`;
-  return { ...outcome, rejections: [], result: live, caution, recreates: true };
+  const recreated = (reason: string): Outcome => ({
+    ...outcome,
+    rejections: [],
+    result: live,
+    caution: `${reason}. So ${plan.tool} will delete this object and create it again.`,
+    recreates: true,
+  });
+  if (live && plan.recreation) return recreated(plan.recreation);
+  // The server names a field only where it answers 422.
+  const invalid = outcome.rejections.filter(({ path, cause }) => cause?.type === 'immutable' || (path && !cause));
+  if (!plan.recreates || !live || invalid.length === 0) return outcome;
+  if (invalid.some(({ cause }) => cause)) return recreated(reasonsOf(outcome));
+  const end = plan.restores ? 'then puts the old one back under a new uid' : 'and nothing puts it back';
+  const caution = `${plan.tool} is told to force, so it will delete this object. It fails to create the new one, ${end}.`;
+  return { ...outcome, result: live, caution, recreates: true };
 }
 
 function reasonsOf({ conflicts, rejections }: Outcome): string {

@@ -76,6 +76,7 @@ function putBack(finding: PlacedFinding): Remedy[] {
 
 /** An edit of the object, made in the one file that sets those fields. */
 function fileEdit(rendered: RenderedObject, edits: readonly ObjectEdit[]): FileEdit | undefined {
+  if (!edits.every((edit) => rendered.allows?.(edit) ?? true)) return undefined;
   if (rendered.isTemplated) return templatedEdit(rendered, edits);
   const places = edits.map((edit) => ({ edit, ...rendered.locate('set' in edit ? edit.set : edit.remove) }));
   const [first] = places;

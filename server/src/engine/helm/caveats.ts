@@ -112,7 +112,7 @@ function namesOf(leaves: readonly Leaf[]): string {
   );
 }
 
-function problemsOfLookups({ instability: { cause, isBoundless, withheld } }: Analysis): string[] {
+export function problemsOfLookups({ instability: { cause, isBoundless, withheld } }: Analysis): string[] {
   if (cause && isBoundless) return [`Any part of the upgrade may depend on ${cause}.`];
   const names = listOf(
     withheld.map(({ kind, name }) => `${kind} ${name}`),
@@ -121,7 +121,7 @@ function problemsOfLookups({ instability: { cause, isBoundless, withheld } }: An
   return cause && names ? [`Whether the chart renders ${names} depends on ${cause}.`] : [];
 }
 
-function doubtFromLookups(
+export function doubtFromLookups(
   id: ObjectId,
   { job, instability: { cause, isBoundless, withheld } }: Analysis,
 ): string | undefined {

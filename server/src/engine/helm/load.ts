@@ -12,21 +12,12 @@ import { shownIn } from '../../workspace/helm/shown';
 import { withoutCluster } from '../../workspace/helm/upgrade';
 import type { ConnectedCluster } from '../connected-cluster';
 import type { Link } from '../connections';
+import type { Loading } from '../load-set';
 import type { ReleaseBasis, Scope } from '../scope';
 import type { Services } from '../services';
 import { caveatsOn, type Standing } from './caveats';
-import { markedRecord, refusalsOf, releaseRecord, type SetRecord } from './record';
+import { markedRecord, refusalsOf, releaseRecord } from './record';
 import { releaseNameOf } from './scopes';
-
-export interface LoadedRelease {
-  rendered: Rendered;
-  record?: SetRecord;
-  /** What stands in the way of the whole upgrade, or of knowing it, although the chart has rendered. */
-  problems: Problem[];
-  notes: string[];
-  /** The objects that those problems already speak for. */
-  refused: readonly RenderedObject[];
-}
 
 /** Renders a chart as its upgrade will, and reads what the upgrade starts from. */
 export async function loadRelease(
@@ -35,7 +26,7 @@ export async function loadRelease(
   link: Link,
   services: Services,
   inputs: Inputs,
-): Promise<LoadedRelease> {
+): Promise<Loading> {
   const { workspace } = services;
   const basis = scope.release ?? { namedBy: 'rule', areValuesGiven: true };
   const name = releaseNameOf(scope);
@@ -46,19 +37,18 @@ export async function loadRelease(
 
   const upgrade = standing instanceof Failure ? withoutCluster : standing.upgrade;
   const chart = await workspace.renderer.renderChart(step, upgrade, inputs).catch(asFailure);
-  const nothing = { problems: [], notes: [], refused: [] };
   if (chart instanceof Failure) {
     const rendered = step.shownIn
       ? shownIn(step.shownIn, chart)
       : notRendered([await placed(chart, step, services, inputs)]);
-    return { ...nothing, rendered };
+    return { rendered };
   }
   const rendered = step.shownIn ? shownIn(step.shownIn, chart) : chart;
   if (standing instanceof Failure) {
     const message = `The chart was rendered without the cluster, as a first install. ${standing.message}`;
-    return { ...nothing, rendered, problems: [{ ...whole, message, isOutage: true }] };
+    return { rendered, problems: [{ ...whole, message, isOutage: true }] };
   }
-  if (!cluster || !step.release) return { ...nothing, rendered };
+  if (!cluster || !step.release) return { rendered };
 
   const { release } = upgrade;
   const { analysis } = chart;

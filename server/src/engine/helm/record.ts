@@ -77,7 +77,7 @@ export function markedRecord(
       gaps: [`only the usual kinds and the chart's own were searched, because ${helm.unread}`],
       admits,
       doubtAbout,
-      pruningOf: (live, destination) => upgradePruning(live, destination, caveat),
+      pruningOf: (live, destination) => ({ ...upgradePruning(live, destination), caveat }),
     };
   }
   return { inventory, recordsOf: (manifest) => records.get(manifest, [helm.unread], () => ({ helm })) };

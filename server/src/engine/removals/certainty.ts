@@ -1,10 +1,12 @@
 import path from 'node:path';
 import { Failure } from '../../core/failure';
+import { withHighest } from '../../core/maps';
 import { idOf, type ObjectId } from '../../core/object';
 import { isClaim } from '../../core/owners/fallout';
 import type { Inputs } from '../../core/revisions';
 import { declares, identityOf, setKey, setTitle } from '../../core/sets/identity';
 import type { Inventory } from '../../core/sets/inventory';
+import type { RenderedObject } from '../../core/sets/rendered';
 import { listOf } from '../../core/text/phrases';
 import { isPlain } from '../../workspace/apply-set';
 import { isBelow } from '../../workspace/disk';
@@ -56,7 +58,11 @@ export async function departedFrom(
   const lacking = inventory.members.filter((id) => !held.has(identityOf(id)));
   if (lacking.length === 0) return { departed: [] };
 
-  if (inventory.doubtAbout) return departedFromWhole(lacking, inventory.doubtAbout, question);
+  if (inventory.doubtAbout) {
+    const { departed, note } = departedFromWhole(lacking, inventory.doubtAbout, question);
+    const former = departed.length > 0 ? await formerObjectsOf(observed, services, inputs) : [];
+    return { departed: departed.map(({ id }) => ({ id, formerFile: likeliestOf(former, id)?.file })), note };
+  }
 
   const doubt = await doubtAboutFiles(question, services.workspace.files.reader(inputs));
   const before = doubt ? [] : await formerObjectsOf(observed, services, inputs);
@@ -106,6 +112,13 @@ function departedFromWhole(
         question,
       ),
   };
+}
+
+/** A controller can give a name a prefix and a suffix. This only decides where a finding goes. */
+function likeliestOf(former: readonly RenderedObject[], { kind, name }: ObjectId): RenderedObject | undefined {
+  const lengthOf = ({ object }: RenderedObject): number =>
+    object.kind === kind && name.includes(idOf(object).name) ? idOf(object).name.length : 0;
+  return withHighest(former.filter(lengthOf), lengthOf)[0];
 }
 
 /** In a folder, kubectl passes over `.YAML`. */

@@ -10,12 +10,12 @@ export function reconcile(sets: readonly SetResult[]): SetResult[] {
 /** A file that a kustomization no longer lists passes for a plain one, but nothing applies it. */
 function withoutUnlistedFiles(sets: readonly SetResult[]): SetResult[] {
   const unlisted = new Set(
-    sets.flatMap(({ overlay, removals }) => (overlay ? removals.map(({ formerFile }) => formerFile) : [])),
+    sets.flatMap(({ overlay, timing, removals }) => ((overlay ?? timing) ? removals.map(({ formerFile }) => formerFile) : [])),
   );
   const isUnlisted = (result: ObjectResult | undefined): boolean =>
     result !== undefined && unlisted.has(result.rendered.file);
   return sets.map((set) => {
-    if (set.overlay || !set.objects.some(isUnlisted)) return set;
+    if (set.overlay || set.timing || !set.objects.some(isUnlisted)) return set;
     const objects = set.objects.filter((result) => !isUnlisted(result));
     const findings = set.findings.filter(({ result }) => !isUnlisted(result));
     return { ...set, objects, findings, notes: objects.length > 0 ? set.notes : [] };

@@ -38,7 +38,9 @@ export class Jq {
 
   /** The paths that `del(expression)` would delete, whether or not they exist. */
   async paths(expression: string, input: Json): Promise<Json[][] | JqFault> {
-    const answer = await this.run(`[path(${expression})]`, JSON.stringify(input));
+    // Argo CD pastes the expression into `del(…)` as text, so one can close that and open another.
+    const paths = expression.split(/\)\s*\|\s*del\(/).map((each) => `path(${each})`);
+    const answer = await this.run(`[${paths.join()}]`, JSON.stringify(input));
     if ('fault' in answer) return answer;
     return pathsIn(answer.output) ?? { fault: 'run', message: 'it is not a path expression' };
   }

@@ -20,7 +20,7 @@ export class SetupReader {
     files: readonly RenderedObject[],
     isChosen = false,
   ): Promise<Setup> {
-    const application = applicationHolding(live, record, files, isChosen);
+    const application = record?.holding ?? applicationHolding(live, record, files, isChosen);
     const config = configHolding(live, application, files);
     if (config.declared) return { application, config };
     const reading = await this.config(config.namespace);

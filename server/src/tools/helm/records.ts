@@ -63,6 +63,8 @@ export class ReleaseRecords {
     ]);
     const own = { ...name, namespace: stringAt(record, 'namespace') ?? name.namespace };
     if (own.namespace !== name.namespace) this.storages.set(releaseTitle(own), name.namespace);
+    const objects = chartObjectsIn(readManifests(stringAt(record, 'manifest') ?? ''));
+    const chart = mapAt(record, 'chart');
     return {
       ...own,
       stamp,
@@ -74,7 +76,8 @@ export class ReleaseRecords {
       defaults: mapAt(record, 'chart', 'values'),
       templates: new Map(templates),
       storedValues: mapAt(record, 'config'),
-      objects: chartObjectsIn(readManifests(stringAt(record, 'manifest') ?? '')),
+      objects,
+      packed: () => (hasSubcharts(chart, objects) ? undefined : { stamp, files: filesOf(chart) }),
     };
   }
 
@@ -103,4 +106,23 @@ export class ReleaseRecords {
       throw new Failure('server-error', `${kind} ${name} holds no release record that can be read.`);
     }
   }
+}
+
+/** A chart that lacked its subcharts would render all the same, and their objects would pass for deleted. */
+function hasSubcharts(chart: Json, objects: Release['objects']): boolean {
+  return (
+    listAt(chart, 'metadata', 'dependencies').length > 0 ||
+    objects.some(({ template }) => template.startsWith('charts/'))
+  );
+}
+
+function filesOf(chart: Json): Map<string, Uint8Array> {
+  const encoded = [...listAt(chart, 'templates'), ...listAt(chart, 'files')];
+  return new Map([
+    ...encoded.map(
+      (file) => [stringAt(file, 'name') ?? '', Buffer.from(stringAt(file, 'data') ?? '', 'base64')] as const,
+    ),
+    ['Chart.yaml', Buffer.from(JSON.stringify(mapAt(chart, 'metadata')))],
+    ['values.yaml', Buffer.from(JSON.stringify(mapAt(chart, 'values')))],
+  ]);
 }

@@ -2,12 +2,14 @@ import path from 'node:path';
 import { asFailure, Failure } from '../../core/failure';
 import { type JsonObject, omit, type Pointer } from '../../core/json';
 import { Inputs } from '../../core/revisions';
+import { wholeOf } from '../../core/sets/rendered';
 import type { ChartObject, Release } from '../../core/tools/helm/release';
 import { changedValues, merged } from '../../core/values/leaves';
 import { type FileReader, Files } from '../files';
 import { committedVersions } from '../git';
 import { dependenciesOf, readCode } from './chart';
 import { type Job, prepareJob, renderJob } from './job';
+import { layerAt } from './values';
 
 /** What a release was before the user's changes: as its record has it, or failing that, as its files were committed. */
 export interface Baseline {
@@ -28,7 +30,11 @@ export function recordedBaseline({ objects, defaults, storedValues, templates }:
 }
 
 /** Outside Git, the files count as they are saved. None where they do not render. */
-export async function committedBaseline({ step, upgrade, runner }: Job): Promise<Baseline | undefined> {
+export async function committedBaseline(now: Job): Promise<Baseline | undefined> {
+  const { step, runner } = now;
+  const { declared } = now.upgrade;
+  const layers = [layerAt(wholeOf(''), declared?.formerValues ?? {})];
+  const upgrade = { ...now.upgrade, declared: declared && { ...declared, layers } };
   const before = new Files();
   for (const folder of new Set([step.chart, ...step.values.map((file) => path.dirname(file))])) {
     const isWanted = (name: string): boolean => folder === step.chart || step.values.includes(path.join(folder, name));
@@ -36,7 +42,7 @@ export async function committedBaseline({ step, upgrade, runner }: Job): Promise
       before.setText(path.join(folder, name), text);
   }
   const files = before.reader(new Inputs());
-  const code = await readCode(step.chart, files);
+  const code = declared?.packed ? now.code : await readCode(step.chart, files);
   const job = await prepareJob(step, upgrade, code, files, { ...runner, signal: undefined });
   // A file that has been deleted since is in no listing.
   const output = await renderJob({ ...job, unsaved: before.openTexts }).catch(asFailure);

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
+import { decodeText } from '../../core/manifest/decode';
 import { maxFileSize } from '../../core/manifest/limits';
+import type { PackedChart } from '../../core/tools/helm/release';
 import { type Cursor, documentsOf } from '../cursor';
 import type { FileReader } from '../files';
 
@@ -90,8 +92,18 @@ export async function readCode(chart: string, files: FileReader): Promise<ChartC
     if (isTemplatePath(name)) templates.set(name, await files.text(file).catch(() => ''));
     else if (/^charts\/.*\.tgz$/.test(name)) packed.push(await unpacked(file, files).catch(() => ''));
   }
-  const actions = [...templates.values(), ...packed].flatMap((text) => text.match(/\{\{.*?(?:\}\}|$)/gs) ?? []);
-  return { templates, actions: actions.join('\n') };
+  return { templates, actions: actionsIn([...templates.values(), ...packed]) };
+}
+
+export function codeOfPacked({ files }: PackedChart): ChartCode {
+  const templates = new Map(
+    [...files].filter(([name]) => isTemplatePath(name)).map(([name, bytes]) => [name, decodeText(bytes)]),
+  );
+  return { templates, actions: actionsIn([...templates.values()]) };
+}
+
+function actionsIn(texts: readonly string[]): string {
+  return texts.flatMap((text) => text.match(/\{\{.*?(?:\}\}|$)/gs) ?? []).join('\n');
 }
 
 /** A tar archive holds its files' texts as they are, which is enough for a search. */

@@ -73,13 +73,14 @@ export async function prepareJob(
   files: FileReader,
   runner: Runner,
 ): Promise<Job> {
+  const isPacked = upgrade.declared?.packed !== undefined;
   const unsaved = new Map<string, string>();
-  const reading = [...(await files.find(step.chart, () => true)), ...step.values].map(async (file) => {
+  const reading = [...(isPacked ? [] : await files.find(step.chart, () => true)), ...step.values].map(async (file) => {
     await files.note(file);
     const text = files.isOpen(file) ? await files.unsavedText(file) : undefined;
     if (text !== undefined) unsaved.set(file, text);
   });
-  const [folders] = await Promise.all([chartFolders(step.chart, files), ...reading]);
+  const [folders] = await Promise.all([isPacked ? [] : chartFolders(step.chart, files), ...reading]);
   return { step, upgrade, code, folders, unsaved, runner, values: await readValues(step, folders, upgrade, files) };
 }
 
@@ -128,10 +129,13 @@ export async function renderJob(job: Job, variation: Variation = {}): Promise<Ou
 function runOf(job: Job, overrides: JsonObject, asInstall: boolean): HelmRun {
   const { step, code, values, unsaved, runner } = job;
   const { chart, release, namespace, assignments } = step;
+  const { declared } = job.upgrade;
   return {
     ...{ chart, release, namespace, assignments, unsaved },
     values: step.values,
-    input: merged(values.kept, overrides),
+    packed: declared?.packed?.files,
+    flags: declared?.flags,
+    input: merged(...(declared?.layers ?? []).map((layer) => layer.values), values.kept, overrides),
     prelude: preludeOf(job.upgrade.release, asInstall, values.kept, code.actions),
     actions: code.actions,
     env: runner.env,

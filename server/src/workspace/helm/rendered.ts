@@ -48,13 +48,13 @@ export async function renderedChart(analysis: Analysis, files: FileReader): Prom
     output.syntax.text,
     job.folders,
     files,
-    wholeOf(path.join(chart, 'Chart.yaml')),
+    job.upgrade.declared?.place ?? wholeOf(path.join(chart, 'Chart.yaml')),
   );
   const values = new ValueMap(job, tracer, changes);
   const command = job.upgrade.isFirstInstall ? 'install' : 'upgrade';
 
   const written = output.syntax.manifests
-    .filter(({ object }) => takesPartIn(command, object))
+    .filter(({ object }) => job.upgrade.declared?.takesPart?.(object) ?? takesPartIn(command, object))
     .map((manifest): Written => {
       const { object } = manifest;
       const member = memberKey(idOf(object), namespace);
@@ -106,10 +106,13 @@ async function formerTemplates(
     const text = file && (await files.text(file));
     if (file && text) places.set(member, { file, text, anchor: conditionIn(text) ?? lineSpan(text, 0) });
   }
-  const file = path.join(chart, 'Chart.yaml');
-  const text = await files.text(file);
-  const declaration = { file, text, anchor: lineSpan(text, Math.max(0, text.search(/^name:/m))) };
+  const declaration = job.upgrade.declared?.place ?? (await nameLine(path.join(chart, 'Chart.yaml'), files));
   return (id) => places.get(memberKey(id, namespace)) ?? declaration;
+}
+
+async function nameLine(file: string, files: FileReader): Promise<Location> {
+  const text = await files.text(file);
+  return { file, text, anchor: lineSpan(text, Math.max(0, text.search(/^name:/m))) };
 }
 
 /** On a line without a key of its own, such as an `include`, the field that it fills. */

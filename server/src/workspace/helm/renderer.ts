@@ -4,7 +4,7 @@ import { Cache, Inputs, type Revision } from '../../core/revisions';
 import type { HelmStep } from '../apply-set';
 import type { Files } from '../files';
 import { type Baseline, changesSince, committedBaseline, recordedBaseline } from './baseline';
-import { type ChartCode, readCode } from './chart';
+import { type ChartCode, codeOfPacked, readCode } from './chart';
 import { instabilityOf } from './instability';
 import { type Job, prepareJob, renderJob, type Runner } from './job';
 import { type Analysis, type RenderedChart, renderedChart } from './rendered';
@@ -45,7 +45,7 @@ export class ChartRenderer {
     const { env, running, retry, files } = this.around;
     const name = JSON.stringify([step.chart, step.release, step.namespace]);
     const lane = entryOf(this.lanes, name, (): Lane => ({ turns: pLimit(1), started: [] }));
-    return this.renders.get(keyOf(step, upgrade), inputs, async (own) => {
+    return this.renders.get(keyOf(step, upgrade.stamp), inputs, async (own) => {
       const { signal } = join(lane, own);
       const runner: Runner = { env, signal, inTurn: (work) => lane.turns(() => running(work)) };
       try {
@@ -69,7 +69,10 @@ export class ChartRenderer {
     inputs: Inputs,
   ): Promise<Analysis> {
     const { files, onChange } = this.around;
-    const code = await this.codes.get(step.chart, inputs, (own) => readCode(step.chart, files.reader(own)));
+    const packed = upgrade.declared?.packed;
+    const code = packed
+      ? codeOfPacked(packed)
+      : await this.codes.get(step.chart, inputs, (own) => readCode(step.chart, files.reader(own)));
     const job = await prepareJob(step, upgrade, code, files.reader(inputs), runner);
     const output = await renderJob(job, { earlier: earlier?.output, inputs });
     const instability = await instabilityOf(job, output, earlier?.instability.fields.size === 0);
@@ -83,16 +86,20 @@ export class ChartRenderer {
   private async baselineOf(job: Job, inputs: Inputs): Promise<Baseline | undefined> {
     const { step, upgrade } = job;
     if (upgrade.release) return recordedBaseline(upgrade.release, job);
-    if (upgrade.isFirstInstall) return undefined;
-    return this.baselines.get(keyOf(step, upgrade), inputs, (own) => {
-      own.add(this.around.retry);
-      return committedBaseline(job);
-    });
+    if (upgrade.declared ? !upgrade.declared.formerValues : upgrade.isFirstInstall) return undefined;
+    return this.baselines.get(
+      keyOf(step, upgrade.declared ? JSON.stringify(upgrade.declared.formerValues) : upgrade.stamp),
+      inputs,
+      (own) => {
+        own.add(this.around.retry);
+        return committedBaseline(job);
+      },
+    );
   }
 }
 
 /** A document that shows a render shares it with the files. */
-function keyOf({ chart, release, namespace, values, assignments }: HelmStep, { stamp }: Upgrade): string {
+function keyOf({ chart, release, namespace, values, assignments }: HelmStep, stamp: string): string {
   return JSON.stringify([chart, release, namespace, values, assignments, stamp]);
 }
 

@@ -11,6 +11,9 @@ import { explainHelm } from './complaint';
 /** One run of `helm template`. */
 export interface HelmRun extends Pick<RunOptions, 'env' | 'signal'> {
   chart: string;
+  /** The chart's files by name, where it is in no folder. */
+  packed?: ReadonlyMap<string, Uint8Array>;
+  flags?: readonly string[];
   release?: string;
   namespace?: string;
   /** Paths of values files, later ones overriding earlier ones. */
@@ -53,6 +56,7 @@ export async function runHelm(run: HelmRun): Promise<HelmAnswer> {
       ...(run.assignments ?? []).map((assignment) => `--set=${assignment}`),
       // Even for an install, for which Helm would go on to check who owns each object, and stop there.
       '--is-upgrade',
+      ...(run.flags ?? []),
       ...(await flagsFor(await versionOf(helm, run), run, scratch)),
     ];
     const result = await runProgram(helm, [...args, '--', run.release ?? 'release-name', chart], {
@@ -107,19 +111,25 @@ async function flagsFor(version: number, { server }: HelmRun, scratch: string): 
 }
 
 /** The chart itself, or where it has to differ from what is saved, a copy. */
-async function chartAsEdited({ chart, unsaved = new Map(), prelude }: HelmRun, copy: string): Promise<string> {
-  const texts = [...unsaved].filter(([file]) => isBelow(file, chart));
-  if (prelude) texts.push([path.join(chart, preludeFile), prelude]);
-  if (texts.length === 0) return chart;
+async function chartAsEdited({ chart, packed, unsaved = new Map(), prelude }: HelmRun, copy: string): Promise<string> {
+  const edited = [...unsaved]
+    .filter(([file]) => isBelow(file, chart))
+    .map(([file, text]) => [path.relative(chart, file), text] as const);
+  const contents = new Map<string, string | Uint8Array>(packed ?? edited);
+  if (prelude) contents.set(preludeFile, prelude);
+  if (contents.size === 0) return chart;
 
   const filter = (file: string): boolean => !['.git', 'node_modules'].includes(path.basename(file));
-  await cp(chart, copy, { recursive: true, dereference: true, filter }).catch(() => {
-    throw new Failure('render', 'The chart could not be copied for rendering. See whether it has a broken link.');
-  });
-  for (const [file, text] of texts) {
-    const target = path.join(copy, path.relative(chart, file));
+  if (!packed)
+    await cp(chart, copy, { recursive: true, dereference: true, filter }).catch(() => {
+      throw new Failure('render', 'The chart could not be copied for rendering. See whether it has a broken link.');
+    });
+  for (const [name, content] of contents) {
+    const target = path.join(copy, name);
+    // A record or an archive can name any path.
+    if (!isBelow(target, copy)) continue;
     await mkdir(path.dirname(target), { recursive: true });
-    await writeFile(target, text);
+    await writeFile(target, content);
   }
   return copy;
 }

@@ -1,6 +1,6 @@
 import { asFailure, Failure } from '../../core/failure';
 import { dig, type Json, mapAt, mapValues, stringAt } from '../../core/json';
-import type { KubeObject } from '../../core/object';
+import { idOf, type KubeObject } from '../../core/object';
 import { holdsSecrets } from '../../core/secrets';
 import { mentions, spellingsOf } from '../../core/sets/concealed';
 import { partLike } from '../../core/sets/differences';
@@ -31,7 +31,10 @@ export async function secretsIn(
   const stored = leavesOf(storedValues, 'by-item').filter(
     (leaf) => dig(job.values.kept, ...leaf.pointer) !== undefined || isCredential(leaf, storedValues),
   );
-  const given = stored.filter((leaf) => typeof leaf.value === 'string' && !isPublic(leaf, storedValues, release));
+  const given = [
+    ...stored.filter((leaf) => !isPublic(leaf, storedValues, release)),
+    ...leavesOf(job.upgrade.declared?.secretValues ?? {}, 'by-item'),
+  ].filter(({ value }) => typeof value === 'string');
   const lookedUp = output.secretData
     .flatMap((data) => leavesOf(mapValues(data, decoded), 'whole'))
     .filter((leaf) => !isPublic(leaf, {}, release));
@@ -45,7 +48,16 @@ export async function secretsIn(
   const derived = isKnown
     ? earlier.derived
     : { shape, lines: await linesFrom(given, lookedUp, job, output, instability) };
-  return { texts: spellingsOf([...values, ...derived.lines]), derived };
+  // A weak password can be the application's own name, and hiding that would leave nothing to read.
+  const names = output.objects.map(({ object }) => ({ ...idOf(object), namespace: job.step.namespace ?? '' }));
+  return { texts: spellingsOf([...values, ...derived.lines]).filter((text) => !mentions(names, text)), derived };
+}
+
+/** For a stored manifest that is not rendered again: the credentials among the stored values, and those from Secrets. */
+export function secretsOfRecord({ storedValues }: Release, secretValues: Json): string[] {
+  const credentials = leavesOf(storedValues, 'by-item').filter((leaf) => isCredential(leaf, storedValues));
+  const leaves = [...credentials, ...leavesOf(secretValues, 'by-item')];
+  return spellingsOf(leaves.flatMap(({ value }) => (typeof value === 'string' ? value : [])));
 }
 
 /** A template can encode a value in any way. So the chart is rendered with others, and the lines that differ are secret too. */
@@ -91,7 +103,11 @@ export function isPublic(leaf: Leaf, values: Json, release: Release | undefined)
   if (typeof value === 'boolean' || value === null) return true;
   if (typeof value === 'object' || isCredential(leaf, values)) return false;
   if (typeof value === 'number' || value === '') return true;
-  return release?.objects.some(({ object }) => !holdsSecrets(object) && mentions(object, value)) ?? false;
+  return (
+    release?.objects.some(
+      ({ object }) => !holdsSecrets(object) && JSON.stringify(object).includes(JSON.stringify(value).slice(1, -1)),
+    ) ?? false
+  );
 }
 
 /** By its key, or in a list of environment variables, by its name. */

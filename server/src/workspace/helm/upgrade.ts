@@ -1,9 +1,12 @@
 import type { Failure } from '../../core/failure';
+import type { JsonObject, Pointer } from '../../core/json';
 import type { KubeObject } from '../../core/object';
 import type { Inputs } from '../../core/revisions';
 import type { Capabilities, ClusterView, Lookup } from '../../core/sets/cluster-view';
-import type { Release } from '../../core/tools/helm/release';
+import type { Location } from '../../core/sets/rendered';
+import type { PackedChart, Release } from '../../core/tools/helm/release';
 import type { ValuesSource } from '../../core/values/sources';
+import type { Cursor } from '../cursor';
 
 /** What a chart is rendered against, beside its files. */
 export interface Upgrade {
@@ -15,6 +18,34 @@ export interface Upgrade {
   /** Set where the stored values are reused: the files that gave some of them. */
   sources?: readonly ValuesSource[];
   cluster?: ClusterAccess;
+  /** Set where a controller renders the chart. */
+  declared?: DeclaredChart;
+}
+
+export interface DeclaredChart {
+  /** Stands for what has no line of its own. */
+  place: Location;
+  /** These override the values files. */
+  layers: readonly Layer[];
+  /** What they gave when the set was last applied. */
+  formerValues?: JsonObject;
+  /** Those of the values that come from a Secret. */
+  secretValues?: JsonObject;
+  /** Set where the chart is not in the workspace. */
+  packed?: PackedChart;
+  /** Further flags of `helm template`. */
+  flags?: readonly string[];
+  takesPart?(object: KubeObject): boolean;
+}
+
+/** Values that are written in one place. */
+export interface Layer {
+  root: Cursor;
+  /** The keys under which they count, as for a subchart's file. */
+  prefix: Pointer;
+  /** Where `root` is in its document. None where it cannot be edited. */
+  home?: Pointer;
+  values: JsonObject;
 }
 
 export interface ClusterAccess {

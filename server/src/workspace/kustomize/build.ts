@@ -11,15 +11,17 @@ import type { Sources } from './sources';
 
 export interface BuildOptions extends RunOptions {
   allowRemote?: boolean;
+  /** For a copy, which holds nothing that may not be loaded. */
+  loadsAnyFile?: boolean;
 }
 
-/** Runs kustomize on the files where they are. Only unsaved edits need a copy. */
+/** Runs kustomize on the files where they are. Only unsaved edits and amendments need a copy. */
 export async function build(sources: Sources, options: BuildOptions): Promise<string> {
   options.signal?.throwIfAborted();
-  const { remote, hasUnsaved, tree } = sources;
+  const { remote, differsFromDisk, tree } = sources;
   if (remote && !options.allowRemote) throw notFetched(remote, tree.top);
   const result =
-    remote || hasUnsaved
+    remote || differsFromDisk
       ? await withScratch(async (scratch) =>
           runKustomize(await folderToBuild(sources, scratch, options), scratch, options),
         )
@@ -30,7 +32,7 @@ export async function build(sources: Sources, options: BuildOptions): Promise<st
 }
 
 export async function folderToBuild(sources: Sources, scratch: string, { signal }: RunOptions): Promise<string> {
-  return sources.hasUnsaved ? mirror(sources, path.join(scratch, 'copy'), signal) : sources.tree.top.realFolder;
+  return sources.differsFromDisk ? mirror(sources, path.join(scratch, 'copy'), signal) : sources.tree.top.realFolder;
 }
 
 export async function runKustomize(
@@ -44,7 +46,11 @@ export async function runKustomize(
     : offline(options.env);
   // Kustomize clones a remote base into the temporary folder, and leaves it there when it is stopped.
   const temporary = scratch ? { TMPDIR: scratch, TMP: scratch } : {};
-  return runProgram(program, [command, folder], { ...options, env: { ...env, ...temporary } });
+  return runProgram(
+    program,
+    [command, ...(options.loadsAnyFile ? ['--load-restrictor=LoadRestrictionsNone'] : []), folder],
+    { ...options, env: { ...env, ...temporary } },
+  );
 }
 
 async function findKustomize({ env }: RunOptions): Promise<[program: string, command: string]> {

@@ -3,10 +3,12 @@ import path from 'node:path';
 import { entryOf } from '../../core/maps';
 import type { Cursor } from '../cursor';
 import type { FileReader } from '../files';
+import { amended, type Amendment } from './amendment';
 import {
   addressesIn,
   addressesInUnread,
   editsResources,
+  hasUnread,
   type Named,
   namesIn,
   namesInBroken,
@@ -38,6 +40,8 @@ export interface Kustomization {
   root: Cursor | undefined;
   isComponent: boolean;
   references: Reference[];
+  /** Set where a controller has written into it, so that `root` is not what its file has. */
+  amendment?: Amendment;
 }
 
 /** Its own file and those that it names, whether or not they exist. */
@@ -58,6 +62,16 @@ export class KustomizationReader {
 
   read(folder: string): Promise<Kustomization | undefined> {
     return entryOf(this.kustomizations, folder, () => this.load(folder));
+  }
+
+  /** The folder needs no kustomization of its own. One that is broken stays as it is, for kustomize to refuse. */
+  async amend(folder: string, amendment: Amendment): Promise<Kustomization> {
+    const own = await this.read(folder);
+    const file = own?.file ?? path.join(folder, 'kustomization.yaml');
+    const { source, documents } = await this.sourceOf(file);
+    if (own && hasUnread(source, documents)) return own;
+    const root = amended(own?.root, amendment);
+    return { ...(await this.withReferences(folder, file, root, namesIn(root))), amendment };
   }
 
   /** A kustomization and all that it includes, at any depth. */
@@ -82,9 +96,18 @@ export class KustomizationReader {
     const file = candidates[exists.indexOf(true)];
     if (!file) return undefined;
     const root = (await this.sourceOf(file)).documents[0]?.asStruct();
+    return this.withReferences(folder, file, root, await this.namesInKustomization(file));
+  }
+
+  private async withReferences(
+    folder: string,
+    file: string,
+    root: Cursor | undefined,
+    named: Named[],
+  ): Promise<Kustomization> {
     const realFolder = await realPathOf(folder);
     const resolve = (names: Named[]) => Promise.all(names.map((name) => this.resolve(name, folder, realFolder)));
-    const references = await resolve(await this.namesInKustomization(file));
+    const references = await resolve(named);
     for (const entry of root ? pluginsIn(root) : []) {
       const reference = references.find(({ name }) => name === entry.string);
       const names = reference ? await this.namesInPluginsAt(reference.path, new Set()) : namesInInlinePlugin(entry);

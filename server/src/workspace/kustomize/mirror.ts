@@ -18,23 +18,28 @@ export async function mirror(sources: Sources, folder: string, signal?: AbortSig
 }
 
 async function copyFiles(
-  { file, realFolder, references }: Kustomization,
+  { file, realFolder, references, root, amendment }: Kustomization,
   copyOf: CopyOf,
   sources: Sources,
   signal?: AbortSignal,
 ) {
+  const { loadsFrom } = sources.tree.top.amendment ?? {};
+  const bound = loadsFrom ? await realPathOf(loadsFrom) : realFolder;
+  const absolute = loadsFrom && references.find(({ name }) => path.isAbsolute(name));
+  if (absolute) throw new Fault(`kustomize failed: ${absolute.name} is not in the repository.`, placeOf(absolute.at));
   const own = { name: path.basename(file), path: file, at: undefined };
   for (const { name, path: source, at } of [own, ...references.filter(({ kind }) => kind === 'file')]) {
     signal?.throwIfAborted();
     const target = path.resolve(realFolder, name);
     // A copy would hide from kustomize that a link leads out of the folder.
-    if (!foldersAbove(await realPathOf(target)).includes(realFolder)) {
+    if (!foldersAbove(await realPathOf(target)).includes(bound)) {
       const place = at ? placeOf(at) : wholeOf(file);
-      const cause = `${name} is not in or below its kustomization's folder`;
+      const cause = `${name} is not in ${loadsFrom ? 'the repository' : "or below its kustomization's folder"}`;
       throw new Fault(`kustomize failed: ${nameOfPlace(place, sources.tree.top)}: ${cause}.`, place);
     }
     await mkdir(path.dirname(copyOf(target)), { recursive: true });
-    await writeFile(copyOf(target), sources.unsavedText(source) ?? (await readBytes(source)));
+    const rewritten = amendment && !at ? JSON.stringify(root?.value) : undefined;
+    await writeFile(copyOf(target), rewritten ?? sources.unsavedText(source) ?? (await readBytes(source)));
   }
 }
 

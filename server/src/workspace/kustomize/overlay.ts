@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { Revision } from '../../core/revisions';
 import { notRendered, type Rendered } from '../../core/sets/rendered';
 import type { FileReader } from '../files';
+import type { Amendment } from './amendment';
 import { Fault } from './faults';
 import { shortcut } from './shortcut';
 import type { Sources } from './sources';
@@ -10,7 +11,7 @@ import { trace, type Trace } from './trace';
 
 /** What an overlay needs from outside. */
 export interface Services {
-  read(files: FileReader): Promise<Sources>;
+  read(files: FileReader, amendment: Amendment | undefined): Promise<Sources>;
   renderForReal(sources: Sources, last: Trace | undefined, signal: AbortSignal): Promise<Trace>;
   onChange(): void;
 }
@@ -39,14 +40,14 @@ export class Overlay {
 
   constructor(private readonly services: Services) {}
 
-  render(files: FileReader): Promise<Rendered> {
+  render(files: FileReader, amendment?: Amendment): Promise<Rendered> {
     files.inputs.add(this.corrections);
-    this.newestAnswer = this.answer(files, ++this.requests);
+    this.newestAnswer = this.answer(files, amendment, ++this.requests);
     return this.newestAnswer;
   }
 
-  private async answer(files: FileReader, request: number): Promise<Rendered> {
-    const sources = await this.services.read(files);
+  private async answer(files: FileReader, amendment: Amendment | undefined, request: number): Promise<Rendered> {
+    const sources = await this.services.read(files, amendment);
     if (request !== this.requests) return this.newestAnswer;
     const before = this.job;
     if (before?.result && before.sources.isSameAs(sources)) {

@@ -3,6 +3,7 @@ import type { LimitFunction } from 'p-limit';
 import { Cache } from '../../core/revisions';
 import type { Rendered } from '../../core/sets/rendered';
 import type { FileReader } from '../files';
+import type { Amendment } from './amendment';
 import { Overlay } from './overlay';
 import { renderForReal } from './real-render';
 import { SourceReader } from './sources';
@@ -29,18 +30,23 @@ export class Overlays {
    * A request that a newer one overtakes gets the newer result. Where Kustomize gives no output, the result is a
    * problem at the place of the cause. If no place is known, it rejects with a Failure.
    */
-  render(folder: string, files: FileReader, { allowRemote }: { allowRemote: boolean }): Promise<Rendered> {
+  render(
+    folder: string,
+    files: FileReader,
+    { allowRemote }: { allowRemote: boolean },
+    amendment?: Amendment,
+  ): Promise<Rendered> {
     const absolute = path.resolve(folder);
-    const key = JSON.stringify([absolute, allowRemote]);
+    const key = JSON.stringify([absolute, allowRemote, amendment?.owner]);
     const overlay = this.overlays.get(key, files.inputs, () => this.create(absolute, allowRemote));
     this.recent = [overlay, ...this.recent.filter((other) => other !== overlay)].slice(0, keptWithoutResult);
-    return overlay.render(files);
+    return overlay.render(files, amendment);
   }
 
   private create(folder: string, allowRemote: boolean): Overlay {
     const { env, limit, onChange } = this.options;
     return new Overlay({
-      read: (files) => this.sources.read(folder, files),
+      read: (files, amendment) => this.sources.read(folder, files, amendment),
       renderForReal: (sources, last, signal) => limit(() => renderForReal(sources, last, { env, allowRemote, signal })),
       onChange,
     });

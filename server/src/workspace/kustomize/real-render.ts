@@ -8,7 +8,8 @@ import type { Sources } from './sources';
 import { trace, type Trace } from './trace';
 
 /** Runs kustomize, and keeps what it can of the last render. */
-export async function renderForReal(sources: Sources, last: Trace | undefined, options: BuildOptions): Promise<Trace> {
+export async function renderForReal(sources: Sources, last: Trace | undefined, given: BuildOptions): Promise<Trace> {
+  const options = { ...given, loadsAnyFile: sources.tree.top.amendment?.loadsFrom !== undefined };
   const outputs = readOutput(await build(sources, options), last?.outputs ?? []);
   const retraced = retrace(sources);
   const { resources } = retraced;

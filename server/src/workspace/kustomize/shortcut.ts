@@ -25,7 +25,8 @@ export function shortcut(last: Trace, sources: Sources): Output[] | undefined {
   const edited = new Map<KubeObject, KubeObject>();
   for (const pair of last.pairs.filter(({ resource }) => resource.steps.some((step) => holds(step, edit)))) {
     const object = withEdit(pair, edit, last.doubts.marks);
-    if (!object) return undefined;
+    // Variables are substituted in the text that kustomize prints.
+    if (!object || (sources.tree.top.amendment && JSON.stringify(object).includes('$'))) return undefined;
     edited.set(pair.object, object);
   }
   // A resource that is not printed can still feed a replacement, or make kustomize fail.

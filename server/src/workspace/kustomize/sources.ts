@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { decodeText } from '../../core/manifest/decode';
 import { Cache, type Inputs } from '../../core/revisions';
 import type { FileReader } from '../files';
+import type { Amendment } from './amendment';
 import { KustomizationReader, type Reference } from './kustomization';
 import { SourceFile } from './source-file';
 import { readTree, type Tree } from './tree';
@@ -39,8 +40,9 @@ export class Sources {
     return content?.isUnsaved ? content.file.source.text : undefined;
   }
 
-  get hasUnsaved(): boolean {
-    return [...this.contents.values()].some(({ isUnsaved }) => isUnsaved);
+  /** Whether kustomize needs a copy of the files. */
+  get differsFromDisk(): boolean {
+    return this.tree.top.amendment !== undefined || [...this.contents.values()].some(({ isUnsaved }) => isUnsaved);
   }
 
   get remote(): Reference | undefined {
@@ -62,11 +64,11 @@ export class SourceReader {
   private readonly contents = new Cache<Promise<Content>>();
   private readonly reading = pLimit(openFilesAtOnce);
 
-  async read(folder: string, files: FileReader): Promise<Sources> {
-    const tree = await this.trees.get(folder, files.inputs, (own) => {
+  async read(folder: string, files: FileReader, amendment?: Amendment): Promise<Sources> {
+    const tree = await this.trees.get(folder + (amendment?.stamp ?? ''), files.inputs, (own) => {
       const reader = files.notingIn(own);
       const open = async (file: string) => (await this.contentOf(file, reader)).file;
-      return readTree(folder, new KustomizationReader(reader, open));
+      return readTree(folder, new KustomizationReader(reader, open), amendment);
     });
     const contents = await Promise.all(tree.files.map((file) => this.contentOf(file, files)));
     return new Sources(tree, new Map(contents.map((content) => [content.file.source.file, content])), files.inputs);

@@ -34,9 +34,10 @@ export function trace(
   const pairs = pairUp(outputs, routes, resources, sources);
   const traced: Traced[] = [];
   const problems: Problem[] = [];
-  for (const { object, resource } of pairs) {
-    const rendered = renderedObject({ object, resource });
-    const obstacle = obstacles.get(object, [], () => obstacleIn(object));
+  for (const [index, { object, resource }] of pairs.entries()) {
+    const rendered = { ...renderedObject({ object, resource }), printed: outputs[index]?.text };
+    // A controller goes on to decrypt and substitute.
+    const obstacle = sources.tree.top.amendment ? undefined : obstacles.get(object, [], () => obstacleIn(object));
     const stray = strayValueIn(object, resource, sources);
     if (stray) problems.push({ message: strayValueAdvice, ...stray.source, anchor: stray.anchor });
     else if (obstacle) problems.push({ message: obstacle.message, ...rendered.locate(obstacle.pointer) });

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { Failure } from '../../core/failure';
+import type { Amendment } from './amendment';
 import {
   filesOf,
   type Kustomization,
@@ -21,8 +22,8 @@ export interface Tree {
   shape: string;
 }
 
-export async function readTree(folder: string, reader: KustomizationReader): Promise<Tree> {
-  const top = await reader.read(folder);
+export async function readTree(folder: string, reader: KustomizationReader, amendment?: Amendment): Promise<Tree> {
+  const top = await (amendment ? reader.amend(folder, amendment) : reader.read(folder));
   if (!top) throw new Failure('render', `${folder} has no kustomization.yaml.`);
   const byFolder = new Map<string, Kustomization>();
 
@@ -43,6 +44,10 @@ export async function readTree(folder: string, reader: KustomizationReader): Pro
     // A second kustomization file in a folder makes kustomize fail.
     ...kustomizationNames.map((name) => path.join(one.folder, name)),
   ]);
-  const shape = JSON.stringify([all.map(({ realFolder }) => realFolder), references.map(({ kind }) => kind)]);
+  const shape = JSON.stringify([
+    all.map(({ realFolder }) => realFolder),
+    references.map(({ kind }) => kind),
+    amendment?.stamp,
+  ]);
   return { top, all, byFolder, references, files: [...new Set(files)], shape };
 }

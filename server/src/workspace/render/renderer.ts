@@ -7,6 +7,7 @@ import type { Files } from '../files';
 import type { RenderedChart } from '../helm/rendered';
 import type { ChartRenderer } from '../helm/renderer';
 import { type Upgrade, withoutCluster } from '../helm/upgrade';
+import type { Amendment } from '../kustomize/amendment';
 import type { Overlays } from '../kustomize/overlays';
 import type { Manifests } from '../manifests';
 import { renderFiles, renderText } from './plain';
@@ -48,6 +49,21 @@ export class Renderer {
     return parts.length === 1 && parts[0] ? parts[0] : together(parts);
   }
 
+  /** A folder as a controller builds it. Rejects with a Failure where there is no output, and no line to blame. */
+  async renderAmended(
+    folder: string,
+    amendment: Amendment,
+    permissions: Permissions,
+    inputs: Inputs,
+  ): Promise<Rendered> {
+    return (await this.loadOverlays())
+      .render(folder, this.files.reader(inputs), permissions, amendment)
+      .catch((error: unknown) => {
+        inputs.add(this.retry);
+        throw error;
+      });
+  }
+
   /** Rejects with a Failure where the chart does not render. */
   async renderChart(step: HelmStep, upgrade: Upgrade, inputs: Inputs): Promise<RenderedChart> {
     const { files, env, running, retry, onChange } = this;
@@ -72,17 +88,20 @@ export class Renderer {
     { allowRemote }: Permissions,
     inputs: Inputs,
   ): Promise<Rendered> {
-    const { env } = this;
     switch (step.type) {
       case 'files':
         return renderFiles(step, this.manifests, this.files.reader(inputs));
       case 'text':
         return renderText(step, this.manifests, this.files.reader(inputs));
       case 'kustomize':
-        this.overlays ??= import('../kustomize/overlays').then(
-          ({ Overlays }) => new Overlays({ env, limit: this.running, onChange: this.onChange }),
-        );
-        return (await this.overlays).render(step.folder, this.files.reader(inputs), { allowRemote });
+        return (await this.loadOverlays()).render(step.folder, this.files.reader(inputs), { allowRemote });
     }
+  }
+
+  private loadOverlays(): Promise<Overlays> {
+    const { env, running: limit, onChange } = this;
+    return (this.overlays ??= import('../kustomize/overlays').then(
+      ({ Overlays }) => new Overlays({ env, limit, onChange }),
+    ));
   }
 }

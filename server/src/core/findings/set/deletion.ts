@@ -13,11 +13,13 @@ const mostKindsNamed = 5;
 
 /** What `object-deleted` and `data-loss` share. `losses` are sentences on the stored data. */
 export function deletionRemark(facts: RemovalFacts, deletion: Deletion, losses: string[] = []): Remark {
-  const { live, set, fallout } = facts;
+  const { live, set, heir, fallout } = facts;
   const stillNamed = stillNamedClause(facts);
   const sentences = [
     `${deletion.deleter} will delete ${liveLabel(live)}${stillNamed ? `, which ${stillNamed}` : ''}.`,
-    deletion.cause ?? `It has left ${setTitle(set)}.`,
+    heir
+      ? `It moves from ${setTitle(set)} to ${setTitle(heir)}, which creates it anew unless it happens to be applied first.`
+      : (deletion.cause ?? `It has left ${setTitle(set)}.`),
     dependentsSentence(fallout?.dependents ?? []),
     ...losses,
     usersSentence(facts),
@@ -25,7 +27,7 @@ export function deletionRemark(facts: RemovalFacts, deletion: Deletion, losses: 
     deletion.caveat,
     `To keep it, put it back, or ${deletion.keep.advice}.`,
   ];
-  return { message: sentences.filter(Boolean).join(' '), pointer: [], fixes: [deletion.keep.fix] };
+  return { message: sentences.filter(Boolean).join(' '), pointer: [], fixes: deletion.keep.fix && [deletion.keep.fix] };
 }
 
 function dependentsSentence(dependents: readonly ObjectId[]): string | undefined {

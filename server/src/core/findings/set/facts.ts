@@ -8,6 +8,8 @@ export interface RemovalFacts {
   live: KubeObject;
   set: SetId;
   pruning: Pruning;
+  /** Another set whose files have taken it in. */
+  heir?: SetId;
   /** Set where the deletion has been simulated. */
   fallout?: Fallout;
   /** The set's remaining objects that mount or name it. */

@@ -1,6 +1,7 @@
 import type { Tool } from '../tool';
 import { applicationMarks, applicationOf, argoManager, isManagedByArgo, isTrackedByArgo, looksLikeArgo } from './marks';
 import { planArgo } from './plan';
+import { serverSideOption, syncOptionsOf } from './sync-options';
 import { argoTraces } from './traces';
 
 export const argocd: Tool = {
@@ -21,6 +22,8 @@ export const argocd: Tool = {
     return application && { tool: 'argocd', ...application };
   },
   traces: argoTraces,
+  recordedApplier: ({ argocd: record }) =>
+    serverSideOption(syncOptionsOf(record?.application)) ? 'argocd-server-side' : 'argocd-client-side',
   clueInLive: (live) =>
     looksLikeArgo(live) ? { applier: 'argocd-client-side', reason: 'it has annotations for Argo CD' } : undefined,
   clueInManifest: ({ manifest }) =>

@@ -60,3 +60,16 @@ export function isTrackedByArgo(object: KubeObject): boolean {
 export function isManagedByArgo(live: KubeObject): boolean {
   return argoEntries(live).length > 0 || looksLikeArgo(live);
 }
+
+/** By the annotation, or where Argo CD tracks by label, by that. */
+export function isMemberOf({ metadata }: KubeObject, live: KubeObject): boolean {
+  const owner = applicationOf(live);
+  const isCopy = annotationOf(live, trackingId) !== undefined && !isTrackedByArgo(live);
+  return (
+    owner !== undefined &&
+    owner.name === metadata.name &&
+    (owner.namespace ?? metadata.namespace) === metadata.namespace &&
+    !isCopy &&
+    isManagedByArgo(live)
+  );
+}

@@ -3,7 +3,7 @@ import { compare } from '../../fields/compare';
 import { FieldSet } from '../../fields/field-set';
 import { managersOf } from '../../fields/managers';
 import { dig, equal, listAt, mapAt, omit } from '../../json';
-import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../../object';
+import { annotationOf, groupOf, type KubeObject, lastAppliedAnnotation } from '../../object';
 import { fileNameOf } from '../../sets/rendered';
 import { distinct, entriesNamed, fieldsOfAll } from '../entries';
 import { clientSideManager } from '../kubectl/managers';
@@ -14,6 +14,7 @@ import { rewritingNotes } from '../records';
 import { serverSide, skipped, takeoverOf } from '../server-side';
 import type { Mechanics, NamedChoice, PlanInput, ToolPlan } from '../tool';
 import { fallbackNotes } from '../unread';
+import { isArgoHook } from './hooks';
 import { argoEntries, argoManager, trackingMarks } from './marks';
 import { respectsRules } from './rules';
 import type { Setup } from './setup';
@@ -33,16 +34,25 @@ function planSync(input: PlanInput, choice: NamedChoice): ToolPlan {
   // The named applier stands in for the Application's ServerSideApply; the object's own annotation overrides either.
   const isServerSide = serverSideOption(annotatedOptions(input.manifest)) ?? choice.applier === 'argocd-server-side';
   const isReplaced = options.includes('Replace=true');
-  const isLenient = options.includes('Validate=false') && (isReplaced || !isServerSide);
+  const isForced = options.includes('Force=true');
+  const isLenient = isReplaced || !isServerSide;
   const { manifest, notes } = isLenient ? withoutUnknownFields(input) : { ...input, notes: [] };
   const tracking = trackingMarks(manifest, live);
   const sent = withMarks(manifest, marksOn(live, tracking));
-  const isHook = annotationOf(manifest, 'argocd.argoproj.io/hook') !== undefined;
+  const isHook = isArgoHook(manifest);
   const isLiveHook = isHook && live !== undefined;
+
+  const recreation = live && !isHook ? whyRecreated(manifest, live, { isReplaced, isForced, isServerSide }) : undefined;
 
   const mechanics = (): Mechanics => {
     if (isLiveHook) return skipped(manager, sent);
+    if (recreation)
+      return { ...skipped(manager, sent), mechanism: 'replace', procedure: { type: 'none', rejections: [] } };
     if (isReplaced) return replace(input, sent, manager);
+    if (isServerSide && isForced) {
+      const rejections = [{ message: 'the sync option Force=true fails a server-side sync. Drop one of the two.' }];
+      return { ...skipped(manager, sent), mechanism: 'server-side', procedure: { type: 'none', rejections } };
+    }
     if (!isServerSide) return clientSide(input, sent, manager);
     const source = annotationOf(application, 'argocd.argoproj.io/client-side-apply-migration-manager');
     const migrated = entriesNamed(live, source || clientSideManager, 'Update');
@@ -61,16 +71,34 @@ function planSync(input: PlanInput, choice: NamedChoice): ToolPlan {
       isReplaced ? restoredByControllers(live) : FieldSet.empty,
     ),
     reconciles: !isLiveHook && automated.selfHeal === true && automated.enabled !== false,
-    recreates: options.includes('Force=true') && (isReplaced || !isServerSide),
+    recreates: isForced && !isReplaced && !isServerSide,
+    restores: true,
+    recreation,
     isHook,
     notes: isLiveHook
       ? ['Argo CD does not sync a hook as an ordinary object: it creates it afresh or leaves it out.']
       : [
           ...notes,
-          ...kustomizeNotes(application),
+          ...(input.declaredSet?.tool === 'argocd' ? [] : kustomizeNotes(application)),
           ...fallbackNotes(records.argocd, 'Default sync options are assumed, without self-healing'),
         ],
   };
+}
+
+function whyRecreated(
+  manifest: KubeObject,
+  live: KubeObject,
+  how: Record<'isReplaced' | 'isForced' | 'isServerSide', boolean>,
+): string | undefined {
+  // These two only ever get a plain replace.
+  const isSpared = ['CustomResourceDefinition', 'Namespace'].includes(manifest.kind);
+  if (how.isReplaced)
+    return how.isForced && !isSpared
+      ? 'It has the sync options Force=true and Replace=true, which hold at every sync'
+      : undefined;
+  const differs = (key: string): boolean => dig(manifest, 'roleRef', key) !== dig(live, 'roleRef', key);
+  const isBinding = groupOf(manifest.apiVersion) === 'rbac.authorization.k8s.io' && manifest.kind.endsWith('Binding');
+  return isBinding && !how.isServerSide && ['kind', 'name'].some(differs) ? 'Its roleRef has changed' : undefined;
 }
 
 /** Only what bears on the prediction. */

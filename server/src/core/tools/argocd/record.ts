@@ -5,7 +5,7 @@ import type { Coverage } from './covers';
 import type { Ignoring } from './ignoring';
 import { withLiveValues } from './respect';
 import { respectsRules } from './rules';
-import type { Setup } from './setup';
+import type { Holding, Setup } from './setup';
 import { syncOptionsOf } from './sync-options';
 
 /** Ignore rules can be known where the Application is not, from argocd-cm. */
@@ -14,6 +14,8 @@ export interface ArgoRecord extends Partial<Unread> {
   /** In force for this object: the Application's, overridden by the object's annotation. Each is `Name=value`. */
   syncOptions?: readonly string[];
   ignoring?: Ignoring;
+  /** Set where the object is rendered for this Application, so that no other version of it is looked for. */
+  holding?: Holding;
 }
 
 /** The record to plan with: the cluster's, with the Application that counts and what its rules hide. */

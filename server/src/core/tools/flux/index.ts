@@ -20,6 +20,7 @@ export const flux: Tool = {
     return kustomization && { tool: 'flux', ...kustomization };
   },
   traces: fluxTraces,
+  recordedApplier: () => 'flux',
   clueInLive: (live) => kustomizationOf(live) && { applier: 'flux', reason: "it has Flux's labels" },
   clueInManifest: ({ manifest }) =>
     looksLikeFlux(manifest) ? { applier: 'flux', reason: 'the manifest has instructions for Flux' } : undefined,

@@ -1,5 +1,5 @@
 import { isMap } from '../../json';
-import { type KubeObject, labelOf } from '../../object';
+import { annotationOf, type KubeObject, labelOf } from '../../object';
 
 export const fluxManager = 'kustomize-controller';
 export const fluxPrefix = 'kustomize.toolkit.fluxcd.io';
@@ -15,4 +15,10 @@ export function looksLikeFlux(manifest: KubeObject): boolean {
   return [labels, annotations].some(
     (map) => isMap(map) && Object.keys(map).some((key) => key.startsWith(`${fluxPrefix}/`)),
   );
+}
+
+/** Flux takes its instructions from a label or an annotation, in any letter case. */
+export function says(object: KubeObject | undefined, name: string, value: string): boolean {
+  const given = [labelOf(object, `${fluxPrefix}/${name}`), annotationOf(object, `${fluxPrefix}/${name}`)];
+  return given.some((each) => each?.toLowerCase() === value.toLowerCase());
 }

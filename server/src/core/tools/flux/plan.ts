@@ -1,17 +1,19 @@
 import { withoutNulls } from '../../apply/merge-patch';
+import { withZerosAsInGo } from '../../apply/zero-values';
 import type { Manager } from '../../fields/managers';
 import { storedForm } from '../../fields/string-data';
 import { mapAt } from '../../json';
-import { annotationOf, groupOf, type KubeObject, labelOf, lastAppliedAnnotation } from '../../object';
+import { groupOf, type KubeObject, lastAppliedAnnotation } from '../../object';
 import { entriesNamed, mainEntries } from '../entries';
 import { withoutUnknownFields } from '../lenient';
-import { markFields, marksOn, namesOf, withMarks } from '../marks';
+import { markFields, type Marks, marksOn, namesOf, withMarks } from '../marks';
+import type { SetId } from '../plan';
 import { rewritingNotes } from '../records';
 import { serverSide, skipped } from '../server-side';
 import type { NamedChoice, PlanInput, ToolPlan } from '../tool';
 import { fallbackNotes, ifRead } from '../unread';
 import { withIgnoredFields } from './ignore';
-import { fluxManager, fluxPrefix, ownerLabels } from './marks';
+import { fluxManager, fluxPrefix, ownerLabels, says } from './marks';
 
 const leftovers = {
   labels: ['fluxcd.io/sync-gc-mark'],
@@ -19,7 +21,8 @@ const leftovers = {
 };
 
 export function planFlux(input: PlanInput, choice: NamedChoice): ToolPlan {
-  const { live, shape, records } = input;
+  const { live, shape, records, declaredSet } = input;
+  const isDeclared = declaredSet?.tool === 'flux';
   const { manifest, notes } = normalised(input);
   const manager = choice.fieldManager ?? fluxManager;
   const spec = mapAt(ifRead(records.flux)?.kustomization, 'spec');
@@ -28,7 +31,7 @@ export function planFlux(input: PlanInput, choice: NamedChoice): ToolPlan {
     labels: mapAt(spec, 'commonMetadata', 'labels'),
     annotations: mapAt(spec, 'commonMetadata', 'annotations'),
   };
-  const marked = withMarks(manifest, marksOn(live, ownerLabels), common);
+  const marked = withMarks(manifest, isDeclared ? ownerMarks(declaredSet) : marksOn(live, ownerLabels), common);
   const either = (name: string, value: string): boolean => says(marked, name, value) || says(live, name, value);
   const description = {
     applier: 'flux' as const,
@@ -56,10 +59,14 @@ export function planFlux(input: PlanInput, choice: NamedChoice): ToolPlan {
     notes: [
       ...notes,
       ...(spec.suspend === true ? ['Its Kustomization is suspended, so this happens once it is resumed.'] : []),
-      ...rewritingNotes('the Kustomization', { patches, images, components, postBuild }),
+      ...(isDeclared ? [] : rewritingNotes('the Kustomization', { patches, images, components, postBuild })),
       ...fallbackNotes(records.flux, 'No commonMetadata and no ignore rules are assumed'),
     ],
   };
+}
+
+function ownerMarks({ name, namespace = '' }: SetId): Marks {
+  return { labels: { [`${fluxPrefix}/name`]: name, [`${fluxPrefix}/namespace`]: namespace } };
 }
 
 function isTakenOver({ name, operation }: Manager, manager: string): boolean {
@@ -67,17 +74,11 @@ function isTakenOver({ name, operation }: Manager, manager: string): boolean {
   return operation === 'Update' && (name.startsWith('before-first-apply') || name.startsWith(manager));
 }
 
-/** Flux takes its instructions from a label or an annotation, in any letter case. */
-function says(object: KubeObject | undefined, name: string, value: string): boolean {
-  const given = [labelOf(object, `${fluxPrefix}/${name}`), annotationOf(object, `${fluxPrefix}/${name}`)];
-  return given.some((each) => each?.toLowerCase() === value.toLowerCase());
-}
-
-/** Flux passes built-in kinds, roles excepted, through their Go types, which have no room for nulls or unknown fields. */
+/** Flux passes built-in kinds, roles excepted, through their Go types, which have no room for nulls, unknown fields or most zeros. */
 function normalised(input: PlanInput): { manifest: KubeObject; notes: string[] } {
   const { apiVersion, kind } = input.manifest;
   const isRole = groupOf(apiVersion) === 'rbac.authorization.k8s.io' && kind.endsWith('Role');
   if (isRole || !input.shape.name?.startsWith('io.k8s.api.')) return { manifest: input.manifest, notes: [] };
   const { manifest, notes } = withoutUnknownFields(input);
-  return { manifest: storedForm(withoutNulls(manifest)), notes };
+  return { manifest: storedForm(withZerosAsInGo(withoutNulls(manifest), input.shape) as KubeObject), notes };
 }

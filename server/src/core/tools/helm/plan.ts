@@ -2,9 +2,11 @@ import { threeWayPatch } from '../../apply/client-side';
 import { mergePatchBetween } from '../../apply/merge-patch';
 import { fieldsOf } from '../../fields/fields-of';
 import { traitsOf } from '../../fields/shape';
-import { dig } from '../../json';
+import { dig, mapAt } from '../../json';
 import { annotationOf, type KubeObject, labelOf } from '../../object';
 import { distinct, entriesNamed } from '../entries';
+import { correctsDrift } from '../flux/helm-release';
+import { withIgnoredFields } from '../flux/ignore';
 import { withoutStrayDirectives, withoutUnknownFields } from '../lenient';
 import { markFields, marksOn, withMarks } from '../marks';
 import type { Procedure, SetId } from '../plan';
@@ -20,12 +22,17 @@ export function planHelm(input: PlanInput, choice: NamedChoice): ToolPlan {
   const { live, records, declaredSet } = input;
   const release = declaredSet?.tool === 'helm' ? declaredSet : undefined;
   const record = ifRead(records.helm);
+  const declaration = record?.helmRelease;
   const isServerSide = choice.applier === 'helm-server-side';
   const { manifest, notes } = isServerSide ? { ...input, notes: [] as string[] } : withoutUnknownFields(input);
-  const manager = choice.fieldManager ?? helmEntries(live)[0]?.name ?? 'helm';
+  const manager = choice.fieldManager ?? (declaration ? helmController : (helmEntries(live)[0]?.name ?? 'helm'));
   const isFlux = manager === helmController;
   const labels = isFlux ? helmReleaseLabels : [];
-  const sent = withMarks(manifest, marksOn(live, { labels, annotations: releaseAnnotations }), {
+  const common = {
+    labels: mapAt(declaration?.object, 'spec', 'commonMetadata', 'labels'),
+    annotations: mapAt(declaration?.object, 'spec', 'commonMetadata', 'annotations'),
+  };
+  const sent = withMarks(manifest, common, marksOn(live, { labels, annotations: releaseAnnotations }), {
     labels: { [managedBy]: 'Helm' },
   });
   const description = {
@@ -43,8 +50,28 @@ export function planHelm(input: PlanInput, choice: NamedChoice): ToolPlan {
     notes.push('Helm creates a hook afresh each time and never updates the live one.');
     return { ...description, ...skipped(manager, sent), notes };
   }
+  if (live && declaration?.reinstall)
+    return {
+      ...description,
+      ...skipped(manager, sent),
+      mechanism: 'replace',
+      recreation: declaration.reinstall,
+      notes,
+    };
+  if (declaration?.isIdle) {
+    if (!live || !correctsDrift(declaration.object) || description.isHook || isExemptFromDrift(sent))
+      return {
+        ...description,
+        ...skipped(manager, sent),
+        notes: ['Its HelmRelease has not changed, so Flux leaves it as it is.'],
+      };
+    const rules = dig(declaration.object, 'spec', 'driftDetection', 'ignore');
+    const corrected = withIgnoredFields(sent, live, input.shape, rules, manager);
+    return { ...description, ...serverSide(live, corrected, { manager, force: true }), reconciles: true, notes };
+  }
   // Flux's controller takes ownership unless it is told not to.
-  const message = live && release && !isFlux ? ownershipRefusal(manifest, live, release, record) : undefined;
+  const takesOwnership = isFlux && dig(declaration?.object, 'spec', 'upgrade', 'disableTakeOwnership') !== true;
+  const message = live && release && !takesOwnership ? ownershipRefusal(manifest, live, release, record) : undefined;
   if (message) {
     const mechanism = isServerSide ? 'server-side' : 'client-side';
     const procedure: Procedure = { type: 'none', rejections: [{ message }] };
@@ -66,6 +93,11 @@ export function planHelm(input: PlanInput, choice: NamedChoice): ToolPlan {
     );
   }
   return { ...description, ...clientSide(input, sent, manager), isPreviousGuessed, notes };
+}
+
+function isExemptFromDrift(object: KubeObject): boolean {
+  const key = 'helm.toolkit.fluxcd.io/driftDetection';
+  return [labelOf(object, key), annotationOf(object, key)].includes('disabled');
 }
 
 /** Helm looks at the marks only of an object that is new to the release, which a new API version makes it. */

@@ -8,6 +8,14 @@ export interface HelmRecord {
   serverSide: boolean;
   /** The object in the release's manifest, if it is there. A Secret's values are blank. */
   previous?: KubeObject;
+  /** Set where Flux runs the upgrade. */
+  helmRelease?: {
+    object: KubeObject;
+    /** Nothing has changed that starts an upgrade. */
+    isIdle: boolean;
+    /** Set where the release is uninstalled first: why, as a sentence without its full stop. */
+    reinstall?: string;
+  };
 }
 
 const indexes = new WeakMap<Release, Map<string, ChartObject>>();

@@ -24,6 +24,14 @@ export interface Release extends ReleaseName {
   /** What the user passed, merged into one map. */
   storedValues: JsonObject;
   objects: readonly ChartObject[];
+  /** The chart, unless it has subcharts, which no record holds. */
+  packed(): PackedChart | undefined;
+}
+
+/** A chart that is in no folder. */
+export interface PackedChart {
+  stamp: string;
+  files: ReadonlyMap<string, Uint8Array>;
 }
 
 /** An object as a chart renders it, so perhaps without a namespace. */

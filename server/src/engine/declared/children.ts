@@ -1,0 +1,57 @@
+import { Failure } from '../../core/failure';
+import { dig, listAt, stringAt } from '../../core/json';
+import { groupKindOf, idOf, type KubeObject } from '../../core/object';
+import type { Inputs } from '../../core/revisions';
+import { differences } from '../../core/sets/differences';
+import type { RenderedObject } from '../../core/sets/rendered';
+import { declarationKindOf } from '../../core/tools/declarations';
+import type { LoadedSet } from '../load-set';
+import type { Scope } from '../scope';
+import type { Services } from '../services';
+import { declaredScope } from './scopes';
+import { type Site, siteAt } from './site';
+
+/** The sets that a set declares. Under a focus, those that its files declare, change or give values to. */
+export async function declaredIn(parent: LoadedSet, services: Services, inputs: Inputs): Promise<Scope[]> {
+  const { workspace, policy } = services;
+  const declarations = parent.rendered.objects.filter(({ object }) => declarationKindOf(object) && object.metadata.name);
+  if (declarations.length === 0 || !policy.isTrusted || parent.set.steps.some(({ type }) => type === 'text')) return [];
+  const top = await workspace.topOf(parent.set.path, inputs);
+  const context = parent.context ?? (await workspace.rulesFor(parent.ruledBy, inputs)).context;
+  const site = await siteAt({ top, context }, services, inputs);
+  if (!site) return [];
+
+  const inFocus = new Set(parent.inFocus);
+  const children = declarations.map(async (written): Promise<Scope[]> => {
+    const { object } = written;
+    const namespace = object.metadata.namespace ?? parent.settings.namespace ?? site.cluster.info.defaultNamespace;
+    const id = { ...idOf(object), namespace };
+    if (object.metadata.uid || !(await site.cluster.kinds.serves(groupKindOf(id)))) return [];
+    const isNamed =
+      parent.focus !== undefined && (parent.focus.includes(written.file) || readsAny(object, parent.inFocus));
+    const isWanted =
+      !parent.focus || isNamed || (inFocus.has(written) && (await isRespecified(written, namespace, site, inputs)));
+    return isWanted ? [{ ...declaredScope(site, id, parent), isNamed: isNamed && parent.isNamed }] : [];
+  });
+  return (await Promise.all(children)).flat();
+}
+
+function readsAny(declaration: KubeObject, objects: readonly RenderedObject[]): boolean {
+  const references = [
+    ...listAt(declaration, 'spec', 'valuesFrom'),
+    ...listAt(declaration, 'spec', 'postBuild', 'substituteFrom'),
+    dig(declaration, 'spec', 'chartRef'),
+  ];
+  return objects.some(({ object: { kind, metadata } }) =>
+    references.some((each) => stringAt(each, 'kind') === kind && stringAt(each, 'name') === metadata.name),
+  );
+}
+
+/** A scalar that only the live object has is as a rule one that the API server has filled in. */
+async function isRespecified({ object }: RenderedObject, namespace: string, site: Site, inputs: Inputs) {
+  const live = await site.cluster.kinds.get(groupKindOf(object), { ...idOf(object), namespace }, inputs);
+  if (!live || live instanceof Failure) return true;
+  return differences(object.spec, live.spec, ['spec']).some(
+    (pointer) => dig(object, ...pointer) !== undefined || typeof dig(live, ...pointer) === 'object' || pointer[1] === 'values',
+  );
+}

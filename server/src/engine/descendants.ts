@@ -1,0 +1,29 @@
+import type { Inputs } from '../core/revisions';
+import { childrenOf, declarationKey, oneForEach } from './declared';
+import type { Job } from './jobs';
+import type { Services } from './services';
+import type { Candidate } from './sets';
+
+/** Adds the sets that some of the jobs declare, at any depth. Each declaration is checked once. */
+export async function withDescendants(
+  parents: readonly Job[],
+  jobs: readonly Job[],
+  start: (candidates: Candidate[]) => Promise<Job[]>,
+  services: Services,
+  inputs: Inputs,
+): Promise<Job[]> {
+  const all = new Map(jobs.map((job) => [declarationKey(job.candidate) ?? job, job]));
+  // A set that was asked about in part, or that has moved to this parent, is started again.
+  const isSettled = (child: Candidate): boolean => {
+    const known = all.get(declarationKey(child) ?? '');
+    return known !== undefined && !known.candidate.focus && !known.loaded.isDropped;
+  };
+  for (let generation = parents; generation.length > 0; ) {
+    const found = generation.map(async ({ loaded, candidate: { targets } }) =>
+      (await childrenOf(loaded, services, inputs)).map((scope): Candidate => ({ ...scope, targets, ground: 'wanted' })),
+    );
+    generation = await start(oneForEach((await Promise.all(found)).flat().filter((child) => !isSettled(child))));
+    for (const job of generation) all.set(declarationKey(job.candidate) ?? job, job);
+  }
+  return [...all.values()];
+}
