@@ -25,11 +25,11 @@ export function registerPreview(server: Server): Disposable[] {
   }
 
   async function open(given?: PreviewTarget | Uri): Promise<void> {
-    const { uri, object } = given && 'uri' in given ? given : await activeTarget(server);
-    const { action, afterLabel } = await server.request('kubeOwnership/preview', { uri, object });
-    const name = object ? object.name || object.kind : releaseLabel(server.statusOf(uri)?.release?.chosen);
+    const { uri, object, set } = given && 'uri' in given ? given : await activeTarget(server);
+    const { action, afterLabel } = await server.request('kubeOwnership/preview', { uri, object, set });
+    const name = object ? object.name || object.kind : (set?.name ?? ownSetName(server, uri));
     const sides = (['before', 'after'] as const).map((side) =>
-      documentUri(scheme, [side, name], { uri, object, side } satisfies Side),
+      documentUri(scheme, [side, name], { uri, object, set, side } satisfies Side),
     );
     const title = `${name}${object ? ` (${action === 'none' ? 'no change' : action})` : ''}: live ↔ ${afterLabel}`;
     await commands.executeCommand('vscode.diff', ...sides, title, { preview: false });
@@ -50,4 +50,9 @@ export function registerPreview(server: Server): Disposable[] {
 async function activeTarget(server: Server): Promise<PreviewTarget> {
   const status = server.activeStatus;
   return status?.release?.chosen ? { uri: status.uri } : objectAtCursor(server);
+}
+
+function ownSetName(server: Server, uri: string): string {
+  const release = server.statusOf(uri)?.release?.chosen;
+  return release ? releaseLabel(release) : (uri.split('/').at(-1) ?? '');
 }

@@ -227,9 +227,7 @@ describeWith('code-server', 'chromium', 'helm')(
 
       await editor.active.locator('.squiggly-error').waitFor();
       await editor.textOf(lines).toMatch(/replicas: 2\s*owned by kubectl \(scale\)/);
-      expect(await editor.hover('replicas', 'live value')).toMatch(
-        /kubectl \(scale\) owns replicas[^]*\.spec\.replicas/,
-      );
+      expect(await editor.hover('replicas', 'feeds')).toMatch(/kubectl \(scale\) owns replicas[^]*\.spec\.replicas/);
       await editor.screenshot('values-conflict');
       await page.keyboard.press('Escape');
       await quickFix('replicas', 'Use the live value');

@@ -86,7 +86,7 @@ describeWith('kustomize')('results', () => {
 
   it('on a whole file stay while that is open', async () => {
     const box = await hotfixed();
-    box.write('Chart.yaml', 'apiVersion: v2\nname: web\nversion: 1.0.0\n');
+    box.write('Chart.yaml', 'apiVersion: v2\nname: never-installed\nversion: 1.0.0\n');
     const client = await box.connect({ hasOwnInterface: true });
     await client.request('kubeOwnership/checkWorkspace', {});
     await (await client.open('Chart.yaml')).diagnostics(['1:unchecked']);

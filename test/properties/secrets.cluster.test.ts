@@ -207,7 +207,7 @@ describeWith('helm', 'kustomize')('no Secret value reaches any output', { timeou
       await served(client, documentAddress(schemes.chart, ['app'], { chart: `${box.dir}/chart`, release: 'app' })),
       await liveYaml(client, box, release),
     ];
-    expect(outputs[0].json().findings.map(({ code }) => code)).toEqual(['field-deleted', 'conflict']);
+    expect(outputs[0].json().findings.map(({ code }) => code)).toEqual(['conflict', 'field-deleted']);
     expect(JSON.stringify(outputs)).not.toContain(record.slice(0, 24));
 
     box.write('chart/templates/b.yaml', '{{ fail (printf "too weak: %s" .Values.password) }}');

@@ -34,6 +34,8 @@ export interface Plane {
 export interface RunningPlane extends Plane {
   /** Kills the API server, runs `whileDown`, and starts it again on the same port and data. */
   restartApiServer(whileDown?: () => Promise<void>): Promise<void>;
+  /** Starts a further program, which ends with the control plane. */
+  start(name: string, flags: string[], env?: object): ChildProcess;
   stop(): Promise<void>;
 }
 
@@ -70,9 +72,13 @@ export async function startControlPlane(programs: Programs, apiServerFlags: stri
   const children = new Set<ChildProcess>();
   const killAll = () => children.forEach((child) => child.kill('SIGKILL'));
   process.once('exit', killAll);
-  const start = (name: string, flags: string[]) => {
+  const start = (name: string, flags: string[], env?: object) => {
     const log = openSync(path.join(dir, `${name}.log`), 'a');
-    const child = spawn(programs[name], flags, { cwd: dir, stdio: ['ignore', log, log] });
+    const child = spawn(programs[name], flags, {
+      cwd: dir,
+      env: { ...process.env, ...env },
+      stdio: ['ignore', log, log],
+    });
     children.add(child.once('exit', () => children.delete(child)));
     return child;
   };
@@ -121,7 +127,7 @@ export async function startControlPlane(programs: Programs, apiServerFlags: stri
       await whileDown?.();
       apiServer = await startApiServer();
     };
-    return { ...plane, restartApiServer, stop };
+    return { ...plane, restartApiServer, start, stop };
   } catch (error) {
     const log = readFileSync(path.join(dir, 'kube-apiserver.log'), 'utf8').slice(-2000);
     await stop();

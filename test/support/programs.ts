@@ -17,6 +17,8 @@ const groups = {
   helm: { programs: ['helm'], packages: ['kubernetes-helm=4.2'] },
   helm3: { programs: ['helm3'], packages: ['kubernetes-helm=3'] },
   kustomize: { programs: ['kustomize'], packages: ['kustomize=5'] },
+  flux: { programs: ['flux'], packages: ['flux=2.8'] },
+  argocd: { programs: ['argocd', 'redis-server'], packages: ['argocd-cli=3.4', 'redis-server'] },
   'code-server': { programs: ['code-server'], packages: ['code-server=4.114'] },
   nvim: { programs: ['nvim'], packages: ['nvim'] },
   chromium: { programs: ['chromium'], packages: [] },

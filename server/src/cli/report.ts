@@ -7,7 +7,17 @@ import { idOf, type ObjectId } from '../core/object';
 import { plainText } from '../core/text/escape';
 import { listOf } from '../core/text/phrases';
 import type { SetId } from '../core/tools/plan';
-import { type Excerpt, excerptOf, liveOf, notesOn, outcomeOf, type PlacedFinding, planOf, type Run } from '../engine';
+import {
+  changesOf,
+  type Excerpt,
+  excerptOf,
+  liveOf,
+  notesOn,
+  outcomeOf,
+  type PlacedFinding,
+  planOf,
+  type Run,
+} from '../engine';
 import { displayPath, exitStatus, objectLabel } from './terminal';
 
 /** Lines and columns start at 1. */
@@ -49,7 +59,8 @@ export interface Report {
 
 const mostNamed = 3;
 
-export function reportOf({ sets, findings, files, passedOver, notDeployed, clusters }: Run): Report {
+export function reportOf(run: Run): Report {
+  const { sets, findings, files, passedOver, notDeployed, clusters } = run;
   const objects = sets.flatMap((set) => set.objects);
   const plans = objects.flatMap((result) => planOf(result) ?? []);
   const appliers = new Set(
@@ -68,7 +79,12 @@ export function reportOf({ sets, findings, files, passedOver, notDeployed, clust
     passedOver,
     silenced: sets.reduce((sum, { silenced }) => sum + silenced, 0),
     notDeployed: notDeployed.map(displayPath),
-    notes: [...new Set(sets.flatMap(({ notes }) => notes)), ...notesOn(objects, fromSnapshot)],
+    notes: [
+      ...run.notes,
+      ...new Set(sets.flatMap(({ notes }) => notes)),
+      ...timingNotes(sets),
+      ...notesOn(objects, fromSnapshot),
+    ],
     setting: [
       ...clusters.map(({ kind, name }) => (kind === 'live' ? `context ${name}` : `snapshot ${displayPath(name)}`)),
       ...(overlays.length > 0 ? [`rendered ${listOf(overlays, mostNamed)}`] : []),
@@ -118,4 +134,16 @@ export function entriesOf(findings: readonly PlacedFinding[], files: readonly st
 /** "Deployment shop/web via overlays/prod". */
 export function subjectLabel({ object, overlay }: Pick<Entry, 'object' | 'overlay'>): string {
   return object ? objectLabel(object) + (overlay ? ` via ${plainText(overlay)}` : '') : '';
+}
+
+/** When the sets that a controller applies will change. */
+function timingNotes(sets: Run['sets']): string[] {
+  const changing = sets.filter((set) => set.timing && changesOf(set).length > 0);
+  return [...groupBy(changing, ({ timing }) => timing)].map(
+    ([timing = '', group]) =>
+      `Takes effect ${timing}: ${listOf(
+        group.map(({ name }) => name),
+        mostNamed,
+      )}.`,
+  );
 }

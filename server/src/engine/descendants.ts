@@ -18,7 +18,7 @@ export async function withDescendants(
     const known = all.get(declarationKey(child) ?? '');
     return known !== undefined && !known.candidate.focus && !known.loaded.isDropped;
   };
-  for (let generation = parents; generation.length > 0; ) {
+  for (let generation = parents; generation.length > 0;) {
     const found = generation.map(async ({ loaded, candidate: { targets } }) =>
       (await childrenOf(loaded, services, inputs)).map((scope): Candidate => ({ ...scope, targets, ground: 'wanted' })),
     );

@@ -148,7 +148,9 @@ export class Documents {
     const parents = [reading.loaded ?? [], reading.others ?? []].flat();
     const focused = parents.filter(({ focus }) => focus).map((parent) => ({ ...parent, isNamed: true }));
     const found = await Promise.all(focused.map((parent) => childrenOf(parent, services, inputs)));
-    const scopes = oneForEach(found.flat()).filter((child) => !parents.some((each) => declarationKey(each) === declarationKey(child)));
+    const scopes = oneForEach(found.flat()).filter(
+      (child) => !parents.some((each) => declarationKey(each) === declarationKey(child)),
+    );
     const children = await Promise.all(scopes.map((scope) => loadSet(scope, services, inputs)));
     return { ...reading, others: [...(reading.others ?? []), ...children] };
   }

@@ -22,6 +22,7 @@ export { type Bulletin, narrator } from './features/news';
 export { notesOn } from './features/notes';
 export { ownerAt, ownerCompletions } from './features/owner-references';
 export { isRefused, type Preview, previewOf, previewOfRemoval, previewOfSet } from './features/preview';
+export { changesOf, setSummariesOf } from './features/set-summaries';
 export * from './features/summaries';
 
 // The owner tree and the deletion preview.

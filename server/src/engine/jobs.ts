@@ -76,7 +76,8 @@ function bystanderTest(jobs: readonly Job[]): (job: Job) => boolean {
 /** The named paths that gave no object. Like kubectl, it lets a file of comments pass beside a path that gave one. */
 export function emptyTargets(targets: readonly string[], jobs: readonly Job[]): Problem[] {
   const fruitful = jobs.filter(
-    ({ loaded, result }) => loaded.inFocus.length + loaded.problems.length > 0 || result?.removals.length || loaded.declaredBy,
+    ({ loaded, result }) =>
+      loaded.inFocus.length + loaded.problems.length > 0 || result?.removals.length || loaded.declaredBy,
   );
   const excused = fruitful.length > 0 ? jobs.flatMap(({ loaded }) => loaded.rendered.passedOver ?? []) : [];
   const settled = new Set([...fruitful.flatMap(({ candidate }) => candidate.targets), ...excused]);

@@ -74,8 +74,21 @@ export async function loadSet(
   const linkFor = (): Promise<Link> =>
     connections.linkFor(ruledBy, { ...rules, context: context ?? rules.context }, inputs);
   const obstacles = rules.mistakes ?? (obstacle && [obstacle]);
-  const loading: Loading = obstacles ? { rendered: notRendered(obstacles) } : await load(scope, linkFor, services, inputs);
-  const { rendered, record, problems = [], notes = [], refused = [], id, namespace, name, timing, ...deployment } = loading;
+  const loading: Loading = obstacles
+    ? { rendered: notRendered(obstacles) }
+    : await load(scope, linkFor, services, inputs);
+  const {
+    rendered,
+    record,
+    problems = [],
+    notes = [],
+    refused = [],
+    id,
+    namespace,
+    name,
+    timing,
+    ...deployment
+  } = loading;
   const set = declaredBy ? { ...scope.set, id: id ?? scope.set.id, namespace } : scope.set;
   const asked = focus ? [...new Set(focus.flatMap((file) => rendered.objectsFrom(file)))] : rendered.objects;
   const inFocus = refused.length > 0 ? asked.filter((each) => !refused.includes(each)) : asked;
@@ -117,5 +130,7 @@ function problemsInFocus(
     inFocus.length > 0 &&
     inFocus.every(({ file }) => files.has(file)) &&
     !focus.some((file) => isKustomizationName(path.basename(file)));
-  return isPlain(set) || onlyDeclares ? problems.filter(({ file, isRefusal }) => isRefusal === true || files.has(file)) : problems;
+  return isPlain(set) || onlyDeclares
+    ? problems.filter(({ file, isRefusal }) => isRefusal === true || files.has(file))
+    : problems;
 }

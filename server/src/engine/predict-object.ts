@@ -87,7 +87,11 @@ export class ObjectPredictor {
     const advice = findingsOnRules(await this.readers.tools.factsOn(member.manifest, undefined, circumstances));
     const { secrets = [] } = circumstances;
     const manifest = concealed(member.manifest, secretsWithin([member.manifest], secrets));
-    return uncheckedResult({ ...member, manifest }, new Failure(result.reason, concealedText(result.message, secrets)), advice);
+    return uncheckedResult(
+      { ...member, manifest },
+      new Failure(result.reason, concealedText(result.message, secrets)),
+      advice,
+    );
   }
 
   /** How an existing object is applied, without what comes of it. */

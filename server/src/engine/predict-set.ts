@@ -57,7 +57,9 @@ export async function predictSet(observed: ObservedSet, occasion: Occasion, serv
   ]);
   const { problems, ...rest } = occasion.isNarrow ? withinFocus(left, observed) : left;
   const removals = await traceFindings(observed.rendered, objects, rest.removals, occasion);
-  const notes = [...(observed.notes ?? []), ...rest.notes].map((note) => concealedText(note, observed.rendered.secrets ?? []));
+  const notes = [...(observed.notes ?? []), ...rest.notes].map((note) =>
+    concealedText(note, observed.rendered.secrets ?? []),
+  );
 
   const hasInventory = observed.inventories.size > 0;
   const setOf: SetResult['setOf'] = (result) => match.setOf(liveOf(result)?.object);
@@ -159,7 +161,10 @@ async function labelled(all: PlacedFinding[], set: LoadedSet | ObservedSet, serv
   // A name can hold a variable, and messages quote names.
   const findings = shown.map((finding) => ({
     ...finding,
-    ...(set.declaration && { message: concealedText(finding.message, secrets), fixes: finding.fixes?.filter((fix) => !secrets.some((secret) => fix.command?.includes(secret))) }),
+    ...(set.declaration && {
+      message: concealedText(finding.message, secrets),
+      fixes: finding.fixes?.filter((fix) => !secrets.some((secret) => fix.command?.includes(secret))),
+    }),
     from: set.label,
   }));
   return { ...set.label, findings, silenced: all.length - shown.length };

@@ -64,9 +64,15 @@ export async function checkPaths(paths: readonly string[], options: RunOptions, 
 
   // What an overlay declares counts only once the overlay is known to be deployed here.
   const found = await someAtOnce(candidates, start);
-  const certain = await children(found.filter(({ candidate }) => candidate.declaredBy), found);
+  const certain = await children(
+    found.filter(({ candidate }) => candidate.declaredBy),
+    found,
+  );
   await observeAll(certain, services, inputs);
-  const jobs = await children(selectDeployed(certain).checked.filter(({ candidate }) => !candidate.declaredBy), certain);
+  const jobs = await children(
+    selectDeployed(certain).checked.filter(({ candidate }) => !candidate.declaredBy),
+    certain,
+  );
   await observeAll(jobs, services, inputs);
   if (earlier) dropResultsOnPeers(jobs, [...earlier.values()]);
   const { checked, notDeployed } = selectDeployed(jobs);

@@ -108,7 +108,8 @@ function unclaimed(contents: Contents, { files, foreign }: Claims): Contents {
   if (files.size + foreign.size === 0) return contents;
   const isClaimed = (file: string): boolean => files.has(file) || foreign.has(file);
   const isFree = (...names: string[]): boolean => !isClaimed(contents.target) && !names.some(isClaimed);
-  const isFreeFolder = (folder: string): boolean => isFree(...kustomizationNames.map((name) => path.join(folder, name)));
+  const isFreeFolder = (folder: string): boolean =>
+    isFree(...kustomizationNames.map((name) => path.join(folder, name)));
   return {
     ...contents,
     files: contents.files.filter((file) => isFree(file)),

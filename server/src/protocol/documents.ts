@@ -46,6 +46,8 @@ export interface PreviewTarget {
   uri: string;
   /** Without it, all of the file's set. */
   object?: ObjectId;
+  /** In place of the file's own set, another that a lens has named. */
+  set?: { key: string; name: string };
 }
 
 /** How one open file is being checked. Sent whenever its results are. */

@@ -63,7 +63,12 @@ export async function missingFolder(
 }
 
 /** The files that a folder's kustomization uses, with further resources and components, which are relative to it. */
-export async function filesBuiltIn(folder: string, more: readonly string[], site: Site, inputs: Inputs): Promise<string[]> {
+export async function filesBuiltIn(
+  folder: string,
+  more: readonly string[],
+  site: Site,
+  inputs: Inputs,
+): Promise<string[]> {
   const reader = new KustomizationReader(site.services.workspace.files.reader(inputs));
   const place = wholeOf('');
   const items = { resources: more.map((name) => valueAtPlace(name, place)) };

@@ -14,7 +14,9 @@ import { type Site, siteAt } from './site';
 /** The sets that a set declares. Under a focus, those that its files declare, change or give values to. */
 export async function declaredIn(parent: LoadedSet, services: Services, inputs: Inputs): Promise<Scope[]> {
   const { workspace, policy } = services;
-  const declarations = parent.rendered.objects.filter(({ object }) => declarationKindOf(object) && object.metadata.name);
+  const declarations = parent.rendered.objects.filter(
+    ({ object }) => declarationKindOf(object) && object.metadata.name,
+  );
   if (declarations.length === 0 || !policy.isTrusted || parent.set.steps.some(({ type }) => type === 'text')) return [];
   const top = await workspace.topOf(parent.set.path, inputs);
   const context = parent.context ?? (await workspace.rulesFor(parent.ruledBy, inputs)).context;
@@ -52,6 +54,7 @@ async function isRespecified({ object }: RenderedObject, namespace: string, site
   const live = await site.cluster.kinds.get(groupKindOf(object), { ...idOf(object), namespace }, inputs);
   if (!live || live instanceof Failure) return true;
   return differences(object.spec, live.spec, ['spec']).some(
-    (pointer) => dig(object, ...pointer) !== undefined || typeof dig(live, ...pointer) === 'object' || pointer[1] === 'values',
+    (pointer) =>
+      dig(object, ...pointer) !== undefined || typeof dig(live, ...pointer) === 'object' || pointer[1] === 'values',
   );
 }

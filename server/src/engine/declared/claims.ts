@@ -26,14 +26,18 @@ export interface Target {
 export async function claimsWithin(top: string, target: Target, services: Services, inputs: Inputs): Promise<Claims> {
   const { workspace } = services;
   const claims = { scopes: [] as Scope[], files: new Set<string>(), foreign: new Map<string, string>() };
-  const rules = await Promise.all([target.path, ...(target.ruled ?? [])].map((each) => workspace.rulesFor(each, inputs)));
+  const rules = await Promise.all(
+    [target.path, ...(target.ruled ?? [])].map((each) => workspace.rulesFor(each, inputs)),
+  );
   for (const context of new Set(rules.map((each) => each.context))) {
     const site = await siteAt({ top, context }, services, inputs);
     const directory = site && (await directoryOf(site, inputs));
     if (!directory) continue;
     const isInTarget = (each: string): boolean => isAtOrBelow(each, target.path);
     const entries = target.isFolder
-      ? [...directory.live, ...directory.written].filter(({ reach }) => [...reach.folders, ...reach.files].some(isInTarget))
+      ? [...directory.live, ...directory.written].filter(({ reach }) =>
+          [...reach.folders, ...reach.files].some(isInTarget),
+        )
       : (directory.byFile.get(target.path) ?? []);
     const finder = new Finder(directory, site, inputs);
     const standings = entries.map(async (entry) => {

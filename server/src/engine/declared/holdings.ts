@@ -42,7 +42,11 @@ export async function takenAlong(deleted: KubeObject, cluster: ConnectedCluster,
   return taken;
 }
 
-async function holdingsOf(holder: KubeObject, cluster: ConnectedCluster, inputs: Inputs): Promise<Holdings | undefined> {
+async function holdingsOf(
+  holder: KubeObject,
+  cluster: ConnectedCluster,
+  inputs: Inputs,
+): Promise<Holdings | undefined> {
   const kind = declarationKindOf(holder);
   // Its members are in another cluster, whatever has their names here.
   if (!kind || dig(holder, 'spec', 'kubeConfig')) return undefined;
@@ -58,6 +62,7 @@ async function holdingsOf(holder: KubeObject, cluster: ConnectedCluster, inputs:
     return { members, goes: (member) => !survivesUninstall(recordIn(release, member).previous ?? member) };
   }
   const listed = inventoryIn(holder);
-  const members = listed.length > 0 ? listed : (await cluster.releases.markedMembers(releaseNameOf(holder), [])).members;
+  const members =
+    listed.length > 0 ? listed : (await cluster.releases.markedMembers(releaseNameOf(holder), [])).members;
   return { members, goes: (member) => !survivesUninstall(member) };
 }

@@ -23,12 +23,14 @@ export function inlineLayers(declaration: Declaration, pointer: Pointer): Layer[
     const home = part?.pointer.slice(0, -leaf.pointer.length);
     return { ...leaf, home, root: home && part?.document.at(home) };
   });
-  const layers = [...groupBy(leaves, ({ root }) => `${root?.source.file ?? ''} ${root?.span.start ?? ''}`).values()].map(
-    (group): Layer => {
-      const [{ root, home, pointer: first }] = group;
-      const values = treeOf(group);
-      return root ? { root, home, prefix: [], values } : layerAt(placeIn(declaration, [...pointer, ...first], site.top), values);
-    },
-  );
+  const layers = [
+    ...groupBy(leaves, ({ root }) => `${root?.source.file ?? ''} ${root?.span.start ?? ''}`).values(),
+  ].map((group): Layer => {
+    const [{ root, home, pointer: first }] = group;
+    const values = treeOf(group);
+    return root
+      ? { root, home, prefix: [], values }
+      : layerAt(placeIn(declaration, [...pointer, ...first], site.top), values);
+  });
   return layers.length > 0 ? layers : [layerAt(place, given)];
 }

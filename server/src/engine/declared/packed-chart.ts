@@ -15,5 +15,8 @@ export async function packedChart(address: ChartAddress, { services }: Site): Pr
   if (cached) return cached;
   if (policy.allowsRemoteBases) return charts.downloaded(address);
   const leave = policy.isCommandLine ? 'Pass --remote-bases' : 'Turn on kubeOwnership.remoteBases';
-  throw new Failure('render', `The chart ${address.name} ${address.version} is not on this machine. ${leave} to download it.`);
+  throw new Failure(
+    'render',
+    `The chart ${address.name} ${address.version} is not on this machine. ${leave} to download it.`,
+  );
 }

@@ -24,7 +24,11 @@ export interface Site {
 
 const checkouts = new WeakMap<Services, Cache<Promise<Pick<Site, 'remotes' | 'branches'>>>>();
 
-export function checkoutAt(top: string, services: Services, inputs: Inputs): Promise<Pick<Site, 'remotes' | 'branches'>> {
+export function checkoutAt(
+  top: string,
+  services: Services,
+  inputs: Inputs,
+): Promise<Pick<Site, 'remotes' | 'branches'>> {
   return entryOf(checkouts, services, () => new Cache()).get(top, inputs, async (own) => {
     const { workspace, refreshes } = services;
     own.add(refreshes.thorough);

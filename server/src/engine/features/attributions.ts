@@ -8,7 +8,7 @@ import { type LineIndex, lineIndex } from '../../core/manifest/positions';
 import { entryOf, groupBy } from '../../core/maps';
 import type { Location } from '../../core/sets/rendered';
 import { writerLabel, writersLabel } from '../../core/text/wording';
-import type { DocumentResult } from '../check-document';
+import type { DocumentResult, LoadedResult } from '../check-document';
 import { type ObjectResult, planOf } from '../results';
 import { comparisonOf } from './comparison';
 
@@ -22,12 +22,13 @@ interface Attributed {
 export async function blameLines(
   document: DocumentResult,
 ): Promise<{ line: number; managers: { name: string; label: string }[] }[]> {
-  await document.loaded?.rendered.tracing?.trace('all', 'later');
+  await traceAll(document);
+  const objects = [document, ...releasesIn(document)].flatMap((set) => set.objects);
   const lines = lineIndex(document.text);
-  const all = (await attributionsOf(document.objects)).flatMap((attributed) => {
+  const all = (await attributionsOf(objects)).flatMap((attributed) => {
     const { manifest } = attributed.result.rendered.locate([]);
     const owned =
-      manifest && !document.overlay
+      manifest && !isBuilt(document)
         ? [...ownersByLine(attributed.attribution, manifest, lines)]
         : partsIn(document, attributed, lines).map(({ line, owners }) => [line, owners] as const);
     return owned.flatMap(([line, owners]) =>
@@ -49,15 +50,18 @@ export async function ownerHints(
 ): Promise<{ line: number; label: string }[]> {
   const lines = lineIndex(document.text);
   const isInRange = ({ rendered }: ObjectResult): boolean => {
-    const span = document.overlay ? undefined : rendered.locate([]).manifest?.span;
+    const span = isBuilt(document) ? undefined : rendered.locate([]).manifest?.span;
     return !span || (span.start <= range.end && span.end >= range.start);
   };
-  const attributions = await attributionsOf(document.objects.filter(isInRange));
+  const releases = releasesIn(document);
+  const attributions = await attributionsOf([
+    ...document.objects.filter(isInRange),
+    ...releases.flatMap(({ objects }) => objects),
+  ]);
   const ownOf = ({ result }: Attributed): readonly Manager[] => (whose === 'all' ? [] : (planOf(result)?.own ?? []));
-  const { tracing } = document.loaded?.rendered ?? {};
   const hasHint = (each: Attributed): boolean =>
     leavesOf(each.attribution).some(({ path, owners }) => hintOn(path, owners, ownOf(each)));
-  if (tracing && attributions.some(hasHint)) await tracing.trace('all', 'later');
+  if (attributions.some(hasHint)) await traceAll(document);
 
   const labels = new Map<number, Set<string>>();
   for (const attributed of attributions) {
@@ -67,6 +71,19 @@ export async function ownerHints(
     }
   }
   return [...labels].map(([line, texts]) => ({ line, label: [...texts].join('; ') }));
+}
+
+/** The further sets whose charts take values from the document, as from a HelmRelease. */
+function releasesIn({ otherResults }: DocumentResult): LoadedResult[] {
+  return otherResults.filter(({ loaded }) => loaded.rendered.tracing);
+}
+
+async function traceAll(document: DocumentResult): Promise<void> {
+  for (const { loaded } of [document, ...releasesIn(document)]) await loaded?.rendered.tracing?.trace('all', 'later');
+}
+
+function isBuilt({ overlay, loaded }: DocumentResult): boolean {
+  return (overlay ?? loaded?.declaration) !== undefined;
 }
 
 async function attributionsOf(objects: readonly ObjectResult[]): Promise<Attributed[]> {
@@ -79,18 +96,18 @@ async function attributionsOf(objects: readonly ObjectResult[]): Promise<Attribu
 
 /** The owned parts that are written in this file. A rendered subtree can span files, so there it goes field by field. */
 function partsIn(
-  { name, overlay, chart }: DocumentResult,
+  document: DocumentResult,
   { result: { rendered }, attribution }: Attributed,
   lines: LineIndex,
 ): (Attribution & { line: number })[] {
   const placesOf = (pointer: Pointer): Location[] => {
-    if (!chart) return [rendered.locate(pointer)];
+    if (!rendered.isTemplated) return [rendered.locate(pointer)];
     const all = [rendered.locate(pointer), ...(rendered.relatedTo?.(pointer) ?? [])];
-    return all.filter(({ anchor, value }) => anchor.end > 0 && (!value || value.inField !== undefined));
+    return all.filter(({ anchor, value }) => anchor.end > 0 && (value ? value.inField !== undefined : document.chart));
   };
-  return (overlay || chart ? leavesOf : subtreesOf)(attribution).flatMap((part) =>
+  return (isBuilt(document) || rendered.isTemplated ? leavesOf : subtreesOf)(attribution).flatMap((part) =>
     (part.owners.length > 0 ? placesOf(part.pointer) : [])
-      .filter(({ file }) => file === name)
+      .filter(({ file }) => file === document.name)
       .map(({ anchor }) => ({ ...part, line: lines.positionAt(anchor.start).line })),
   );
 }

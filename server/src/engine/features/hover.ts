@@ -1,8 +1,9 @@
 import { Failure } from '../../core/failure';
+import type { Pointer } from '../../core/json';
 import type { Span } from '../../core/manifest/manifest';
 import type { Inputs } from '../../core/revisions';
 import { markdownText } from '../../core/text/escape';
-import { checkObject, clusterOf, declaredAround } from '../check-document';
+import { checkDocument, checkObject, clusterOf, declaredAround } from '../check-document';
 import type { Document } from '../documents';
 import { failureOf, liveOf } from '../results';
 import type { Services } from '../services';
@@ -11,6 +12,7 @@ import { fieldSection, footer, historySection, objectSection } from './hover-tex
 import type { Hovered } from './hovered';
 import { ignoredFieldSections, ruleSections } from './ignore-rule-hover';
 import { referenceSections } from './owner-references';
+import { declarationSections } from './set-summaries';
 import { valueHover } from './value-hover';
 
 /** The owners of the field at an offset, and whatever else bears on it. */
@@ -21,9 +23,11 @@ export async function hoverAt(
   inputs: Inputs,
 ): Promise<{ markdown: string; span: Span } | undefined> {
   const { name, loaded } = document;
-  const value = await loaded?.rendered.tracing?.valueAt(name, offset);
-  if (value && loaded && clusterOf(loaded))
-    return { markdown: await valueHover(value, document, services, inputs), span: value.span };
+  for (const set of [loaded ?? [], document.others ?? []].flat()) {
+    const value = await set.rendered.tracing?.valueAt(name, offset);
+    if (value && clusterOf(set))
+      return { markdown: await valueHover(value, { ...document, loaded: set }, services, inputs), span: value.span };
+  }
 
   const [field] = loaded?.rendered.fieldsAt(name, offset) ?? [];
   const result = field && (await checkObject(document, field.rendered, services, inputs));
@@ -33,7 +37,10 @@ export async function hoverAt(
   const declared = declaredAround(loaded, services, inputs);
   const hovered = { document, offset, pointer, span, result, declared, cluster: clusterOf(loaded) };
   const rule = await ruleSections(hovered);
+  const isDeclaration = namesObject(pointer) && Boolean(document.others?.length);
+  const whole = isDeclaration ? await checkDocument(document, 'recall', services, inputs) : undefined;
   const own = [
+    ...(whole ? declarationSections(whole, field.rendered) : []),
     ...(await referenceSections(hovered)),
     ...(await ownerSections(hovered)),
     ...(await ignoredFieldSections(hovered)),
@@ -55,9 +62,13 @@ async function ownerSections(hovered: Hovered): Promise<string[]> {
     const place = cluster?.info.kind === 'snapshot' ? 'in the snapshot' : 'in the cluster yet';
     return [`This ${markdownText(result.manifest.kind)} is not ${place}, so it has no owners to show.`];
   }
-  if (['kind', 'apiVersion', 'metadata.name'].includes(pointer.join('.'))) {
+  if (namesObject(pointer)) {
     const live = liveOf(result)?.object;
     return [objectSection(comparison.live, live && (await cluster?.owners.chainOf(live)))];
   }
   return [fieldSection(comparison, hovered), historySection(comparison, hovered)].filter(Boolean);
+}
+
+function namesObject(pointer: Pointer): boolean {
+  return ['kind', 'apiVersion', 'metadata.name'].includes(pointer.join('.'));
 }

@@ -4,12 +4,11 @@ import type { Code } from '../../core/findings/registry';
 import { groupBy } from '../../core/maps';
 import { idOf, type ObjectId } from '../../core/object';
 import { countOf, duration } from '../../core/text/phrases';
-import { clusterOf, type DocumentResult } from '../check-document';
+import type { DocumentResult } from '../check-document';
 import { topOf } from '../documents';
 import { placeProblem } from '../placement';
 import { failureOf, liveOf, type ObjectResult, type PlacedFinding, planOf } from '../results';
 import { notesOn } from './notes';
-import { type Action, isRefused, previewOf } from './preview';
 
 // What an editor shows of a document as a whole.
 
@@ -62,26 +61,6 @@ export function summaryOf(result: ObjectResult): string | undefined {
   const isPartial = findings.some(({ code }) => code === 'unchecked');
   const caveat = live.stale ? ['out of date'] : isPartial ? ['not fully checked'] : [];
   return [live.object ? countOf(names.size, 'manager') : 'New object', ...counts, ...caveat].join(', ');
-}
-
-/** "shop in blog: 2 change, 1 deleted". None for a document that is not checked as a release. */
-export function releaseSummaryOf({ loaded, objects, removals, findings }: DocumentResult): string | undefined {
-  if (!loaded?.set.id || !clusterOf(loaded)) return undefined;
-  const actions = [...objects.map((result) => previewOf(result)?.action), ...removals.map(({ action }) => action)];
-  const count = (...wanted: Action[]): number => actions.filter((action) => action && wanted.includes(action)).length;
-  const counts = {
-    change: count('update', 'recreate'),
-    new: count('create'),
-    deleted: count('delete'),
-    'left behind': count('leave'),
-  };
-  const parts = [
-    ...Object.entries(counts).flatMap(([word, total]) => (total > 0 ? `${total} ${word}` : [])),
-    ...(objects.some(isRefused) || findings.some(({ code }) => code === 'rejected') ? ['refused'] : []),
-    ...(findings.some(({ code }) => code === 'unchecked') ? ['not fully checked'] : []),
-    ...(objects.some((result) => liveOf(result)?.stale) ? ['out of date'] : []),
-  ];
-  return `${loaded.label.name}: ${parts.join(', ') || 'no change'}`;
 }
 
 export function statusOf(document: DocumentResult): DocumentStatus {

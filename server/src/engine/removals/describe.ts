@@ -47,7 +47,10 @@ export async function describeRemovals(
     const location = await placeOfDeparted(each, namedBy, observed, services, inputs);
     const live = await cluster.removalReader.liveOf(id, inputs).catch(asFailure);
     if (live instanceof Failure)
-      problems.push({ ...location, message: `${id.kind} ${id.name} has left the set, but could not be read. ${live.message}` });
+      problems.push({
+        ...location,
+        message: `${id.kind} ${id.name} has left the set, but could not be read. ${live.message}`,
+      });
     if (!live || live instanceof Failure) return [];
     const heir = heirs?.get(identityOf(id));
     const pruning = inventory.pruningOf(live, cluster.info.destination, heir);

@@ -53,4 +53,3 @@ export function withinFocus(all: Removals, { focus, label }: ObservedSet): Remov
   const note = `${countOf(others, 'object')} left ${label.name} through other files. Check all of it to see what is pruned.`;
   return { ...all, removals, notes: others > 0 ? [...all.notes, note] : all.notes };
 }
-

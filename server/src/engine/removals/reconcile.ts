@@ -10,7 +10,9 @@ export function reconcile(sets: readonly SetResult[]): SetResult[] {
 /** A file that a kustomization no longer lists passes for a plain one, but nothing applies it. */
 function withoutUnlistedFiles(sets: readonly SetResult[]): SetResult[] {
   const unlisted = new Set(
-    sets.flatMap(({ overlay, timing, removals }) => ((overlay ?? timing) ? removals.map(({ formerFile }) => formerFile) : [])),
+    sets.flatMap(({ overlay, timing, removals }) =>
+      (overlay ?? timing) ? removals.map(({ formerFile }) => formerFile) : [],
+    ),
   );
   const isUnlisted = (result: ObjectResult | undefined): boolean =>
     result !== undefined && unlisted.has(result.rendered.file);

@@ -1,7 +1,7 @@
 import type { CodeLens, CodeLensParams, Command } from 'vscode-languageserver';
 import { idOf, type ObjectId } from '../../core/object';
 import { plainText } from '../../core/text/escape';
-import { liveOf, objectsWrittenIn, outcomeOf, releaseSummaryOf, summaryOf, type Written } from '../../engine';
+import { liveOf, objectsWrittenIn, outcomeOf, setSummariesOf, summaryOf, type Written } from '../../engine';
 import { editorCommands, type LiveTarget, previewDeletionCommand, type PreviewTarget } from '../../protocol';
 import type { ServerContext } from '../context';
 import { rangeOf } from '../diagnostics';
@@ -19,8 +19,17 @@ export async function codeLenses(
   const at = (start: number, commands: Command[]): CodeLens[] =>
     commands.map((command) => ({ range: rangeOf(view.lines, { start, end: start }), command }));
   const objects = objectsWrittenIn(view);
+  const top = view.chart ? 0 : (objects[0]?.start ?? 0);
+  const summaries = setSummariesOf(view).flatMap(({ title, set, start = top }) => {
+    const target: PreviewTarget = { uri: view.uri, set };
+    const tooltip = view.release ? 'Preview the upgrade' : 'Preview the sync';
+    const hasPreview = hasOwnInterface && (set !== undefined || start === top);
+    const preview = { command: editorCommands.previewApply, arguments: [target], tooltip };
+    return at(start, [{ title: plainText(title), ...(hasPreview ? preview : { command: '' }) }]);
+  });
   return [
-    ...at(view.chart ? 0 : (objects[0]?.start ?? 0), [
+    ...summaries,
+    ...at(top, [
       ...releaseCommands(view, hasOwnInterface),
       ...fileCommands(view, hasOwnInterface),
       ...removalCommands(view, hasOwnInterface),
@@ -30,25 +39,15 @@ export async function codeLenses(
 }
 
 function releaseCommands(view: View, hasOwnInterface: boolean): Command[] {
-  const { uri, chart, release, link } = view;
-  const summary = releaseSummaryOf(view);
-  const target: PreviewTarget = { uri };
-  const preview = { command: editorCommands.previewApply, arguments: [target], tooltip: 'Preview the upgrade' };
-  const commands: Command[] = summary
-    ? [{ title: plainText(summary), ...(hasOwnInterface ? preview : { command: '' }) }]
-    : [];
-  if (!hasOwnInterface || !chart || link?.offer) return commands;
+  const { chart, release, link, loaded } = view;
+  if (!hasOwnInterface || !chart || link?.offer || loaded?.declaration) return [];
   if (!release) return [{ title: 'Not checked: no release found. Name one…', command: editorCommands.checkChart }];
   if (!release.chosen)
     return [
       { title: `Pick one of ${release.all.length} releases to check this file`, command: editorCommands.chooseRelease },
     ];
   const others = release.all.length > 1 ? [{ title: 'Other release…', command: editorCommands.chooseRelease }] : [];
-  return [
-    ...commands,
-    ...others,
-    { title: 'Rendered', command: editorCommands.checkChart, tooltip: 'Show the rendered chart' },
-  ];
+  return [...others, { title: 'Rendered', command: editorCommands.checkChart, tooltip: 'Show the rendered chart' }];
 }
 
 /** What the file as a whole needs, or depends on. */

@@ -49,15 +49,18 @@ export function registerRequests({ connection, engine, files }: ServerContext): 
     const templated = view.objects.find(({ rendered }) => rendered.file === view.name);
     return object?.id ?? (templated ? idOf(templated.manifest) : null);
   });
-  onRequest(connection, 'kubeOwnership/preview', async ({ uri, object }) => {
+  onRequest(connection, 'kubeOwnership/preview', async ({ uri, object, set }) => {
     const view = await viewOf(uri);
     if (object) {
       const { action, before, after, afterLabel } = previewIn(view, object);
       return { action, before, after, afterLabel };
     }
     if (view.obstacle) throw new Failure('not-found', view.obstacle);
-    const { before, after } = previewOfSet(view);
-    return { action: before === after ? 'none' : 'update', before, after, afterLabel: 'after the upgrade' };
+    const shown = set ? view.otherResults.find(({ key }) => key === set.key) : view;
+    if (!shown) throw new Failure('not-found', 'The file no longer bears on this set.');
+    const { before, after } = previewOfSet(shown);
+    const afterLabel = shown.loaded?.declaration ? 'after the sync' : 'after the upgrade';
+    return { action: before === after ? 'none' : 'update', before, after, afterLabel };
   });
 }
 

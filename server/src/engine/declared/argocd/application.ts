@@ -67,7 +67,9 @@ async function render(source: Source, declaration: Declaration, inputs: Inputs):
   const missing = folder && (await missingFolder({ folder, place }, declaration, inputs));
   if (missing) return notRendered([missing]);
   if (type === 'helm')
-    return renderHelm(source, place, declaration, inputs).catch((error: unknown) => unchecked(asFailure(error).message));
+    return renderHelm(source, place, declaration, inputs).catch((error: unknown) =>
+      unchecked(asFailure(error).message),
+    );
   if (!folder) return unchecked('It is in another repository.');
   if (type === 'plugin') return unchecked('A plugin renders it, which only Argo CD can run.');
   if (type === 'kustomize') return renderKustomize(source, { folder, place }, declaration, inputs);
@@ -79,8 +81,11 @@ async function renderDirectory(source: Source, folder: string, { services }: Sit
   const reader = files.reader(inputs);
   const parts = (await directoryFiles(source, folder, reader)).map(async (file) => {
     if (file.endsWith('.jsonnet'))
-      return notRendered([{ ...wholeOf(file), message: 'Jsonnet is not rendered, so what this gives is not checked.' }]);
-    if ((await reader.textIfManifest(file).catch(() => '')).includes('+argocd:skip-file-rendering')) return nothingRendered;
+      return notRendered([
+        { ...wholeOf(file), message: 'Jsonnet is not rendered, so what this gives is not checked.' },
+      ]);
+    if ((await reader.textIfManifest(file).catch(() => '')).includes('+argocd:skip-file-rendering'))
+      return nothingRendered;
     return renderer.render({ path: folder, steps: [{ type: 'files', files: [file] }] }, { allowRemote: false }, inputs);
   });
   return together(await Promise.all(parts));
@@ -95,7 +100,10 @@ function asSynced(rendered: Rendered): Rendered {
   });
 }
 
-function recordOf({ id: { namespace, name }, object, written, live, unread }: Declaration, { objects }: Rendered): SetRecord {
+function recordOf(
+  { id: { namespace, name }, object, written, live, unread }: Declaration,
+  { objects }: Rendered,
+): SetRecord {
   const isSourceEmpty = objects.every((each) => isArgoHook(each.object));
   const holding = { object, declared: written, inCluster: live };
   const recordsOf = (manifest: KubeObject): ToolRecords => ({

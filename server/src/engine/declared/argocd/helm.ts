@@ -17,7 +17,12 @@ import { within } from '../site';
 import { type Source, valueFilesOf } from './sources';
 
 /** Argo CD only runs `helm template`: always as an install, and with a `lookup` that finds nothing. Rejects with a Failure. */
-export async function renderHelm(source: Source, place: Location, declaration: Declaration, inputs: Inputs): Promise<Rendered> {
+export async function renderHelm(
+  source: Source,
+  place: Location,
+  declaration: Declaration,
+  inputs: Inputs,
+): Promise<Rendered> {
   const { site, object, live, id } = declaration;
   const { options, folder } = source;
   const helm = mapAt(options, 'helm');
@@ -26,8 +31,12 @@ export async function renderHelm(source: Source, place: Location, declaration: D
   const access = await site.cluster.releases.access(inputs);
   if (access instanceof Failure) throw access;
 
-  const [name = '', version = '*', url = ''] = ['chart', 'targetRevision', 'repoURL'].map((key) => stringAt(options, key));
-  const packed = folder ? undefined : await packedChart({ name, version, url: url.includes('://') ? url : `oci://${url}` }, site);
+  const [name = '', version = '*', url = ''] = ['chart', 'targetRevision', 'repoURL'].map((key) =>
+    stringAt(options, key),
+  );
+  const packed = folder
+    ? undefined
+    : await packedChart({ name, version, url: url.includes('://') ? url : `oci://${url}` }, site);
   const { layers: set, flags: setFlags } = parametersOf(source, declaration);
   const layers = [
     ...inChart.map((file) => layerAt(wholeOf(''), valuesIn(decodeText(packed?.files.get(file) ?? new Uint8Array())))),
@@ -40,9 +49,19 @@ export async function renderHelm(source: Source, place: Location, declaration: D
     ...setFlags,
     ...(folder ? fileParametersOf(helm, folder, site.top) : []),
   ];
-  const formerValues = live && merged(...inlineValues(source, { ...declaration, object: live, written: undefined }, true).map(({ values }) => values),
-    ...parametersOf({ ...source, options: mapAt(live, 'spec', ...source.pointer) }, { ...declaration, written: undefined }).layers.map(({ values }) => values));
-  const stamp = stampOf([access.stamp, packed?.stamp, flags, formerValues, layers.map(({ values }) => values)], [place, ...layers.map(({ root }) => root.source)]);
+  const formerValues =
+    live &&
+    merged(
+      ...inlineValues(source, { ...declaration, object: live, written: undefined }, true).map(({ values }) => values),
+      ...parametersOf(
+        { ...source, options: mapAt(live, 'spec', ...source.pointer) },
+        { ...declaration, written: undefined },
+      ).layers.map(({ values }) => values),
+    );
+  const stamp = stampOf(
+    [access.stamp, packed?.stamp, flags, formerValues, layers.map(({ values }) => values)],
+    [place, ...layers.map(({ root }) => root.source)],
+  );
   const step = {
     type: 'helm',
     chart: folder ?? path.join(site.top, name),

@@ -49,7 +49,8 @@ export async function renderKustomize(
 
 /** As `kustomize edit set image` reads `[old=]name[:tag][@digest]`. */
 function imageOf(given: Json): Json {
-  const [, old, name = '', newTag, digest] = /^(?:([^=]+)=)?(.*?)(?::([^:/@]+))?(?:@(.+))?$/.exec(stringAt(given) ?? '') ?? [];
+  const [, old, name = '', newTag, digest] =
+    /^(?:([^=]+)=)?(.*?)(?::([^:/@]+))?(?:@(.+))?$/.exec(stringAt(given) ?? '') ?? [];
   return { name: old ?? name, ...(old && { newName: name }), ...(newTag && { newTag }), ...(digest && { digest }) };
 }
 

@@ -36,7 +36,10 @@ export async function sourcesOf(application: KubeObject, site: Site, inputs: Inp
     const overrides: string[] = [];
     for (const name of ['.argocd-source.yaml', `.argocd-source-${application.metadata.name ?? ''}.yaml`])
       if (await files.isFile(path.join(folder, name))) overrides.push(path.join(folder, name));
-    const options = merged(own, ...(await Promise.all(overrides.map(async (file) => valuesIn(await files.text(file))))));
+    const options = merged(
+      own,
+      ...(await Promise.all(overrides.map(async (file) => valuesIn(await files.text(file))))),
+    );
     return [{ type: await typeOf(options, folder, files), pointer, options, folder, overrides }];
   });
   return (await Promise.all(sources)).flat();
@@ -48,7 +51,12 @@ export function pointersToSources(application: KubeObject): Pointer[] {
   return isMap(dig(application, 'spec', 'source')) ? [['source']] : [];
 }
 
-export async function filesReadBy(source: Source, application: KubeObject, site: Site, inputs: Inputs): Promise<string[]> {
+export async function filesReadBy(
+  source: Source,
+  application: KubeObject,
+  site: Site,
+  inputs: Inputs,
+): Promise<string[]> {
   const { type, folder, options, overrides } = source;
   const files = site.services.workspace.files.reader(inputs);
   const given = type === 'helm' ? (await valueFilesOf(source, application, site, inputs)).files : [];
@@ -64,7 +72,8 @@ export async function filesReadBy(source: Source, application: KubeObject, site:
 }
 
 export async function directoryFiles({ options }: Source, folder: string, files: FileReader): Promise<string[]> {
-  const isWanted = (name: string): boolean => /\.(ya?ml|json|jsonnet)$/.test(name) && !name.startsWith('.argocd-source');
+  const isWanted = (name: string): boolean =>
+    /\.(ya?ml|json|jsonnet)$/.test(name) && !name.startsWith('.argocd-source');
   const recurses = dig(options, 'directory', 'recurse') === true;
   const listing = await (recurses ? files.find(folder, isWanted) : files.filesIn(folder, isWanted));
   // To Argo CD, a star matches a slash too.
@@ -99,7 +108,10 @@ export async function valueFilesOf(
     const file = within(site.top, path.relative(site.top, base), rest);
     const { isGlob, base: fixed } = picomatch.scan(file);
     const mayBeMissing = dig(options, 'helm', 'ignoreMissingValueFiles') === true;
-    if (isGlob) result.files.push(...(await reader.find(fixed, () => true).catch(() => [])).filter((each) => picomatch.isMatch(each, file)));
+    if (isGlob)
+      result.files.push(
+        ...(await reader.find(fixed, () => true).catch(() => [])).filter((each) => picomatch.isMatch(each, file)),
+      );
     else if (!mayBeMissing || (await reader.isFile(file))) result.files.push(file);
   }
   return result;

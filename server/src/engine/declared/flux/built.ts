@@ -21,7 +21,12 @@ export function sourceOf(kustomization: KubeObject, site: Site, inputs: Inputs):
   return folderInSource(dig(kustomization, 'spec', 'sourceRef'), from, site, inputs);
 }
 
-export async function filesRead(kustomization: KubeObject, folder: string, site: Site, inputs: Inputs): Promise<string[]> {
+export async function filesRead(
+  kustomization: KubeObject,
+  folder: string,
+  site: Site,
+  inputs: Inputs,
+): Promise<string[]> {
   const components = listAt(kustomization, 'spec', 'components').filter((each) => typeof each === 'string');
   return filesBuiltIn(folder, [...(await generatedResources(folder, site, inputs)), ...components], site, inputs);
 }

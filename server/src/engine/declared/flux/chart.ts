@@ -33,7 +33,11 @@ export async function localChartOf(object: KubeObject, site: Site, inputs: Input
   return folder ? { folder, valuesFiles: valuesFilesOf(object).map((file) => within(site.top, file)) } : undefined;
 }
 
-export async function chartSourceOf(declaration: Declaration, release: Release | undefined, inputs: Inputs): Promise<ChartSource> {
+export async function chartSourceOf(
+  declaration: Declaration,
+  release: Release | undefined,
+  inputs: Inputs,
+): Promise<ChartSource> {
   const { object, live, id, site } = declaration;
   const { chart = '', version = '*' } = mapAt(object, 'spec', 'chart', 'spec') as Record<string, string | undefined>;
   const local = await localChartOf(object, site, inputs);
@@ -43,21 +47,36 @@ export async function chartSourceOf(declaration: Declaration, release: Release |
     const followsCommits = dig(object, 'spec', 'chart', 'spec', 'reconcileStrategy') === 'Revision';
     const installed = release?.chartVersion ?? stringAt(live, 'status', 'history', 0, 'chartVersion');
     const isInstalled = !followsCommits && (!installed || installed.split('+')[0] === own?.string);
-    return { local, address: { name: chart, version }, isInstalled, changedAt: isInstalled ? undefined : own && { ...own.source, anchor: own.anchor } };
+    return {
+      local,
+      address: { name: chart, version },
+      isInstalled,
+      changedAt: isInstalled ? undefined : own && { ...own.source, anchor: own.anchor },
+    };
   }
 
   const reference = dig(object, 'spec', 'chartRef') ?? dig(object, 'spec', 'chart', 'spec', 'sourceRef');
-  const [kind = '', name = '', namespace = id.namespace] = ['kind', 'name', 'namespace'].map((key) => stringAt(reference, key));
-  const source = await referenced({ groupKind: `${kind}.source.toolkit.fluxcd.io`, namespace, name }, declaration, inputs);
+  const [kind = '', name = '', namespace = id.namespace] = ['kind', 'name', 'namespace'].map((key) =>
+    stringAt(reference, key),
+  );
+  const source = await referenced(
+    { groupKind: `${kind}.source.toolkit.fluxcd.io`, namespace, name },
+    declaration,
+    inputs,
+  );
   const url = stringAt(source.next, 'spec', 'url');
-  const isSame = (...pointer: string[]): boolean => equal(dig(object, 'spec', ...pointer), dig(live, 'spec', ...pointer));
+  const isSame = (...pointer: string[]): boolean =>
+    equal(dig(object, 'spec', ...pointer), dig(live, 'spec', ...pointer));
   if (kind !== 'OCIRepository') {
-    const isAsked = isSame('chart', 'spec', 'chart') && version === (stringAt(live, 'spec', 'chart', 'spec', 'version') ?? '*');
+    const isAsked =
+      isSame('chart', 'spec', 'chart') && version === (stringAt(live, 'spec', 'chart', 'spec', 'version') ?? '*');
     const isInstalled = isAsked || (release?.chart === chart && release.chartVersion === version);
     return { address: { name: chart, version: (isInstalled && release?.chartVersion) || version, url }, isInstalled };
   }
 
-  const changed = ['url', 'ref'].find((key) => source.live && !equal(dig(source.next, 'spec', key), dig(source.live, 'spec', key)));
+  const changed = ['url', 'ref'].find(
+    (key) => source.live && !equal(dig(source.next, 'spec', key), dig(source.live, 'spec', key)),
+  );
   const [, folder, last = ''] = /^(.*)\/([^/]+)$/.exec(url ?? '') ?? [];
   const tag = stringAt(source.next, 'spec', 'ref', 'tag') ?? stringAt(source.next, 'spec', 'ref', 'semver') ?? '*';
   return {
@@ -77,7 +96,9 @@ export async function packedFor(
   if (recorded) return { packed: recorded, layers: [] };
   const packed = await packedChart(address, site).catch(asFailure);
   if (packed instanceof Failure) return packed;
-  const texts = valuesFilesOf(object).map((name) => decodeText(packed.files.get(name.replace(/^\.\//, '')) ?? new Uint8Array()));
+  const texts = valuesFilesOf(object).map((name) =>
+    decodeText(packed.files.get(name.replace(/^\.\//, '')) ?? new Uint8Array()),
+  );
   return { packed, layers: texts.map((text) => layerAt(wholeOf(''), valuesIn(text))) };
 }
 

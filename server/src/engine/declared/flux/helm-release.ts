@@ -2,7 +2,13 @@ import { Failure } from '../../../core/failure';
 import { dig } from '../../../core/json';
 import { idOf, type ObjectId } from '../../../core/object';
 import type { Inputs } from '../../../core/revisions';
-import { type Location, nothingRendered, notRendered, type Rendered, type RenderedObject } from '../../../core/sets/rendered';
+import {
+  type Location,
+  nothingRendered,
+  notRendered,
+  type Rendered,
+  type RenderedObject,
+} from '../../../core/sets/rendered';
 import { rewritten } from '../../../core/sets/rewritten';
 import { uninstallingChange, upgradingChanges } from '../../../core/tools/flux/helm-release';
 import { byMemberKey, memberKey, type Release, releaseId } from '../../../core/tools/helm/release';
@@ -18,7 +24,6 @@ import { fluxReleaseRecord } from './release-record';
 import { renderRelease, type Upgrading } from './release-render';
 import { valuesOf } from './values';
 
-
 export const helmReleases: Controller = {
   deploysHere: (object) => dig(object, 'spec', 'kubeConfig') === undefined,
 
@@ -26,7 +31,11 @@ export const helmReleases: Controller = {
     const local = await localChartOf(object, site, inputs);
     if (!local) return noReach;
     const listing = site.services.workspace.files.reader(inputs).find(local.folder, () => true);
-    return { folders: [local.folder], files: [...(await listing.catch(() => [])), ...local.valuesFiles], hasChart: true };
+    return {
+      folders: [local.folder],
+      files: [...(await listing.catch(() => [])), ...local.valuesFiles],
+      hasChart: true,
+    };
   },
 
   async load(declaration, isNamed, inputs) {
@@ -36,7 +45,10 @@ export const helmReleases: Controller = {
     const name = releaseNameOf(object);
     const record = await site.cluster.releases.read(recordNameOf(live ?? object), inputs);
     const release = record instanceof Failure ? undefined : record;
-    const [values, chart] = await Promise.all([valuesOf(declaration, inputs), chartSourceOf(declaration, release, inputs)]);
+    const [values, chart] = await Promise.all([
+      valuesOf(declaration, inputs),
+      chartSourceOf(declaration, release, inputs),
+    ]);
 
     const uninstalling = live && uninstallingChange(object, live);
     const pointers = live ? [...(uninstalling ? [uninstalling] : []), ...upgradingChanges(object, live)] : [['spec']];
@@ -45,17 +57,30 @@ export const helmReleases: Controller = {
       ...values.changed,
       ...(chart.changedAt ? [chart.changedAt] : []),
     ];
-    const isFirstInstall = uninstalling !== undefined || (!release && (!live || (!record && site.cluster.info.kind === 'live')));
+    const isFirstInstall =
+      uninstalling !== undefined || (!release && (!live || (!record && site.cluster.info.kind === 'live')));
     const upgrading = { declaration, name, chart, values, release, isFirstInstall };
     const isSuspended = dig(object, 'spec', 'suspend') === true;
     const [change] = changes;
     const reinstall = uninstalling && `Flux uninstalls the release first, because ${valueName(uninstalling)} changes`;
-    const loading = change ? await upgrade(upgrading, change, reinstall, inputs) : await idle(upgrading, isNamed, inputs);
-    return { ...loading, id: releaseId(name), namespace: name.namespace, timing: isSuspended ? 'once it is resumed' : 'on merge' };
+    const loading = change
+      ? await upgrade(upgrading, change, reinstall, inputs)
+      : await idle(upgrading, isNamed, inputs);
+    return {
+      ...loading,
+      id: releaseId(name),
+      namespace: name.namespace,
+      timing: isSuspended ? 'once it is resumed' : 'on merge',
+    };
   },
 };
 
-async function upgrade(upgrading: Upgrading, change: Location, reinstall: string | undefined, inputs: Inputs): Promise<Loading> {
+async function upgrade(
+  upgrading: Upgrading,
+  change: Location,
+  reinstall: string | undefined,
+  inputs: Inputs,
+): Promise<Loading> {
   const { declaration, name, release, isFirstInstall } = upgrading;
   const { object, live, site } = declaration;
   const result = await renderRelease(upgrading, inputs);
@@ -74,7 +99,8 @@ async function upgrade(upgrading: Upgrading, change: Location, reinstall: string
     : live && (!isFirstInstall || reinstall)
       ? markedRecord(former, site.cluster, { analysis, unread, areValuesGiven: true, doubtAbout })
       : undefined;
-  const refusals = release && !reinstall ? await refusalsOf({ ...release, status: 'deployed' }, site.cluster, inputs) : [];
+  const refusals =
+    release && !reinstall ? await refusalsOf({ ...release, status: 'deployed' }, site.cluster, inputs) : [];
   return {
     rendered: reinstall ? { ...rendered, omissionOf: () => change } : rendered,
     record: fluxReleaseRecord(record, release, name, { object, isIdle: false, reinstall }),
@@ -92,15 +118,24 @@ async function idle(upgrading: Upgrading, isNamed: boolean, inputs: Inputs): Pro
   const result = isNamed ? await renderRelease(upgrading, inputs) : undefined;
   const traced = result && !(result instanceof Failure) ? result.rendered : undefined;
   const notes = [
-    ...(result instanceof Failure ? [`${subjectOf(declaration)} has not changed. Its values cannot be traced. ${result.message}`] : []),
-    ...(chart.local && isNamed ? [`Flux takes the chart of ${name.name} from Git again only when its version changes.`] : []),
+    ...(result instanceof Failure
+      ? [`${subjectOf(declaration)} has not changed. Its values cannot be traced. ${result.message}`]
+      : []),
+    ...(chart.local && isNamed
+      ? [`Flux takes the chart of ${name.name} from Git again only when its version changes.`]
+      : []),
   ];
   const record = fluxReleaseRecord(undefined, release, name, { object, isIdle: true });
   if (!release) return { rendered: traced ? rewritten(traced, settled) : nothingRendered, record, notes };
   return { rendered: asStored(release, traced, declaration, upgrading), record, notes };
 }
 
-function asStored(release: Release, traced: Rendered | undefined, declaration: Declaration, { values }: Upgrading): Rendered {
+function asStored(
+  release: Release,
+  traced: Rendered | undefined,
+  declaration: Declaration,
+  { values }: Upgrading,
+): Rendered {
   const { namespace } = release;
   if (traced) {
     const stored = byMemberKey(release.objects, namespace);
@@ -110,7 +145,12 @@ function asStored(release: Release, traced: Rendered | undefined, declaration: D
     });
   }
   const place = placeIn(declaration, ['spec'], declaration.site.top);
-  const objects = release.objects.map(({ object }) => ({ object, file: place.file, locate: () => place, isTemplated: true }));
+  const objects = release.objects.map(({ object }) => ({
+    object,
+    file: place.file,
+    locate: () => place,
+    isTemplated: true,
+  }));
   return { ...nothingRendered, objects, secrets: secretsOfRecord(release, values.secretValues) };
 }
 

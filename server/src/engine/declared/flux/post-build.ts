@@ -35,7 +35,9 @@ export async function afterBuild(
   const rendered = rewritten(built, (each) => {
     if (dig(each.object, 'sops', 'mac') !== undefined) return decrypted(each, declaration);
     try {
-      const result = substitutions.get(each.object, [stamp], () => substituted(each.object, each.printed ?? '', variables));
+      const result = substitutions.get(each.object, [stamp], () =>
+        substituted(each.object, each.printed ?? '', variables),
+      );
       secrets.push(...result.secrets);
       for (const name of result.unset) unset.add(name);
       return withVariables(each, result, variables);
@@ -46,7 +48,11 @@ export async function afterBuild(
   const names = listOf([...unset], 4);
   return {
     rendered: { ...rendered, secrets: [...spellingsOf(secrets), ...secrets] },
-    notes: names ? [`${subjectOf(declaration)} has no value for ${names}. That is taken as empty, but fails the build from kustomize-controller 1.9 on.`] : [],
+    notes: names
+      ? [
+          `${subjectOf(declaration)} has no value for ${names}. That is taken as empty, but fails the build from kustomize-controller 1.9 on.`,
+        ]
+      : [],
   };
 }
 
@@ -56,9 +62,14 @@ async function variablesOf(declaration: Declaration, inputs: Inputs): Promise<Va
   const unread: string[] = [];
   for (const reference of listAt(object, 'spec', 'postBuild', 'substituteFrom')) {
     const [kind = '', name = ''] = [stringAt(reference, 'kind'), stringAt(reference, 'name')];
-    const { next, isUnread } = await referenced({ groupKind: kind, namespace: id.namespace, name }, declaration, inputs);
+    const { next, isUnread } = await referenced(
+      { groupKind: kind, namespace: id.namespace, name },
+      declaration,
+      inputs,
+    );
     if (isUnread || (!next && dig(reference, 'optional') !== true)) unread.push(`the ${kind} ${name}`);
-    for (const [key, text] of dataOf(next)) values.set(key, { text: text.replaceAll('\n', ''), isSecret: kind === 'Secret' });
+    for (const [key, text] of dataOf(next))
+      values.set(key, { text: text.replaceAll('\n', ''), isSecret: kind === 'Secret' });
   }
   const inherited = declaration.around?.secrets ?? [];
   for (const [key, value] of Object.entries(mapAt(object, 'spec', 'postBuild', 'substitute'))) {
@@ -68,7 +79,11 @@ async function variablesOf(declaration: Declaration, inputs: Inputs): Promise<Va
   return { values, unread: unread.length > 0 ? listOf(unread) : undefined };
 }
 
-function withVariables(each: RenderedObject, { object, unknown }: Substituted, variables: Variables): RenderedObject | Problem {
+function withVariables(
+  each: RenderedObject,
+  { object, unknown }: Substituted,
+  variables: Variables,
+): RenderedObject | Problem {
   const cause = `a variable from ${variables.unread ?? ''}, which could not be read`;
   const inName = unknown.find((pointer) => ['metadata.name', 'metadata.namespace'].includes(pointer.join('.')));
   if (inName) return { ...each.locate(inName), message: `Which object this is depends on ${cause}.` };

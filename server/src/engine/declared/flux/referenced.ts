@@ -22,10 +22,15 @@ export interface Referenced {
 }
 
 /** From the declaration's own set; else from the files of the Kustomization that deploys it; else from the cluster. */
-export async function referenced(wanted: ObjectName, { site, around }: Declaration, inputs: Inputs): Promise<Referenced> {
+export async function referenced(
+  wanted: ObjectName,
+  { site, around }: Declaration,
+  inputs: Inputs,
+): Promise<Referenced> {
   const found = await site.cluster.kinds.get(wanted.groupKind, wanted, inputs);
   const live = found instanceof Failure || (found && isRedacted(found)) ? undefined : found;
-  const written = foundIn(around, wanted) ?? (live && !isSecret(live) ? await inFilesOfOwner(live, wanted, site, inputs) : undefined);
+  const written =
+    foundIn(around, wanted) ?? (live && !isSecret(live) ? await inFilesOfOwner(live, wanted, site, inputs) : undefined);
   if (written && !written.unknown) return { next: written.object, written, live };
   return { next: live, live, isUnread: !live && (found !== undefined || written !== undefined) };
 }

@@ -17,4 +17,3 @@ export function releaseNameOf(helmRelease: KubeObject): ReleaseName {
   if (name.length <= longestName) return { name, namespace };
   return { name: `${name.slice(0, 40)}-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`, namespace };
 }
-

@@ -27,7 +27,8 @@ export function fluxReleaseRecord(
     return { ...record, helmRelease: isKept ? { object, isIdle } : declared };
   };
   return {
-    recordsOf: (manifest) => records.get(manifest, [release, object, isIdle, reinstall], () => ({ helm: recordOf(manifest) })),
+    recordsOf: (manifest) =>
+      records.get(manifest, [release, object, isIdle, reinstall], () => ({ helm: recordOf(manifest) })),
     async inventory(inputs): Promise<Inventory> {
       const inventory = await ofHelm?.inventory(inputs);
       if (!inventory) return { id: releaseId(name), members: [], gaps: [], pruningOf: () => undefined };
@@ -42,7 +43,11 @@ export function fluxReleaseRecord(
   };
 }
 
-function byFlux(ofUpgrade: Pruning | undefined, stored: KubeObject, { object, reinstall }: Declared): Pruning | undefined {
+function byFlux(
+  ofUpgrade: Pruning | undefined,
+  stored: KubeObject,
+  { object, reinstall }: Declared,
+): Pruning | undefined {
   const deleter = dig(object, 'spec', 'suspend') === true ? 'Once it is resumed, Flux' : 'On merge, Flux';
   if (!reinstall) return ofUpgrade?.action === 'delete' ? { ...ofUpgrade, deleter } : ofUpgrade;
   if (survivesUninstall(stored)) return { action: 'leave', reason: 'the chart gives it a helm.sh/resource-policy' };

@@ -26,7 +26,10 @@ export interface Upgrading {
 const postRendered = new Memo<Promise<Rendered>>();
 
 /** What helm-controller will hand to the cluster. */
-export async function renderRelease(upgrading: Upgrading, inputs: Inputs): Promise<{ rendered: Rendered; analysis: Analysis } | Failure> {
+export async function renderRelease(
+  upgrading: Upgrading,
+  inputs: Inputs,
+): Promise<{ rendered: Rendered; analysis: Analysis } | Failure> {
   const { declaration, name, chart, values, release, isFirstInstall } = upgrading;
   const { site, object, live } = declaration;
   const { workspace } = site.services;
@@ -36,11 +39,22 @@ export async function renderRelease(upgrading: Upgrading, inputs: Inputs): Promi
   if (source instanceof Failure) return source;
   if (cluster instanceof Failure) return cluster;
 
-  const place = placeIn(declaration, ['spec', 'chartRef' in mapAt(object, 'spec') ? 'chartRef' : 'chart'], chart.local?.folder ?? site.top);
+  const place = placeIn(
+    declaration,
+    ['spec', 'chartRef' in mapAt(object, 'spec') ? 'chartRef' : 'chart'],
+    chart.local?.folder ?? site.top,
+  );
   const layers = [...(source?.layers ?? []), ...values.layers];
   const formerValues = live && !isFirstInstall ? formerValuesOf(live, values, object) : undefined;
   const declared = { place, layers, formerValues, secretValues: values.secretValues, packed: source?.packed };
-  const parts = [cluster.stamp, release?.stamp, source?.packed.stamp, isFirstInstall, formerValues, layers.map((each) => each.values)];
+  const parts = [
+    cluster.stamp,
+    release?.stamp,
+    source?.packed.stamp,
+    isFirstInstall,
+    formerValues,
+    layers.map((each) => each.values),
+  ];
   const stamp = stampOf(parts, [place, ...layers.map(({ root }) => root.source)]);
   const step = {
     type: 'helm',
@@ -53,20 +67,30 @@ export async function renderRelease(upgrading: Upgrading, inputs: Inputs): Promi
   try {
     const output = await workspace.renderer.renderChart(step, upgrade, inputs);
     const steps = listAt(object, 'spec', 'postRenderers');
-    const rendering = postRendered.get(output, [JSON.stringify(steps)], () => afterPostRenderers(output, object, name, workspace.env));
+    const rendering = postRendered.get(output, [JSON.stringify(steps)], () =>
+      afterPostRenderers(output, object, name, workspace.env),
+    );
     return { rendered: await rendering, analysis: output.analysis };
   } catch (error) {
     return asFailure(error);
   }
 }
 
-async function afterPostRenderers(output: RenderedChart, helmRelease: KubeObject, { namespace }: ReleaseName, env: NodeJS.ProcessEnv): Promise<Rendered> {
+async function afterPostRenderers(
+  output: RenderedChart,
+  helmRelease: KubeObject,
+  { namespace }: ReleaseName,
+  env: NodeJS.ProcessEnv,
+): Promise<Rendered> {
   const steps = listAt(helmRelease, 'spec', 'postRenderers');
   if (steps.length === 0) return output;
   let objects = output.objects.map(({ object }) => object);
   for (const step of steps) objects = await patched(objects, mapAt(step, 'kustomize'), env);
 
-  const after = byMemberKey(objects.map((object) => ({ object })), namespace);
+  const after = byMemberKey(
+    objects.map((object) => ({ object })),
+    namespace,
+  );
   const before = byMemberKey(output.objects, namespace);
   if ([...after.keys()].some((key) => !before.has(key)))
     throw new Failure('render', 'A post-renderer renames an object, which cannot be followed.');

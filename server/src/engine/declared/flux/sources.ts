@@ -68,7 +68,9 @@ async function folderInArtifact(
     const [alias, ...folders] = root.split('/');
     const source = listAt(generator, 'spec', 'sources').find((each) => stringAt(each, 'alias') === alias);
     const place = { namespace, path: path.join(...folders, from.path) };
-    return stringAt(source, 'kind') === 'GitRepository' ? folderInSource(mapAt(source), place, site, inputs) : undefined;
+    return stringAt(source, 'kind') === 'GitRepository'
+      ? folderInSource(mapAt(source), place, site, inputs)
+      : undefined;
   }
   return undefined;
 }

@@ -1,4 +1,14 @@
-import { dig, equal, isMap, type Json, type JsonObject, listAt, mapAt, type Pointer, stringAt } from '../../../core/json';
+import {
+  dig,
+  equal,
+  isMap,
+  type Json,
+  type JsonObject,
+  listAt,
+  mapAt,
+  type Pointer,
+  stringAt,
+} from '../../../core/json';
 import type { KubeObject } from '../../../core/object';
 import type { Inputs } from '../../../core/revisions';
 import { mentions } from '../../../core/sets/concealed';
@@ -26,7 +36,9 @@ export interface ReleaseValues {
 export async function valuesOf(declaration: Declaration, inputs: Inputs): Promise<ReleaseValues> {
   const { object, id, site, around } = declaration;
   const inline = mapAt(object, 'spec', 'values');
-  const inherited = leavesOf(inline, 'whole').filter(({ value }) => around?.secrets?.some((each) => mentions(value, each)));
+  const inherited = leavesOf(inline, 'whole').filter(({ value }) =>
+    around?.secrets?.some((each) => mentions(value, each)),
+  );
   const values: ReleaseValues = { layers: [], secretValues: treeOf(inherited), changed: [] };
   const overInline: Layer[] = [];
 
@@ -90,7 +102,12 @@ async function layersIn(
   if (!written) return [layerAt(place, values)];
   const origin = written.locate(['data', key]);
   const block = writtenPart(written, ['data', key])?.cursor;
-  const whole = block ? '' : await site.services.workspace.files.reader(inputs).text(origin.file).catch(() => '');
+  const whole = block
+    ? ''
+    : await site.services.workspace.files
+        .reader(inputs)
+        .text(origin.file)
+        .catch(() => '');
   const [root] = block ? block.embedded() : documentsOf({ file: origin.file, text: whole });
   const isValuesFile = !block && whole === text;
   if (!root || !(block || isValuesFile)) return [layerAt(origin, values)];
