@@ -102,7 +102,17 @@ helm_release() {
   printf '  %s\n' chart: '  spec:' "    chart: $1" '    version: 1.0.0' '    sourceRef: {kind: HelmRepository, name: charts}' "${@:2}"
 }
 
-# The real Helm, under the field manager of Flux's helm-controller.
-as_helm_controller() {
-  (exec -a helm-controller helm "$@" >/dev/null)
+# installed_release [LINE_OF_SPEC…]: the HelmRelease web.yaml, installed with a claim from a chart outside the checkout.
+installed_release() {
+  chart "$(web_chart)"
+  printf 'persistence: false\nreplicas: 1\n' >"$(web_chart)/values.yaml"
+  templated_deployment web >"$(web_chart)/templates/web.yaml"
+  claim data | when .Values.persistence >"$(web_chart)/templates/claim.yaml"
+  helm_release web "$@" >web.yaml
+  kubectl apply --server-side -f web.yaml >/dev/null
+  helm install web "$(web_chart)" --set persistence=true
+}
+
+web_chart() {
+  echo "../$NS/web"
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { identityOf } from '../core/sets/identity';
 import { type Problem, wholeOf } from '../core/sets/rendered';
-import { isPlain } from '../workspace/apply-set';
+import { isPlain, namedFilesOf } from '../workspace/apply-set';
 import { isBelow } from '../workspace/disk';
 import { projectFileName } from '../workspace/project';
 import { isDeployed, isDeployedBase, isFragment } from './deployed';
@@ -64,7 +64,7 @@ function bystanderTest(jobs: readonly Job[]): (job: Job) => boolean {
   return ({ candidate, observed }) =>
     declared.length > 0 &&
     observed !== undefined &&
-    !candidate.isNamed &&
+    !(isPlain(candidate.set) ? namedFilesOf(candidate.set).length > 0 : candidate.isNamed) &&
     !candidate.declaredBy &&
     !observed.record &&
     !observed.hasUnread &&

@@ -107,7 +107,10 @@ export async function loadSet(
 
 async function load(scope: Scope, linkFor: () => Promise<Link>, services: Services, inputs: Inputs): Promise<Loading> {
   const { set, declaredBy } = scope;
-  if (declaredBy) return (await import('./declared/load')).loadDeclared(scope, declaredBy, services, inputs);
+  if (declaredBy) {
+    const loadParent = (parent: Scope, own: Inputs): Promise<LoadedSet> => loadSet(parent, services, own);
+    return (await import('./declared/load')).loadDeclared(scope, declaredBy, loadParent, services, inputs);
+  }
   const step = helmStepOf(set);
   if (step) return (await import('./helm/load')).loadRelease(scope, step, await linkFor(), services, inputs);
   const allowRemote = services.policy.allowsRemoteBases;

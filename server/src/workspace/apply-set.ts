@@ -68,6 +68,11 @@ export function filesOf({ steps }: ApplySet): string[] {
   return steps.flatMap((step) => (step.type === 'files' ? step.files : []));
 }
 
+/** Those of them that the user has named. */
+export function namedFilesOf({ steps }: ApplySet): string[] {
+  return steps.flatMap((step) => (step.type === 'files' ? (step.named ?? []) : []));
+}
+
 /** The folder of the kustomization that it is rendered from. */
 export function overlayOf({ steps }: ApplySet): string | undefined {
   return steps.find((step) => step.type === 'kustomize')?.folder;

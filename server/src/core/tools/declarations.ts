@@ -1,4 +1,4 @@
-import { groupKindOf, type ObjectId } from '../object';
+import { groupKindOf, type KubeObject, type ObjectId } from '../object';
 
 /** The kinds of object from which a controller renders a set. */
 export const declarationKinds = {
@@ -17,4 +17,12 @@ export function declarationKindOf(id: Pick<ObjectId, 'apiVersion' | 'kind'>): De
 /** As a sentence names it: "the Kustomization flux-system/apps". */
 export function declarationTitle({ kind, namespace, name }: ObjectId): string {
   return `the ${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}
+
+/** For a snapshot without the CRD. The lists in a declaration's spec are atomic, so no schema is needed to merge it. */
+export function standInDefinitionOf(id: Pick<ObjectId, 'apiVersion' | 'kind'>): KubeObject | undefined {
+  if (!declarationKindOf(id)) return undefined;
+  const [group = '', name = ''] = id.apiVersion.split('/');
+  const spec = { group, names: { kind: id.kind }, versions: [{ name }] };
+  return { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadata: {}, spec };
 }

@@ -5,6 +5,7 @@ import type { Inputs } from '../../core/revisions';
 import { differences } from '../../core/sets/differences';
 import type { RenderedObject } from '../../core/sets/rendered';
 import { declarationKindOf } from '../../core/tools/declarations';
+import { namedFilesOf } from '../../workspace/apply-set';
 import type { LoadedSet } from '../load-set';
 import type { Scope } from '../scope';
 import type { Services } from '../services';
@@ -24,13 +25,14 @@ export async function declaredIn(parent: LoadedSet, services: Services, inputs: 
   if (!site) return [];
 
   const inFocus = new Set(parent.inFocus);
+  const named = parent.focus ?? namedFilesOf(parent.set);
+  const ofNamed = named.flatMap((file) => parent.rendered.objectsFrom(file));
   const children = declarations.map(async (written): Promise<Scope[]> => {
     const { object } = written;
     const namespace = object.metadata.namespace ?? parent.settings.namespace ?? site.cluster.info.defaultNamespace;
     const id = { ...idOf(object), namespace };
     if (object.metadata.uid || !(await site.cluster.kinds.serves(groupKindOf(id)))) return [];
-    const isNamed =
-      parent.focus !== undefined && (parent.focus.includes(written.file) || readsAny(object, parent.inFocus));
+    const isNamed = named.includes(written.file) || readsAny(object, ofNamed);
     const isWanted =
       !parent.focus || isNamed || (inFocus.has(written) && (await isRespecified(written, namespace, site, inputs)));
     return isWanted ? [{ ...declaredScope(site, id, parent), isNamed: isNamed && parent.isNamed }] : [];

@@ -5,7 +5,7 @@ import type { Inputs } from '../../core/revisions';
 import { nothingRendered, type RenderedObject } from '../../core/sets/rendered';
 import { withLiveValues } from '../../core/sets/unknown-fields';
 import { declarationTitle } from '../../core/tools/declarations';
-import { type LoadedSet, type Loading, loadSet } from '../load-set';
+import type { LoadedSet, Loading } from '../load-set';
 import type { DeclaredBy, Scope } from '../scope';
 import type { Services } from '../services';
 import { controllerOf } from './controllers';
@@ -18,13 +18,19 @@ const completed = new Memo<KubeObject>();
 const nothing: Loading = { rendered: nothingRendered };
 
 /** Renders a set as its controller will, from the declaration as its own parent renders that. */
-export async function loadDeclared(scope: Scope, by: DeclaredBy, services: Services, inputs: Inputs): Promise<Loading> {
+export async function loadDeclared(
+  scope: Scope,
+  by: DeclaredBy,
+  loadParent: (parent: Scope, inputs: Inputs) => Promise<LoadedSet>,
+  services: Services,
+  inputs: Inputs,
+): Promise<Loading> {
   const site = await siteAt({ top: scope.set.path, context: scope.context }, services, inputs);
   if (!site) return nothing;
   const isNamed = scope.isNamed === true && by.id.kind === 'HelmRelease';
   return loadings(site).get(JSON.stringify([by, isNamed]), inputs, async (own) => {
     services.policy.settings(own);
-    const parent = by.parent && (await loadSet(by.parent, services, own));
+    const parent = by.parent && (await loadParent(by.parent, own));
     const declaration = await declarationOf(by, parent, site, own);
     if (!declaration) return { ...nothing, isDropped: true };
 

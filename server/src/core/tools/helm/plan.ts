@@ -26,7 +26,7 @@ export function planHelm(input: PlanInput, choice: NamedChoice): ToolPlan {
   const isServerSide = choice.applier === 'helm-server-side';
   const { manifest, notes } = isServerSide ? { ...input, notes: [] as string[] } : withoutUnknownFields(input);
   const manager = choice.fieldManager ?? (declaration ? helmController : (helmEntries(live)[0]?.name ?? 'helm'));
-  const isFlux = manager === helmController;
+  const isFlux = declaration !== undefined || manager === helmController;
   const labels = isFlux ? helmReleaseLabels : [];
   const common = {
     labels: mapAt(declaration?.object, 'spec', 'commonMetadata', 'labels'),

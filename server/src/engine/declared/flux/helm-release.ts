@@ -114,7 +114,7 @@ async function upgrade(
 /** Flux compares the cluster with the stored manifest. The chart is rendered only for the lines that feed each field. */
 async function idle(upgrading: Upgrading, isNamed: boolean, inputs: Inputs): Promise<Loading> {
   const { declaration, name, release, chart } = upgrading;
-  const { object, site } = declaration;
+  const { object } = declaration;
   const result = isNamed ? await renderRelease(upgrading, inputs) : undefined;
   const traced = result && !(result instanceof Failure) ? result.rendered : undefined;
   const notes = [
