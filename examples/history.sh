@@ -27,4 +27,14 @@ kubectl scale deployment web --replicas 4
 
 { cat settings.yaml; echo '  free-shipping-from: "50"'; } | kubectl apply -f -
 
+KUBECTL_APPLYSET=true apply_as gitops --prune --applyset configmaps/reports -f ../reports -f - <<'YAML'
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: report-archive
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: { requests: { storage: 50Gi } }
+YAML
+
 until [ "$(kubectl get pods --no-headers | wc -l)" -ge 15 ]; do sleep 0.2; done

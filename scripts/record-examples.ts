@@ -9,5 +9,9 @@ const dump = await shop.bash(
   'sleep 2; kubectl get deployments,replicasets,pods,configmap,hpa --field-selector metadata.name!=kube-root-ca.crt -o yaml --show-managed-fields',
 );
 writeFileSync(path.join(examples, 'snapshot/shop.yaml'), dump);
+const reports = await shop.bash(
+  'kubectl get configmap/reports cronjob/report pvc/report-archive -o yaml --show-managed-fields',
+);
+writeFileSync(path.join(examples, 'snapshot/reports.yaml'), reports);
 shop.driver.close();
 await plane.stop();

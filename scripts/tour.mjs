@@ -4,10 +4,11 @@ import which from 'which';
 
 export const root = path.resolve(import.meta.dirname, '..');
 
-/** Prints the findings and an owner tree for the examples, against whatever `source` names. */
+/** Prints the findings, a prune and an owner tree for the examples, against whatever `source` names. */
 export function showExamples(source) {
   for (const args of [
     ['check', 'examples/shop'],
+    ['check', 'examples/reports'],
     ['tree', 'deployment/checkout', '-n', 'shop'],
   ]) {
     console.log(`\n$ kube-ownership ${[...args, ...source].join(' ')}\n`);

@@ -2,6 +2,7 @@ import os from 'node:os';
 import { afterAll, expect, it } from 'vitest';
 import { describeWith, plane, programs, sandbox } from '../support/cluster';
 import { benchEditing } from './editing';
+import { benchFlux } from './flux';
 import { benchFootprint } from './footprint';
 import { benchHelm } from './helm';
 import { benchOverlay } from './overlay';
@@ -16,6 +17,7 @@ describeWith()('benchmarks', () => {
     editing: async () => benchEditing(await sandbox()),
     overlay: async () => benchOverlay(await sandbox()),
     helm: async () => benchHelm(await sandbox()),
+    flux: () => benchFlux(programs),
     watching: async () => benchWatching(await sandbox()),
     scaling: async () => benchScaling(await sandbox()),
     footprint: async () => benchFootprint(await sandbox()),

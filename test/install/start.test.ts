@@ -14,6 +14,9 @@ it('npm start shows the findings and the tree without a kubeconfig, and opens th
   expect(output).toContain('hotfix owns image');
   expect(output).toContain('kubectl (scale) owns replicas');
   expect(output).toContain('replicas will drop from 5 to 1');
+  expect(output).toContain(
+    'will delete PersistentVolumeClaim report-archive (50Gi), which CronJob report still mounts',
+  );
   expect(output).toMatch(/Deployment\/checkout[^]*ReplicaSet\/checkout-[^]*Pod\/checkout-/);
   expect(output).toContain(`--extensionDevelopmentPath=${projectRoot} ${projectRoot}/examples/shop`);
 });

@@ -13,7 +13,7 @@ export function withFileFlags(command: Command): Command {
       'a further context that .kube-ownership.yaml may send files to; repeatable',
       collect,
     )
-    .option('--remote-bases', 'let Kustomize fetch remote bases')
+    .option('--remote-bases', 'fetch remote bases, and declared charts')
     .option('--release <name>', 'the Helm release that a chart, or piped output, is checked as', releaseName)
     .option('--values <file>', 'a values file, as for helm upgrade; repeatable', collect)
     .option('--set <key=value>', 'a value, as for helm upgrade; repeatable', collect);
