@@ -32,7 +32,7 @@ describeWith('kustomize')('check of sets', () => {
 
     const all = await cli(box, ['check', '.']);
     expect(all.stdout).toMatch(
-      /^No findings in 1 object.* 2 overlays not deployed here passed over: tests\/one and tests\/two\.$/m,
+      /^No findings in 1 object.* 2 folders not deployed here passed over: tests\/one and tests\/two\.$/m,
     );
     expect(all.status).toBe(0);
     expect((await cli(box, ['diff', '.', json])).json().notDeployed).toEqual(['tests/one', 'tests/two']);

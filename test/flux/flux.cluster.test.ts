@@ -62,6 +62,25 @@ describeWith(
     }
   });
 
+  it('agrees with flux diff on zero values, and on what force deletes', async () => {
+    const box = await deployed(`deployment paused | sed 's/^spec:/&\\n  paused: false/' | put app/paused.yaml
+      echo '{apiVersion: v1, kind: Service, metadata: {name: port}, spec: {ports: [{port: 80}]}}' >app/port.yaml
+      claim forced | annotated 'kustomize.toolkit.fluxcd.io/force: enabled' >app/forced.yaml
+      flux_deploy app app; kubectl rollout pause deployment/paused --field-manager operator
+      kubectl patch service port -p '{"spec":{"ports":[{"port":80,"targetPort":9090}]}}'
+      sed -i 's/^metadata:/&\\n  labels: {team: not valid}/' app/forced.yaml`);
+    const flags = ['kustomization', 'app', '-n', box.namespace, '--path', 'app', '--progress-bar=false'];
+    const { stdout } = await box.run('flux', ['diff', ...flags]);
+    const theirs = [...stdout.matchAll(/\/(\w+) (drifted|created)$/gm)].map(([, name, word]) => [
+      name,
+      word === 'drifted' ? 'update' : 'recreate',
+    ]);
+    const { objects } = (await cli(box, ['diff', 'app', '--format=json'])).json();
+    const ours = Object.fromEntries(objects.map(({ object, action }) => [object.name, action]));
+    expect(ours).toEqual({ paused: 'none', port: 'update', forced: 'recreate' });
+    expect(ours).toEqual({ paused: 'none', ...Object.fromEntries(theirs) });
+  });
+
   describe('a variable from a Secret', () => {
     const secret = 'hunter2.example';
     const setup = `kubectl create secret generic vars --from-literal HOST=${secret}
@@ -88,9 +107,28 @@ describeWith(
         await file.actions('mode'),
         await file.lenses(),
       ];
-      expect(outputs[0].stdout).toContain('from "http://(hidden)" to "https://(hidden)/a"');
+      expect(outputs[0].stdout).toContain('from "(hidden)" to "https://(hidden)/a"');
       expect(outputs[0].stdout).toContain('will delete ConfigMap for-(hidden)');
       expect(JSON.stringify([outputs, inEditor])).not.toContain('hunter2');
+    });
+
+    it.for([
+      ['once it has been replaced', `kubectl patch secret vars -p '{"stringData":{"HOST":"next.example"}}'`],
+      ['once the Secret is no longer named', 'kustomization app app >cluster/app.yaml; rm app/named.yaml'],
+      ['once its line is gone', "sed -i '/HOST/d' app/settings.yaml; rm app/named.yaml"],
+    ])('stays hidden in the live object %s', async ([, edit]) => {
+      const box = await deployed(`${setup}\n${edit}`);
+      const { stdout } = await cli(box, ['diff', 'app/settings.yaml']);
+      expect(stdout).toContain('(hidden)');
+      expect(stdout).not.toContain(secret);
+    });
+
+    it('is unchecked and hidden where not even its Kustomization may be read', async () => {
+      const box = await deployed(`${setup}; sed -i 's/other: one/other: two/' app/settings.yaml`);
+      const { stdout } = await cli(box, ['diff', 'app/settings.yaml', `--kubeconfig=${box.kubeconfig('reader')}`]);
+      expect(stdout).toContain("The cluster's Kustomizations could not be read");
+      expect(stdout).toMatch(/^  +mode: \(hidden\)/m);
+      expect(stdout).not.toContain(secret);
     });
 
     it('makes only its own fields unknown where it may not be read', async () => {
@@ -104,6 +142,7 @@ describeWith(
       const { stdout } = await run('diff');
       expect(stdout).toMatch(/^\+ +other: two/m);
       expect(stdout).not.toMatch(/^[+-] +mode/m);
+      expect(stdout).not.toContain(secret);
     });
   });
 

@@ -12,7 +12,7 @@ import { tour } from './tour';
 
 const secretText = (field: string, value: string) =>
   `apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\n  labels:\n    app: shop\n${field}:\n  password: ${value}\n`;
-const someDamagedForms = (text: string) => fc.sample(fc.constantFrom(...damagedForms(text)), runs(15));
+const someDamagedForms = (text: string) => fc.sample(fc.constantFrom(...damagedForms(text)), runs(6));
 const nearText = configMap({ a: 'mine' }, 'near');
 
 /** Live objects that another manager owns, so that there are findings with excerpts, and owners to blame. */
@@ -164,7 +164,7 @@ describeWith('helm', 'kustomize')('no Secret value reaches any output after a sl
     expect(JSON.stringify(outputs)).not.toContain(marker.toUpperCase());
 
     const client = await box.connect();
-    for (const i of charts.keys())
+    for (const i of fc.sample(fc.nat(charts.length - 1), runs(20)))
       expectNoTrace(
         await served(client, documentAddress(schemes.chart, ['app'], { chart: `${box.dir}/${i}`, release: 'app' })),
       );

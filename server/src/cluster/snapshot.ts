@@ -8,7 +8,6 @@ import { entryOf } from '../core/maps';
 import { groupKindOf, groupOf, idOf, type KubeObject, type ObjectId } from '../core/object';
 import type { Resource } from '../core/resource';
 import type { Capabilities } from '../core/sets/cluster-view';
-import { standInDefinitionOf } from '../core/tools/declarations';
 import type { Address, Catalog, Cluster, Selection, WatchEvent } from './cluster';
 import { oncePerKind, unknownKind, versionOf } from './kinds';
 import { hasLabels, trimmed } from './selection';
@@ -58,8 +57,8 @@ class Snapshot implements Cluster {
 
   shape({ apiVersion, kind }: Resource): Promise<Shape | undefined> {
     const found = this.kindOf({ apiVersion, kind });
-    const definition = found?.definition ?? standInDefinitionOf({ apiVersion, kind });
-    if (!found || !definition) return Promise.resolve(builtinShape(apiVersion, kind));
+    if (!found?.definition) return Promise.resolve(builtinShape(apiVersion, kind));
+    const { definition } = found;
     return Promise.resolve(entryOf(this.shapes, found, () => shapeFromCrd(definition, versionOf(apiVersion))));
   }
 

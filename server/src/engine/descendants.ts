@@ -1,10 +1,11 @@
 import type { Inputs } from '../core/revisions';
 import { childrenOf, declarationKey, oneForEach } from './declared';
 import type { Job } from './jobs';
+import type { Scope } from './scope';
 import type { Services } from './services';
 import type { Candidate } from './sets';
 
-/** Adds the sets that some of the jobs declare, at any depth. Each declaration is checked once. */
+/** Adds the sets that some of the jobs declare, at any depth, and those that prune one of them. Each declaration is checked once. */
 export async function withDescendants(
   parents: readonly Job[],
   jobs: readonly Job[],
@@ -14,9 +15,9 @@ export async function withDescendants(
 ): Promise<Job[]> {
   const all = new Map(jobs.map((job) => [declarationKey(job.candidate) ?? job, job]));
   // A set that was asked about in part, or that has moved to this parent, is started again.
-  const isSettled = (child: Candidate): boolean => {
+  const isSettled = (child: Scope): boolean => {
     const known = all.get(declarationKey(child) ?? '');
-    return known !== undefined && !known.candidate.focus && !known.loaded.isDropped;
+    return known !== undefined && !known.candidate.focus && known.loaded.declaration !== undefined;
   };
   for (let generation = parents; generation.length > 0;) {
     const found = generation.map(async ({ loaded, candidate: { targets } }) =>
@@ -25,5 +26,9 @@ export async function withDescendants(
     generation = await start(oneForEach((await Promise.all(found)).flat().filter((child) => !isSettled(child))));
     for (const job of generation) all.set(declarationKey(job.candidate) ?? job, job);
   }
+  const reporters = [...all.values()].flatMap(({ loaded: { droppedBy }, candidate: { targets } }): Candidate[] =>
+    droppedBy && !isSettled(droppedBy) ? [{ ...droppedBy, targets, ground: 'wanted' }] : [],
+  );
+  for (const job of await start(oneForEach(reporters))) all.set(declarationKey(job.candidate) ?? job, job);
   return [...all.values()];
 }

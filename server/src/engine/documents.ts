@@ -135,7 +135,11 @@ export class Documents {
   private async readClaimed({ name: file }: Text, inputs: Inputs): Promise<Reading | undefined> {
     const { services } = this;
     const { scopes, foreign } = await claimsOn({ path: file, isFolder: false }, services, inputs);
-    const all = await Promise.all(oneForEach(scopes).map((scope) => loadSet(scope, services, inputs)));
+    const load = async (scope: Scope): Promise<LoadedSet> => {
+      const own = await loadSet(scope, services, inputs);
+      return own.droppedBy ? loadSet({ ...own.droppedBy, focus: [file] }, services, inputs) : own;
+    };
+    const all = await Promise.all(oneForEach(scopes).map(load));
     const [loaded, ...others] = all.filter(({ declaration, elsewhere }) => declaration && !elsewhere);
     const elsewhere = foreign.get(file);
     if (!loaded) return elsewhere ? { obstacle: foreignMessage(elsewhere) } : undefined;

@@ -77,7 +77,7 @@ function bystanderTest(jobs: readonly Job[]): (job: Job) => boolean {
 export function emptyTargets(targets: readonly string[], jobs: readonly Job[]): Problem[] {
   const fruitful = jobs.filter(
     ({ loaded, result }) =>
-      loaded.inFocus.length + loaded.problems.length > 0 || result?.removals.length || loaded.declaredBy,
+      loaded.inFocus.length + loaded.problems.length > 0 || result?.removals.length || loaded.declaration,
   );
   const excused = fruitful.length > 0 ? jobs.flatMap(({ loaded }) => loaded.rendered.passedOver ?? []) : [];
   const settled = new Set([...fruitful.flatMap(({ candidate }) => candidate.targets), ...excused]);

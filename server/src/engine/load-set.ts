@@ -19,8 +19,8 @@ export interface Deployment {
   folders?: readonly string[];
   /** Why it is not for this checkout and cluster, as a sentence. */
   elsewhere?: string;
-  /** Set where its declaration is about to be deleted. */
-  isDropped?: boolean;
+  /** Set where its declaration is about to be pruned: the set that reports that. */
+  droppedBy?: Scope;
 }
 
 /** What the loader for one kind of set gives. */

@@ -17,7 +17,9 @@ import type { Inputs } from '../core/revisions';
 import { concealed, concealedText, secretsWithin } from '../core/sets/concealed';
 import type { Declared } from '../core/sets/declared';
 import type { Rival } from '../core/sets/rival';
-import { withLiveValues } from '../core/sets/unknown-fields';
+import { liveSecretsOf, type UnknownFields, withLiveValues } from '../core/sets/unknown-fields';
+import { standInShapeOf } from '../core/tools/declarations';
+import { variablesIn } from '../core/tools/flux/variables';
 import type { Plan, SetId } from '../core/tools/plan';
 import { predict } from '../core/tools/predict';
 import type { NamedChoice } from '../core/tools/tool';
@@ -143,11 +145,13 @@ export class ObjectPredictor {
 
   private async predictOn(ground: Ground, member: Member, circumstances: Circumstances): Promise<Predicted> {
     const { cluster, owners, tools } = this.readers;
-    const { live, schema, address } = ground;
+    const { live, address } = ground;
+    const schema = ground.schema ?? standInShapeOf(live.object);
     const { rendered } = member;
     const { choice, declaredSet, declared, record, namespace, source, rivals } = circumstances;
     const { object } = live;
-    const manifest = this.withUnknownsFilled(member, object);
+    const unknown = rendered.unknown ?? (declaredSet ? undefined : variablesIn(member.manifest, object));
+    const manifest = this.withUnknownsFilled(member.manifest, unknown, object);
     const shape = schema ?? this.inferredShapes.get(manifest, [object], () => inferShape(object ?? manifest));
     const usual = object ? undefined : circumstances.usual;
     const [plan, autoscaler] = await Promise.all([
@@ -173,9 +177,10 @@ export class ObjectPredictor {
       );
     const outcome = answer ?? (schema && this.outcomes.get(manifest, [plan, standing], model));
 
-    const shown = withoutSecrets({ manifest, live, plan, outcome }, circumstances.secrets);
+    const secrets = [...liveSecretsOf({ ...rendered, unknown }, object), ...(circumstances.secrets ?? [])];
+    const shown = withoutSecrets({ manifest, live, plan, outcome }, secrets);
     const history = lately(shown.live.history, Date.now());
-    const { isTemplated, volatile, unknown } = rendered;
+    const { isTemplated, volatile } = rendered;
     const facts = {
       ...{ manifest: shown.manifest, live: shown.live.object, plan: shown.plan, shape },
       ...{ absence, references, rivals, isTemplated, volatile, unknown, ...toolFacts },
@@ -203,7 +208,7 @@ export class ObjectPredictor {
     };
   }
 
-  private withUnknownsFilled({ manifest, rendered: { unknown } }: Member, live: KubeObject | undefined): KubeObject {
+  private withUnknownsFilled(manifest: KubeObject, unknown: UnknownFields | undefined, live?: KubeObject): KubeObject {
     if (unknown?.pointers.some((pointer) => pointer.length === 0))
       throw new Failure('render', `Whether the chart renders this object depends on ${unknown.cause}.`);
     if (unknown?.isMadeUp && !live) throw new Failure('render', `This object is new, and depends on ${unknown.cause}.`);

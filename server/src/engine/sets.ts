@@ -3,7 +3,6 @@ import { asFailure, Failure } from '../core/failure';
 import { groupBy } from '../core/maps';
 import type { Inputs } from '../core/revisions';
 import { type Problem, wholeOf } from '../core/sets/rendered';
-import { listOf } from '../core/text/phrases';
 import { filesOf } from '../workspace/apply-set';
 import { isAtOrBelow } from '../workspace/disk';
 import { isKustomizationName, kustomizationNames } from '../workspace/kustomize/kustomization';
@@ -61,6 +60,10 @@ export async function setsOf(paths: readonly string[], services: Services, input
     }
     const ruled = [...contents.files, ...contents.overlays];
     const claims = await claimsOn({ path: target, isFolder: contents.isFolder, ruled }, services, inputs);
+    if (claims.unread) {
+      const message = `The cluster's ${claims.unread}s could not be read. So this is checked as it stands, and no prune is predicted.`;
+      problems.push({ ...wholeOf(target), message });
+    }
     const rest = unclaimed(contents, claims);
     const foreign = [...new Set([...claims.foreign].flatMap(([file, why]) => (isAtOrBelow(file, target) ? why : [])))];
     const isBare = claims.scopes.length + rest.files.length + rest.overlays.length + rest.uses.length === 0;
@@ -68,7 +71,8 @@ export async function setsOf(paths: readonly string[], services: Services, input
     else {
       all.push(rest);
       declared.push(...claims.scopes.map((scope): Candidate => ({ ...scope, ground: 'wanted', targets: [target] })));
-      if (foreign.length > 0) notes.push(`Not checked: what belongs to ${listOf(foreign, 2)}.`);
+      const more = foreign.length > 1 ? `, and to ${foreign.length - 1} more like it` : '';
+      if (foreign[0]) notes.push(`Not checked: what belongs to ${foreign[0]}${more}.`);
     }
   }
 

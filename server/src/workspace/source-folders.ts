@@ -5,7 +5,7 @@ import type { FileReader } from './files';
 import { pathIn } from './helm/chart';
 import { isKustomizationName } from './kustomize/kustomization';
 
-/** Flux leaves these out of every source. */
+/** Flux leaves these out of a source that has no `ignore` of its own. */
 const neverInSource = [
   '.github/',
   '.circleci/',
@@ -21,7 +21,12 @@ const neverInSource = [
 ];
 
 /** The resources of the kustomization that Flux writes for a folder without one. */
-export async function fluxResources(folder: string, top: string, files: FileReader): Promise<string[]> {
+export async function fluxResources(
+  folder: string,
+  top: string,
+  files: FileReader,
+  ignored?: string,
+): Promise<string[]> {
   const all = await files.find(
     folder,
     (name) => /\.ya?ml$/.test(name) || isKustomizationName(name) || name === '.sourceignore',
@@ -36,7 +41,7 @@ export async function fluxResources(folder: string, top: string, files: FileRead
       .map((each) => path.join(each, '.sourceignore')),
     ...all.filter(isRuleFile),
   ];
-  const rules = [{ folder: top, list: ignore().add(neverInSource) }];
+  const rules = [{ folder: top, list: ignore().add(ignored ?? neverInSource) }];
   for (const file of ruleFiles)
     if (await files.isFile(file))
       rules.push({ folder: path.dirname(file), list: ignore().add(await files.text(file)) });

@@ -93,5 +93,5 @@ export function summary(report: Report): string {
 }
 
 export function notDeployedSentence(overlays: readonly string[]): string {
-  return `${countOf(overlays.length, 'overlay')} not deployed here passed over: ${plainText(listOf(overlays, 3))}.`;
+  return `${countOf(overlays.length, 'folder')} not deployed here passed over: ${plainText(listOf(overlays, 3))}.`;
 }

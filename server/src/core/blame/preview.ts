@@ -29,6 +29,9 @@ export function previewTexts(
   if (!live) return { before: '', after: printed(after).text };
 
   const before = withoutNoise(live, plan.bookkeeping);
+  // Flux writes nothing where only the owners would change.
+  if (plan.applier === 'flux' && plan.adopted.length === 0 && equal(before, after))
+    return { before: printed(before).text, after: printed(before).text };
   const moves = handovers(
     attribute({ manifest: before, live, shape }),
     attribute({ manifest: after, live: result, shape }),

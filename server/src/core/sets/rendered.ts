@@ -46,6 +46,8 @@ export interface RenderedObject {
   /** The fields that differ at every render. */
   volatile?: readonly Pointer[];
   unknown?: UnknownFields;
+  /** The fields into which a Secret's value has been substituted. */
+  secretFields?: readonly Pointer[];
 }
 
 /** Something that could not be read or rendered. */

@@ -1,7 +1,8 @@
 import { storedForm } from '../fields/string-data';
 import { dig, type Json, type Pointer, stringAt } from '../json';
 import type { KubeObject } from '../object';
-import { withPart } from '../values/leaves';
+import { textOf } from '../values/effects';
+import { leavesOf, withPart } from '../values/leaves';
 import { partLike } from './differences';
 
 /** The parts of an object that a render had to make up. */
@@ -27,4 +28,20 @@ export function withLiveValues(manifest: KubeObject, pointers: readonly Pointer[
     const hasPlace = dig(object, ...pointer.slice(0, -1)) !== undefined;
     return value !== undefined && hasPlace ? (withPart(object, pointer, value) as KubeObject) : object;
   }, manifest);
+}
+
+/** What the live object has in the fields that a Secret feeds, or may feed. It can be a value that has been replaced since. */
+export function liveSecretsOf(
+  {
+    object,
+    unknown,
+    secretFields = [],
+  }: { object: KubeObject; unknown?: UnknownFields; secretFields?: readonly Pointer[] },
+  live: KubeObject | undefined,
+): string[] {
+  const pointers = [...secretFields, ...(unknown?.isMadeUp ? unknown.pointers : [])];
+  const values = pointers.flatMap((pointer) => leavesOf([partLike(object, pointer, live) ?? null], 'by-item'));
+  return values.flatMap(({ value }) =>
+    ['string', 'number'].includes(typeof value) && value !== '' ? (textOf(value) ?? []) : [],
+  );
 }

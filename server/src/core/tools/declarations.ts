@@ -1,3 +1,6 @@
+import { shapeFromCrd } from '../fields/crd';
+import type { Shape } from '../fields/shape';
+import { entryOf } from '../maps';
 import { groupKindOf, type KubeObject, type ObjectId } from '../object';
 
 /** The kinds of object from which a controller renders a set. */
@@ -19,10 +22,13 @@ export function declarationTitle({ kind, namespace, name }: ObjectId): string {
   return `the ${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
+const standIns = new Map<string, Shape | undefined>();
+
 /** For a snapshot without the CRD. The lists in a declaration's spec are atomic, so no schema is needed to merge it. */
-export function standInDefinitionOf(id: Pick<ObjectId, 'apiVersion' | 'kind'>): KubeObject | undefined {
-  if (!declarationKindOf(id)) return undefined;
-  const [group = '', name = ''] = id.apiVersion.split('/');
-  const spec = { group, names: { kind: id.kind }, versions: [{ name }] };
-  return { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadata: {}, spec };
+export function standInShapeOf(live: KubeObject | undefined): Shape | undefined {
+  if (!live?.metadata.managedFields || !declarationKindOf(live)) return undefined;
+  const [group = '', name = ''] = live.apiVersion.split('/');
+  const spec = { group, names: { kind: live.kind }, versions: [{ name }] };
+  const crd = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadata: {}, spec };
+  return entryOf(standIns, `${live.apiVersion} ${live.kind}`, () => shapeFromCrd(crd, name));
 }

@@ -1,14 +1,16 @@
 import { Failure } from '../../core/failure';
-import { dig, listAt, stringAt } from '../../core/json';
+import { dig, equal, listAt, stringAt } from '../../core/json';
 import { groupKindOf, idOf, type KubeObject } from '../../core/object';
 import type { Inputs } from '../../core/revisions';
 import { differences } from '../../core/sets/differences';
 import type { RenderedObject } from '../../core/sets/rendered';
-import { declarationKindOf } from '../../core/tools/declarations';
+import { declarationKindOf, declarationKinds } from '../../core/tools/declarations';
 import { namedFilesOf } from '../../workspace/apply-set';
 import type { LoadedSet } from '../load-set';
 import type { Scope } from '../scope';
 import type { Services } from '../services';
+import { directoryOf } from './directory';
+import { Finder } from './finder';
 import { declaredScope } from './scopes';
 import { type Site, siteAt } from './site';
 
@@ -38,6 +40,29 @@ export async function declaredIn(parent: LoadedSet, services: Services, inputs: 
     return isWanted ? [{ ...declaredScope(site, id, parent), isNamed: isNamed && parent.isNamed }] : [];
   });
   return (await Promise.all(children)).flat();
+}
+
+/** The sets, wherever they are declared, that take variables or values from a ConfigMap which this one changes. */
+export async function readersOf({ declaration, inFocus }: LoadedSet, inputs: Inputs): Promise<Scope[]> {
+  const configMaps = inFocus.filter(({ object }) => object.kind === 'ConfigMap');
+  if (declaration?.id.kind !== 'Kustomization' || configMaps.length === 0) return [];
+  const { site } = declaration;
+  const { kinds } = site.cluster;
+  const lists = await Promise.all(
+    [declarationKinds.Kustomization, declarationKinds.HelmRelease].map((kind) => kinds.list(kind, inputs)),
+  );
+  const readers = new Set<KubeObject>();
+  for (const written of configMaps) {
+    const { object } = written;
+    const own = lists
+      .flatMap((list) => list?.objects ?? [])
+      .filter((each) => each.metadata.namespace === object.metadata.namespace && readsAny(each, [written]));
+    const live = own.length > 0 ? await kinds.get('ConfigMap', idOf(object), inputs) : undefined;
+    if (live instanceof Failure || !equal(live?.data, object.data)) for (const reader of own) readers.add(reader);
+  }
+  const directory = readers.size > 0 ? await directoryOf(site, inputs) : undefined;
+  const finder = directory && new Finder(directory, site, inputs);
+  return finder ? Promise.all([...readers].map((reader) => finder.scopeOfLive(reader))) : [];
 }
 
 function readsAny(declaration: KubeObject, objects: readonly RenderedObject[]): boolean {

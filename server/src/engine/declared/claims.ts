@@ -14,6 +14,8 @@ export interface Claims {
   files: ReadonlySet<string>;
   /** The files that only declarations for other clusters read, each with a noun phrase for one of those. */
   foreign: ReadonlyMap<string, string>;
+  /** Set where a declaration that could not be read may have a claim: its kind. */
+  unread?: string;
 }
 
 export interface Target {
@@ -26,6 +28,7 @@ export interface Target {
 export async function claimsWithin(top: string, target: Target, services: Services, inputs: Inputs): Promise<Claims> {
   const { workspace } = services;
   const claims = { scopes: [] as Scope[], files: new Set<string>(), foreign: new Map<string, string>() };
+  let unread: string | undefined;
   const rules = await Promise.all(
     [target.path, ...(target.ruled ?? [])].map((each) => workspace.rulesFor(each, inputs)),
   );
@@ -33,6 +36,7 @@ export async function claimsWithin(top: string, target: Target, services: Servic
     const site = await siteAt({ top, context }, services, inputs);
     const directory = site && (await directoryOf(site, inputs));
     if (!directory) continue;
+    unread ??= directory.unread[0];
     const isInTarget = (each: string): boolean => isAtOrBelow(each, target.path);
     const entries = target.isFolder
       ? [...directory.live, ...directory.written].filter(({ reach }) =>
@@ -54,7 +58,7 @@ export async function claimsWithin(top: string, target: Target, services: Servic
     }
   }
   for (const file of claims.files) claims.foreign.delete(file);
-  return claims;
+  return { ...claims, unread: claims.scopes.length === 0 ? unread : undefined };
 }
 
 function focusOn({ reach }: Entry, isInTarget: (file: string) => boolean): string[] | undefined {

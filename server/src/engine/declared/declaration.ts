@@ -20,6 +20,8 @@ export interface Declaration {
   unread?: string;
   /** The render that it is a part of. */
   around?: Rendered;
+  /** The texts that have reached it from a Secret. */
+  secrets: readonly string[];
   /** Tells it from the same declaration as another parent renders it. */
   lineage: string;
   site: Site;
@@ -72,7 +74,14 @@ export function subjectOf({ id }: Pick<Declaration, 'id'>): string {
 }
 
 export function revisionNotes(declaration: Declaration, revision: string | undefined): string[] {
+  const other = otherRevision(declaration, revision);
+  return other
+    ? [`${subjectOf(declaration)} tracks ${other}, so these files take effect only once they are there.`]
+    : [];
+}
+
+/** None where it is a branch that the user's changes are likely to end up on. */
+export function otherRevision({ site }: Declaration, revision: string | undefined): string | undefined {
   const branch = revision?.replace(/^refs\/heads\//, '');
-  if (!branch || branch === 'HEAD' || declaration.site.branches.includes(branch)) return [];
-  return [`${subjectOf(declaration)} tracks ${branch}, so these files take effect only once they are there.`];
+  return !branch || branch === 'HEAD' || site.branches.includes(branch) ? undefined : branch;
 }

@@ -26,6 +26,8 @@ export interface Directory {
   /** All declarations in the files, whatever they read. */
   allWritten: readonly RenderedObject[];
   byFile: ReadonlyMap<string, readonly Entry[]>;
+  /** The kinds that the files declare, and of which the cluster's could not be read. */
+  unread: readonly string[];
   /** The cluster's version of a declaration that a file spells. */
   namesakesOf(written: RenderedObject): readonly KubeObject[];
 }
@@ -69,7 +71,10 @@ export function directoryOf(site: Site, inputs: Inputs): Promise<Directory | und
     const byFile = new Map(
       [...groupBy(uses, ({ file }) => file)].map(([file, group]) => [file, group.map(({ entry }) => entry)]),
     );
-    return { live, written, allWritten, byFile, namesakesOf };
+    const unread = [
+      ...new Set(unlisted.filter((_, index) => got[index] instanceof Failure).map(({ object }) => object.kind)),
+    ];
+    return { live, written, unread, allWritten, byFile, namesakesOf };
   });
 }
 

@@ -48,17 +48,18 @@ export class Finder {
       const foreign = `${declarationTitle(idOf(object))}, which deploys to another cluster`;
       return isRunHere ? { scopes: [], foreign } : { scopes: [] };
     }
-    return written ? this.traceWritten(entry, written, below) : { scopes: [await this.scopeOfLive(entry, [])] };
+    return written ? this.traceWritten(entry, written, below) : { scopes: [await this.scopeOfLive(object)] };
   }
 
   /** A declaration can render itself, as Flux's own does. Its live version then stands for its parent. */
-  private async scopeOfLive(entry: Entry, below: readonly Entry[]): Promise<Scope> {
-    const { object } = entry;
+  async scopeOfLive(object: KubeObject, below: readonly KubeObject[] = []): Promise<Scope> {
     const id = idOf(object);
-    if (below.includes(entry) || object.metadata.ownerReferences?.length) return declaredScope(this.site, id);
+    if (below.includes(object) || object.metadata.ownerReferences?.length) return declaredScope(this.site, id);
     const parent = this.parentOf(object);
     const file = parent ? undefined : this.writtenFor(object)?.file;
-    const around = parent ? await this.scopeOfLive(parent, [...below, entry]) : file && (await this.scopeAround(file));
+    const around = parent
+      ? await this.scopeOfLive(parent.object, [...below, object])
+      : file && (await this.scopeAround(file));
     return declaredScope(this.site, id, around || undefined);
   }
 

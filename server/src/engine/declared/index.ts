@@ -25,9 +25,12 @@ export async function claimsOn(target: Target, services: Services, inputs: Input
   return (await import('./claims')).claimsWithin(top, target, services, inputs);
 }
 
+/** The sets that a set declares, and those that read a ConfigMap which it changes. */
 export async function childrenOf(parent: LoadedSet, services: Services, inputs: Inputs): Promise<Scope[]> {
-  if (!parent.rendered.objects.some(({ object }) => declarationKindOf(object))) return [];
-  return (await import('./children')).declaredIn(parent, services, inputs);
+  const declares = parent.rendered.objects.some(({ object }) => declarationKindOf(object));
+  if (!declares && !parent.declaration) return [];
+  const { declaredIn, readersOf } = await import('./children');
+  return [...(await readersOf(parent, inputs)), ...(await declaredIn(parent, services, inputs))];
 }
 
 /** The same for every way to one declaration in one cluster. */

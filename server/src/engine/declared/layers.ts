@@ -1,4 +1,8 @@
-import { dig, isMap, type Pointer } from '../../core/json';
+import { Failure } from '../../core/failure';
+import { dig, isMap, type JsonObject, type Pointer } from '../../core/json';
+import { parseYaml } from '../../core/manifest/parse';
+import { splitDocuments } from '../../core/manifest/split';
+import { YamlError } from '../../core/manifest/yaml-error';
 import { writtenPart } from '../../workspace/composed-cursor';
 import type { Layer } from '../../workspace/helm/upgrade';
 import { layerAt, valuesIn } from '../../workspace/helm/values';
@@ -13,7 +17,11 @@ export function inlineLayers(declaration: Declaration, pointer: Pointer): Layer[
   const place = placeIn(declaration, pointer, site.top);
   if (typeof given === 'string') {
     const [root] = (written && writtenPart(written, pointer)?.cursor.embedded()) ?? [];
-    return [root ? { root, prefix: [], values: valuesIn(given) } : layerAt(place, valuesIn(given))];
+    return [
+      root
+        ? { root, prefix: [], values: checkedValuesIn(given, 'The text of its values') }
+        : layerAt(place, checkedValuesIn(given, 'The text of its values')),
+    ];
   }
   if (!isMap(given)) return [];
   if (!written) return [layerAt(place, given)];
@@ -33,4 +41,13 @@ export function inlineLayers(declaration: Declaration, pointer: Pointer): Layer[
       : layerAt(placeIn(declaration, [...pointer, ...first], site.top), values);
   });
   return layers.length > 0 ? layers : [layerAt(place, given)];
+}
+
+/** Throws a Failure where the text is no YAML, which the controller would refuse. It is not quoted: it can be a Secret's. */
+export function checkedValuesIn(text: string, what: string): JsonObject {
+  const isBroken = splitDocuments(text).some(
+    ({ start, end, json }) => parseYaml(text.slice(start, end), json) instanceof YamlError,
+  );
+  if (isBroken) throw new Failure('render', `${what} is no valid YAML.`);
+  return valuesIn(text);
 }

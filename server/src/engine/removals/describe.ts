@@ -56,7 +56,9 @@ export async function describeRemovals(
     const pruning = inventory.pruningOf(live, cluster.info.destination, heir);
     return pruning ? withMembers({ live, pruning, location, formerFile, namedBy, heir }, observed, inputs) : [];
   });
-  const leaving = (await Promise.all(found)).flat();
+  // An object can both leave and go with a declaration that does.
+  const ways = groupBy((await Promise.all(found)).flat(), ({ live }) => identityOf(idOf(live)));
+  const leaving = [...ways.values()].map((all) => all.find(({ isTakenAlong }) => !isTakenAlong) ?? all[0]);
 
   const fallouts = await cluster.removalReader.falloutOf(
     leaving.flatMap(({ live, pruning }) => (pruning.action === 'delete' ? { live, cascade: pruning.cascade } : [])),

@@ -21,8 +21,8 @@ export async function placeOfDeparted(
   if (neighbour) return topOf(neighbour.rendered.locate([]));
   if (formerFile && (await files.isFile(formerFile))) return wholeOf(formerFile);
   const user = members.find(({ manifest }) => namedBy.includes(manifest));
-  const [first] = members;
-  const nearest = user?.rendered ?? declaration?.written ?? first?.rendered;
+  if (!user && declaration?.written) return topOf(declaration.written.locate([]));
+  const nearest = (user ?? members[0])?.rendered;
   return nearest ? topOf(nearest.locate([])) : wholeOf(folders?.[0] ?? (await declarationOf(set, files)));
 }
 

@@ -63,7 +63,7 @@ export function planHelm(input: PlanInput, choice: NamedChoice): ToolPlan {
       return {
         ...description,
         ...skipped(manager, sent),
-        notes: ['Its HelmRelease has not changed, so Flux leaves it as it is.'],
+        notes: [],
       };
     const rules = dig(declaration.object, 'spec', 'driftDetection', 'ignore');
     const corrected = withIgnoredFields(sent, live, input.shape, rules, manager);

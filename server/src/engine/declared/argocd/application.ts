@@ -116,6 +116,7 @@ function recordOf(
         id: { tool: 'argocd', namespace, name },
         members: resourcesOf(live),
         gaps: unread ? ['the Application could not be read'] : [],
+        isIncomplete: unread !== undefined,
         doubtAbout: () => undefined,
         pruningOf: (member, destination) => argoPruning(object, member, destination, isSourceEmpty),
       }),

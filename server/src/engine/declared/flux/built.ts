@@ -23,16 +23,22 @@ export function sourceOf(kustomization: KubeObject, site: Site, inputs: Inputs):
 
 export async function filesRead(
   kustomization: KubeObject,
-  folder: string,
+  source: SourceFolder,
   site: Site,
   inputs: Inputs,
 ): Promise<string[]> {
   const components = listAt(kustomization, 'spec', 'components').filter((each) => typeof each === 'string');
-  return filesBuiltIn(folder, [...(await generatedResources(folder, site, inputs)), ...components], site, inputs);
+  return filesBuiltIn(
+    source.folder,
+    [...(await generatedResources(source, site, inputs)), ...components],
+    site,
+    inputs,
+  );
 }
 
-export async function built(declaration: Declaration, folder: string, inputs: Inputs): Promise<Rendered> {
+export async function built(declaration: Declaration, source: SourceFolder, inputs: Inputs): Promise<Rendered> {
   const { site, object } = declaration;
+  const { folder } = source;
   const place = placeIn(declaration, ['spec', 'path'], folder);
   const missing = await missingFolder({ folder, place }, declaration, inputs);
   if (missing) return notRendered([missing]);
@@ -49,16 +55,22 @@ export async function built(declaration: Declaration, folder: string, inputs: In
     const mayBeMissing = dig(object, 'spec', 'ignoreMissingComponents') === true;
     if (!mayBeMissing || (await files.kindOf(path.resolve(folder, component.string ?? '')))) components.push(component);
   }
-  const resources = (await generatedResources(folder, site, inputs)).map((name) => valueAtPlace(name, wholeOf('')));
+  const resources = (await generatedResources(source, site, inputs)).map((name) => valueAtPlace(name, wholeOf('')));
   const items = { resources, components, patches: itemsOf('patches'), images: itemsOf('images') };
   const changes = { settings: Object.fromEntries(settings), items, loadsFrom: site.top };
   return build({ folder, place, changes }, declaration, inputs);
 }
 
 /** None for a folder that has a kustomization of its own. */
-async function generatedResources(folder: string, { top, services }: Site, inputs: Inputs): Promise<string[]> {
+async function generatedResources(
+  { folder, repository }: SourceFolder,
+  { top, services }: Site,
+  inputs: Inputs,
+): Promise<string[]> {
   const files = services.workspace.files.reader(inputs);
   if ((await files.kindOf(folder)) !== 'folder' || (await files.filesIn(folder, isKustomizationName)).length > 0)
     return [];
-  return (await fluxResources(folder, top, files)).map((each) => relativeName(folder, each));
+  return (await fluxResources(folder, top, files, stringAt(repository, 'spec', 'ignore'))).map((each) =>
+    relativeName(folder, each),
+  );
 }

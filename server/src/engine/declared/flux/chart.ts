@@ -3,8 +3,10 @@ import { dig, equal, listAt, mapAt, stringAt } from '../../../core/json';
 import { decodeText } from '../../../core/manifest/decode';
 import type { KubeObject } from '../../../core/object';
 import type { Inputs } from '../../../core/revisions';
+import { differences } from '../../../core/sets/differences';
 import { type Location, wholeOf } from '../../../core/sets/rendered';
 import type { PackedChart, Release } from '../../../core/tools/helm/release';
+import { beforeLists, merged, treeOf } from '../../../core/values/leaves';
 import { readChart } from '../../../workspace/helm/chart';
 import type { ChartAddress } from '../../../workspace/helm/packed';
 import type { Layer } from '../../../workspace/helm/upgrade';
@@ -90,16 +92,43 @@ export async function chartSourceOf(
 export async function packedFor(
   { address, isInstalled }: ChartSource,
   release: Release | undefined,
-  { object, site }: Declaration,
+  { object, live, site }: Declaration,
 ): Promise<{ packed: PackedChart; layers: Layer[] } | Failure> {
-  const recorded = isInstalled ? release?.packed() : undefined;
+  const hasSameFiles = equal(valuesFilesOf(object), valuesFilesOf(live ?? object));
+  const recorded = isInstalled && hasSameFiles ? release?.packed() : undefined;
   if (recorded) return { packed: recorded, layers: [] };
   const packed = await packedChart(address, site).catch(asFailure);
   if (packed instanceof Failure) return packed;
   const texts = valuesFilesOf(object).map((name) =>
     decodeText(packed.files.get(name.replace(/^\.\//, '')) ?? new Uint8Array()),
   );
-  return { packed, layers: texts.map((text) => layerAt(wholeOf(''), valuesIn(text))) };
+  const defaults = decodeText(packed.files.get('values.yaml') ?? new Uint8Array());
+  return {
+    packed,
+    layers: [...withoutDefaults(defaults, texts), ...texts.map((text) => layerAt(wholeOf(''), valuesIn(text)))],
+  };
+}
+
+/** The values files themselves are passed to Helm. */
+export async function localLayers(
+  { folder, valuesFiles }: Required<ChartSource>['local'],
+  site: Site,
+  inputs: Inputs,
+): Promise<Layer[]> {
+  const files = site.services.workspace.files.reader(inputs);
+  const all = valuesFiles.length > 0 ? [within(folder, 'values.yaml'), ...valuesFiles] : [];
+  const [defaults = '', ...texts] = await Promise.all(all.map((file) => files.text(file).catch(() => '')));
+  return withoutDefaults(defaults, texts);
+}
+
+/** `valuesFiles` take the place of the chart's values.yaml. To Helm, a null takes a default out. */
+function withoutDefaults(defaults: string, texts: readonly string[]): Layer[] {
+  if (texts.length === 0) return [];
+  const given = merged(...texts.map(valuesIn));
+  const absent = differences(valuesIn(defaults), given).filter(
+    (pointer) => dig(given, ...pointer) === undefined && beforeLists(pointer) === pointer,
+  );
+  return [layerAt(wholeOf(''), treeOf(absent.map((pointer) => ({ pointer, value: null }))))];
 }
 
 function valuesFilesOf(helmRelease: KubeObject): string[] {

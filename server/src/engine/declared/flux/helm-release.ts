@@ -1,5 +1,5 @@
 import { Failure } from '../../../core/failure';
-import { dig } from '../../../core/json';
+import { dig, isEmpty } from '../../../core/json';
 import { idOf, type ObjectId } from '../../../core/object';
 import type { Inputs } from '../../../core/revisions';
 import {
@@ -9,16 +9,19 @@ import {
   type Rendered,
   type RenderedObject,
 } from '../../../core/sets/rendered';
+import { spellingsOf } from '../../../core/sets/concealed';
 import { rewritten } from '../../../core/sets/rewritten';
 import { uninstallingChange, upgradingChanges } from '../../../core/tools/flux/helm-release';
 import { byMemberKey, memberKey, type Release, releaseId } from '../../../core/tools/helm/release';
-import { valueName } from '../../../core/values/leaves';
+import { leavesOf, valueName } from '../../../core/values/leaves';
 import { secretsOfRecord } from '../../../workspace/helm/secret-values';
+import { valuesIn } from '../../../workspace/helm/values';
 import { doubtFromLookups, problemsOfLookups } from '../../helm/caveats';
 import { markedRecord, refusalsOf, releaseRecord } from '../../helm/record';
 import type { Loading } from '../../load-set';
 import { type Controller, type Declaration, noReach, placeIn, subjectOf } from '../declaration';
 import { chartSourceOf, localChartOf } from './chart';
+import { secretTextsOf } from './referenced';
 import { recordNameOf, releaseNameOf } from './release-name';
 import { fluxReleaseRecord } from './release-record';
 import { renderRelease, type Upgrading } from './release-render';
@@ -68,6 +71,10 @@ export const helmReleases: Controller = {
       : await idle(upgrading, isNamed, inputs);
     return {
       ...loading,
+      rendered: {
+        ...loading.rendered,
+        secrets: [...(loading.rendered.secrets ?? []), ...(await secretsOf(upgrading, inputs))],
+      },
       id: releaseId(name),
       namespace: name.namespace,
       timing: isSuspended ? 'once it is resumed' : 'on merge',
@@ -75,13 +82,24 @@ export const helmReleases: Controller = {
   },
 };
 
+/** The live objects can hold what a Secret had before, or what one had that is no longer named. */
+async function secretsOf({ declaration, release, values }: Upgrading, inputs: Inputs): Promise<string[]> {
+  const stored = leavesOf(values.secretValues, 'whole').map(
+    ({ pointer }) => dig(release?.storedValues, ...pointer) ?? null,
+  );
+  const texts = await secretTextsOf(['valuesFrom'], declaration, inputs);
+  const inSecrets = texts.map((text) => (isEmpty(valuesIn(text)) ? text : valuesIn(text)));
+  const leaves = leavesOf([...stored, ...inSecrets], 'by-item');
+  return spellingsOf(leaves.flatMap(({ value }) => (typeof value === 'string' ? value : [])));
+}
+
 async function upgrade(
   upgrading: Upgrading,
   change: Location,
   reinstall: string | undefined,
   inputs: Inputs,
 ): Promise<Loading> {
-  const { declaration, name, release, isFirstInstall } = upgrading;
+  const { declaration, name, chart, release, isFirstInstall } = upgrading;
   const { object, live, site } = declaration;
   const result = await renderRelease(upgrading, inputs);
   if (result instanceof Failure) {
@@ -91,7 +109,9 @@ async function upgrade(
   }
 
   const { rendered, analysis } = result;
-  const doubtAbout = (id: ObjectId): string | undefined => doubtFromLookups(id, analysis);
+  const isEdited = chart.local && chart.isInstalled && analysis.changes?.hasSameTemplates === false;
+  const doubtAbout = (id: ObjectId): string | undefined =>
+    isEdited ? "Flux keeps the chart that it has until the chart's version changes" : doubtFromLookups(id, analysis);
   const unread = "the release's record could not be read";
   const former = releaseNameOf(live ?? object);
   const record = release

@@ -11,25 +11,21 @@ import { type Substituted, substituted, type Variables } from '../../../core/too
 import { textOf } from '../../../core/values/effects';
 import { leavesOf, withPart } from '../../../core/values/leaves';
 import { checkable } from '../build';
-import { type Declaration, subjectOf } from '../declaration';
-import { dataOf, referenced } from './referenced';
+import { type Declaration, placeIn, subjectOf } from '../declaration';
+import { dataOf, referenced, secretTextsOf } from './referenced';
 
 // What kustomize-controller does to each object once it is built.
 
 const substitutions = new Memo<Substituted>();
-/** A Secret's value of this length is hidden even where no variable brings it in, as in an object that has left. */
-const shortestUnused = 8;
 
 export async function afterBuild(
   built: Rendered,
   declaration: Declaration,
   inputs: Inputs,
 ): Promise<{ rendered: Rendered; notes: string[] }> {
-  const variables = await variablesOf(declaration, inputs);
+  const { missing, ...variables } = await variablesOf(declaration, inputs);
   const stamp = JSON.stringify([[...variables.values], variables.unread]);
-  const secrets = [...variables.values.values()].flatMap(({ text, isSecret }) =>
-    isSecret && text.length >= shortestUnused ? text : [],
-  );
+  const secrets: string[] = [];
   const unset = new Set<string>();
 
   const rendered = rewritten(built, (each) => {
@@ -47,7 +43,11 @@ export async function afterBuild(
   });
   const names = listOf([...unset], 4);
   return {
-    rendered: { ...rendered, secrets: [...spellingsOf(secrets), ...secrets] },
+    rendered: {
+      ...rendered,
+      problems: [...rendered.problems, ...missing],
+      secrets: [...spellingsOf([...secrets, ...(await secretVariablesOf(declaration, inputs))]), ...secrets],
+    },
     notes: names
       ? [
           `${subjectOf(declaration)} has no value for ${names}. That is taken as empty, but fails the build from kustomize-controller 1.9 on.`,
@@ -56,32 +56,53 @@ export async function afterBuild(
   };
 }
 
-async function variablesOf(declaration: Declaration, inputs: Inputs): Promise<Variables> {
+/** Used or not, and of the live Kustomization too: the live objects can hold any of them, also as part of a name. */
+async function secretVariablesOf(declaration: Declaration, inputs: Inputs): Promise<string[]> {
+  const texts = await secretTextsOf(['postBuild', 'substituteFrom'], declaration, inputs);
+  return texts
+    .filter((text) => !['true', 'false'].includes(text))
+    .flatMap((text) => [
+      text,
+      text.replace('.', '-'),
+      text.replaceAll('.', '-'),
+      text.toLowerCase(),
+      text.toUpperCase(),
+    ]);
+}
+
+async function variablesOf(declaration: Declaration, inputs: Inputs): Promise<Variables & { missing: Problem[] }> {
+  const missing: Problem[] = [];
   const { object, id } = declaration;
   const values = new Map<string, { text: string; isSecret: boolean }>();
   const unread: string[] = [];
-  for (const reference of listAt(object, 'spec', 'postBuild', 'substituteFrom')) {
+  for (const [index, reference] of listAt(object, 'spec', 'postBuild', 'substituteFrom').entries()) {
     const [kind = '', name = ''] = [stringAt(reference, 'kind'), stringAt(reference, 'name')];
     const { next, isUnread } = await referenced(
       { groupKind: kind, namespace: id.namespace, name },
       declaration,
       inputs,
     );
-    if (isUnread || (!next && dig(reference, 'optional') !== true)) unread.push(`the ${kind} ${name}`);
+    const isMissing = !next && !isUnread && dig(reference, 'optional') !== true;
+    if (isUnread || isMissing) unread.push(`the ${kind} ${name}`);
+    if (isMissing) {
+      const place = placeIn(declaration, ['spec', 'postBuild', 'substituteFrom', index], declaration.site.top);
+      const message = `${subjectOf(declaration)} applies and prunes nothing until the ${kind} ${name} exists.`;
+      missing.push({ ...place, message });
+    }
     for (const [key, text] of dataOf(next))
       values.set(key, { text: text.replaceAll('\n', ''), isSecret: kind === 'Secret' });
   }
-  const inherited = declaration.around?.secrets ?? [];
+  const inherited = declaration.secrets;
   for (const [key, value] of Object.entries(mapAt(object, 'spec', 'postBuild', 'substitute'))) {
     const text = (textOf(value) ?? '').replaceAll('\n', '');
     values.set(key, { text, isSecret: inherited.some((secret) => mentions(text, secret)) });
   }
-  return { values, unread: unread.length > 0 ? listOf(unread) : undefined };
+  return { values, missing, unread: unread.length > 0 ? listOf(unread) : undefined };
 }
 
 function withVariables(
   each: RenderedObject,
-  { object, unknown }: Substituted,
+  { object, unknown, secrets }: Substituted,
   variables: Variables,
 ): RenderedObject | Problem {
   const cause = `a variable from ${variables.unread ?? ''}, which could not be read`;
@@ -93,6 +114,11 @@ function withVariables(
   return checkable({
     ...each,
     object,
+    secretFields: leavesOf(secrets.length > 0 ? object : {}, 'by-item')
+      .filter(
+        ({ pointer, value }) => isSubstituted(pointer) && secrets.some((secret) => textOf(value)?.includes(secret)),
+      )
+      .map(({ pointer }) => pointer),
     ...(unknown.length > 0 && { unknown: { pointers: unknown, cause, isMadeUp: true } }),
     allows(edit) {
       const copiesVariable = 'set' in edit && texts.some((text) => mentions(edit.value, text));

@@ -1,5 +1,5 @@
 import { Failure } from '../../../core/failure';
-import { dig, mapAt } from '../../../core/json';
+import { dig, listAt, mapAt, type Pointer, stringAt } from '../../../core/json';
 import { idOf, type KubeObject } from '../../../core/object';
 import type { Inputs } from '../../../core/revisions';
 import { hidden, isSecret } from '../../../core/secrets';
@@ -32,7 +32,25 @@ export async function referenced(
   const written =
     foundIn(around, wanted) ?? (live && !isSecret(live) ? await inFilesOfOwner(live, wanted, site, inputs) : undefined);
   if (written && !written.unknown) return { next: written.object, written, live };
-  return { next: live, live, isUnread: !live && (found !== undefined || written !== undefined) };
+  // Most snapshots leave Secrets out.
+  const mayExist = found !== undefined || (site.cluster.info.kind === 'snapshot' && wanted.groupKind === 'Secret');
+  return { next: live, live, isUnread: !live && (mayExist || written !== undefined) };
+}
+
+/** What the Secrets that a list in the spec names hold: now and after the merge, for both versions of the declaration. */
+export async function secretTextsOf(list: Pointer, declaration: Declaration, inputs: Inputs): Promise<string[]> {
+  const { object, live, id } = declaration;
+  const references = [object, live].flatMap((each) => listAt(each, 'spec', ...list));
+  const names = new Set(
+    references.flatMap((each) => (dig(each, 'kind') === 'Secret' ? (stringAt(each, 'name') ?? []) : [])),
+  );
+  const reads = [...names].map((name) =>
+    referenced({ groupKind: 'Secret', namespace: id.namespace, name }, declaration, inputs),
+  );
+  return (await Promise.all(reads)).flatMap((secret) => [
+    ...dataOf(secret.next).values(),
+    ...dataOf(secret.live).values(),
+  ]);
 }
 
 /** The texts of a ConfigMap or Secret, by key. */
@@ -56,8 +74,8 @@ async function inFilesOfOwner(live: KubeObject, wanted: ObjectName, site: Site, 
   if (!owner || owner instanceof Failure) return undefined;
   const source = await sourceOf(owner, site, inputs);
   const id = idOf(owner);
-  const declaration = { id, object: owner, live: owner, site, lineage: JSON.stringify({ id }) };
-  const written = source && foundIn(await built(declaration, source.folder, inputs), wanted);
+  const declaration = { id, object: owner, live: owner, site, secrets: [], lineage: JSON.stringify({ id }) };
+  const written = source && foundIn(await built(declaration, source, inputs), wanted);
   const isFinished = written && !written.printed?.includes('${') && dig(written.object, 'sops') === undefined;
   return isFinished ? written : undefined;
 }

@@ -1,16 +1,17 @@
 import path from 'node:path';
 import { asFailure, Failure } from '../../../core/failure';
-import { listAt, mapAt } from '../../../core/json';
+import { dig, listAt, mapAt } from '../../../core/json';
 import { Memo } from '../../../core/memo';
 import { idOf, type KubeObject } from '../../../core/object';
 import type { Inputs } from '../../../core/revisions';
-import type { Rendered } from '../../../core/sets/rendered';
+import { type Rendered, wholeOf } from '../../../core/sets/rendered';
 import { rewritten } from '../../../core/sets/rewritten';
 import { byMemberKey, memberKey, type Release, type ReleaseName } from '../../../core/tools/helm/release';
 import type { Analysis, RenderedChart } from '../../../workspace/helm/rendered';
+import { layerAt } from '../../../workspace/helm/values';
 import { patched } from '../../../workspace/kustomize/post-render';
 import { type Declaration, placeIn, stampOf } from '../declaration';
-import { type ChartSource, packedFor } from './chart';
+import { type ChartSource, localLayers, packedFor } from './chart';
 import { formerValuesOf, type ReleaseValues } from './values';
 
 export interface Upgrading {
@@ -33,7 +34,10 @@ export async function renderRelease(
   const { declaration, name, chart, values, release, isFirstInstall } = upgrading;
   const { site, object, live } = declaration;
   const { workspace } = site.services;
-  if (values.unread) return new Failure('render', `It takes values from ${values.unread}, which could not be read.`);
+  if (values.obstacle) return values.obstacle;
+  const preserves = dig(object, 'spec', 'upgrade', 'preserveValues') === true && !isFirstInstall;
+  if (preserves && !release)
+    return new Failure('render', "It preserves the release's stored values, which could not be read.");
   const source = chart.local ? undefined : await packedFor(chart, release, declaration);
   const cluster = await site.cluster.releases.access(inputs);
   if (source instanceof Failure) return source;
@@ -44,7 +48,9 @@ export async function renderRelease(
     ['spec', 'chartRef' in mapAt(object, 'spec') ? 'chartRef' : 'chart'],
     chart.local?.folder ?? site.top,
   );
-  const layers = [...(source?.layers ?? []), ...values.layers];
+  const ofChart = chart.local ? await localLayers(chart.local, site, inputs) : (source?.layers ?? []);
+  const preserved = preserves && release ? [layerAt(wholeOf(''), release.storedValues)] : [];
+  const layers = [...ofChart, ...preserved, ...values.layers];
   const formerValues = live && !isFirstInstall ? formerValuesOf(live, values, object) : undefined;
   const declared = { place, layers, formerValues, secretValues: values.secretValues, packed: source?.packed };
   const parts = [

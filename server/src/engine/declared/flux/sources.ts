@@ -11,6 +11,8 @@ export interface SourceFolder {
   folder: string;
   /** The branch, tag or commit that the source tracks. */
   revision?: string;
+  /** The GitRepository. */
+  repository: KubeObject;
 }
 
 const gitRepositories = 'GitRepository.source.toolkit.fluxcd.io';
@@ -31,9 +33,9 @@ export async function folderInSource(
   if (kind !== 'GitRepository') return undefined;
 
   const source = await gitRepository({ groupKind: gitRepositories, namespace, name }, site, inputs);
-  if (!isRemoteOf(site, stringAt(source, 'spec', 'url'))) return undefined;
+  if (!source || !isRemoteOf(site, stringAt(source, 'spec', 'url'))) return undefined;
   const revisions = ['commit', 'name', 'semver', 'tag', 'branch'].map((key) => stringAt(source, 'spec', 'ref', key));
-  return { folder: within(site.top, from.path), revision: revisions.find(Boolean) };
+  return { folder: within(site.top, from.path), revision: revisions.find(Boolean), repository: source };
 }
 
 /** The cluster's, or else the files'. */

@@ -1,3 +1,4 @@
+import { asFailure, Failure } from '../../../core/failure';
 import {
   dig,
   equal,
@@ -20,7 +21,7 @@ import { documentsOf } from '../../../workspace/cursor';
 import type { Layer } from '../../../workspace/helm/upgrade';
 import { layerAt, valuesIn } from '../../../workspace/helm/values';
 import { type Declaration, placeIn } from '../declaration';
-import { inlineLayers } from '../layers';
+import { checkedValuesIn, inlineLayers } from '../layers';
 import { dataOf, type Referenced, referenced } from './referenced';
 
 /** What a HelmRelease passes to Helm. */
@@ -29,16 +30,14 @@ export interface ReleaseValues {
   secretValues: JsonObject;
   /** The lines of the sources whose values have changed. */
   changed: Location[];
-  /** The first source that could not be read, as a noun phrase. */
-  unread?: string;
+  /** Why they cannot be known. */
+  obstacle?: Failure;
 }
 
 export async function valuesOf(declaration: Declaration, inputs: Inputs): Promise<ReleaseValues> {
-  const { object, id, site, around } = declaration;
+  const { object, id, site, secrets } = declaration;
   const inline = mapAt(object, 'spec', 'values');
-  const inherited = leavesOf(inline, 'whole').filter(({ value }) =>
-    around?.secrets?.some((each) => mentions(value, each)),
-  );
+  const inherited = leavesOf(inline, 'whole').filter(({ value }) => secrets.some((each) => mentions(value, each)));
   const values: ReleaseValues = { layers: [], secretValues: treeOf(inherited), changed: [] };
   const overInline: Layer[] = [];
 
@@ -49,13 +48,22 @@ export async function valuesOf(declaration: Declaration, inputs: Inputs): Promis
     const text = dataOf(source.next).get(key);
     const place = placeIn(declaration, ['spec', 'valuesFrom', index], site.top);
     if (text === undefined) {
-      if (source.isUnread || dig(reference, 'optional') !== true) values.unread ??= `${key} in the ${kind} ${name}`;
+      if (source.isUnread || dig(reference, 'optional') !== true)
+        values.obstacle ??= new Failure(
+          'render',
+          `It takes values from ${key} in the ${kind} ${name}, which could not be read.`,
+        );
       continue;
     }
     if (source.written && source.live && dataOf(source.live).get(key) !== text)
       values.changed.push(source.written.locate(['data', key]));
 
     const target = pointerOfKey(stringAt(reference, 'targetPath') ?? '');
+    try {
+      if (target.length === 0) checkedValuesIn(text, `${key} in the ${kind} ${name}`);
+    } catch (error) {
+      values.obstacle ??= asFailure(error);
+    }
     const earlier = merged(...values.layers.map((layer) => layer.values));
     const layers =
       target.length > 0
