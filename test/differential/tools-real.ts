@@ -47,9 +47,11 @@ export async function flux(box, manifests) {
       'kustomize.toolkit.fluxcd.io/name': 'shop',
       'kustomize.toolkit.fluxcd.io/namespace': box.namespace,
     };
-    // Built-in kinds pass through their Go types, which lose nulls.
+    // Built-in kinds pass through their Go types, which lose nulls and optional zeros, and give a port a target.
     const isCustom = manifest.apiVersion.includes('.');
     const typed = JSON.parse(JSON.stringify(manifest), (_, value) => (isCustom ? value : (value ?? undefined)));
+    if (manifest.kind === 'Deployment') for (const key of ['paused', 'minReadySeconds']) typed.spec[key] ||= undefined;
+    if (manifest.kind === 'Service') for (const port of typed.spec.ports ?? []) port.targetPort ??= 0;
     const sent = marked(typed, 'labels', labels);
     for (const [key, value] of Object.entries(stringData ?? {}))
       sent.data = { ...sent.data, [key]: Buffer.from(value).toString('base64') };
