@@ -44,7 +44,6 @@ export function setSummariesOf(document: DocumentResult): SetSummary[] {
   const ownTitle =
     loaded?.set.id && clusterOf(loaded) && `${withoutArticle(loaded.label.name)}: ${tallyOf(own, timing)}`;
   return [
-    ...(ownTitle ? [{ title: ownTitle }] : []),
     ...otherResults.map((result): SetSummary => {
       const set = { key: result.key, name: withoutArticle(result.name) };
       const written = result.loaded.declaration?.written;
@@ -52,6 +51,7 @@ export function setSummariesOf(document: DocumentResult): SetSummary[] {
       const start = Math.min(...['apiVersion', 'kind'].map((key) => written.locate([key]).anchor.start));
       return { set: result.loaded.elsewhere ? undefined : set, start, title: deploymentOf(result) };
     }),
+    ...(ownTitle ? [{ title: ownTitle }] : []),
   ];
 }
 
