@@ -21,21 +21,6 @@ export async function helm(box, manifests, { applier, forceConflicts }) {
   return (await box.run('helm', ['upgrade', '--install', 'shop', 'chart', ...flags])).stderr;
 }
 
-/** Argo CD rewrites managedFields itself, and then applies with kubectl's code under its own name. */
-export async function argocd(box, manifests, { applier }) {
-  const tracked = manifests.map((manifest) => {
-    const id = `shop:${manifest.apiVersion.replace(/\/?v\w+$/, '')}/${manifest.kind}:${box.namespace}/${manifest.metadata.name}`;
-    return marked(manifest, 'annotations', { 'argocd.argoproj.io/tracking-id': id });
-  });
-  const fieldManager = 'argocd-controller';
-  if (applier === 'argocd-client-side') return kubectl(box, tracked, { fieldManager });
-
-  const isMigrated = ({ manager, operation }) => manager === 'kubectl-client-side-apply' && operation === 'Update';
-  for (const manifest of tracked)
-    await patch(box, manifest, handOver(await box.get(manifest), isMigrated, fieldManager), fieldManager);
-  return kubectl(box, tracked, { applier: 'kubectl-server-side', fieldManager, forceConflicts: true });
-}
-
 /** kustomize-controller: a forced dry run, one JSON Patch that cleans up, and a forced apply. */
 export async function flux(box, manifests) {
   const manager = 'kustomize-controller';
@@ -68,7 +53,7 @@ export async function flux(box, manifests) {
 }
 
 export function applyForReal(box, manifests, choice) {
-  return { kubectl, helm, argocd, flux }[choice.applier.split('-')[0]](box, manifests, choice);
+  return { kubectl, helm, flux }[choice.applier.split('-')[0]](box, manifests, choice);
 }
 
 function marked(manifest, section, marks) {

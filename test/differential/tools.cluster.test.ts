@@ -14,8 +14,6 @@ const server = { applier: 'kubectl-server-side' };
 const gitops = { ...server, fieldManager: 'gitops' };
 const helmClient = { applier: 'helm-client-side' };
 const helmServer = { applier: 'helm-server-side' };
-const argoClient = { applier: 'argocd-client-side' };
-const argoServer = { applier: 'argocd-server-side' };
 const flux = { applier: 'flux' };
 const forced = (choice) => ({ ...choice, forceConflicts: true });
 
@@ -24,7 +22,6 @@ const courses = {
   'kubectl, server-side under another name': [gitops, gitops, client, gitops, forced(gitops)],
   'Helm, client-side and then server-side': [helmClient, helmClient, helmClient, helmServer, forced(helmServer)],
   'Helm, server-side and then client-side': [helmServer, helmServer, forced(helmServer), helmClient, helmClient],
-  'Argo CD': [client, argoServer, argoClient, argoClient, argoServer],
   Flux: [client, flux, flux, forced(server), flux],
 };
 
@@ -81,11 +78,11 @@ function compare({ live, local, server: verdict }, after, step, context) {
     return server.conflicts.length > 0 ? 'conflicting' : 'rejected';
   }
 
-  // On the first apply the release or Application has no name that we could know.
+  // On the first apply the release or Kustomization has no name that we could know.
   const isFirst = (key) => !live?.metadata.labels?.[key] && !live?.metadata.annotations?.[key];
   const expected = essence(after);
   const unknown = Object.keys({ ...expected.labels, ...expected.annotations }).filter(
-    (key) => /helm\.sh|argoproj|fluxcd/.test(key) && isFirst(key),
+    (key) => /helm\.sh|fluxcd/.test(key) && isFirst(key),
   );
   const shown = (object) => (unknown.length > 0 ? withoutMarks(essence(object), unknown) : essence(object));
 

@@ -25,13 +25,15 @@ YAML
 
 # argo_sync NAME: commits, and waits until the real controller has synced that commit. Fails if the sync does.
 argo_sync() {
-  local app="application/$NS-$1" head
+  local app="application/$NS-$1" head options
   commit
   head=$(git rev-parse HEAD)
   kubectl apply -f "apps/$1.yaml" >/dev/null 2>&1
+  # The controller takes the options from the operation, and would resume from the last one's results.
+  options=$(kubectl -n argocd get "$app" -o jsonpath='{.spec.syncPolicy.syncOptions}')
   kubectl -n argocd patch "$app" --type merge >/dev/null -p "{
-    \"operation\": {\"sync\": {\"revisions\": [\"$head\", \"$head\"], \"revision\": \"$head\", \"prune\": true}, \"info\": [{\"name\": \"commit\", \"value\": \"$head\"}]},
-    \"metadata\": {\"annotations\": {\"argocd.argoproj.io/refresh\": \"hard\"}}}"
+    \"operation\": {\"sync\": {\"revision\": \"$head\", \"prune\": true, \"syncOptions\": ${options:-[]}}},
+    \"status\": {\"operationState\": null}}"
   argo_wait "$1"
 }
 

@@ -35,7 +35,7 @@ export interface RunningPlane extends Plane {
   /** Kills the API server, runs `whileDown`, and starts it again on the same port and data. */
   restartApiServer(whileDown?: () => Promise<void>): Promise<void>;
   /** Starts a further program, which ends with the control plane. */
-  start(name: string, flags: string[], env?: object): ChildProcess;
+  start(name: string, flags: string[], env?: object, argv0?: string): ChildProcess;
   stop(): Promise<void>;
 }
 
@@ -72,9 +72,10 @@ export async function startControlPlane(programs: Programs, apiServerFlags: stri
   const children = new Set<ChildProcess>();
   const killAll = () => children.forEach((child) => child.kill('SIGKILL'));
   process.once('exit', killAll);
-  const start = (name: string, flags: string[], env?: object) => {
+  const start = (name: string, flags: string[], env?: object, argv0?: string) => {
     const log = openSync(path.join(dir, `${name}.log`), 'a');
     const child = spawn(programs[name], flags, {
+      argv0,
       cwd: dir,
       env: { ...process.env, ...env },
       stdio: ['ignore', log, log],

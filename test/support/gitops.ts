@@ -41,7 +41,15 @@ export async function startArgoCd(plane: RunningPlane, programs: Programs) {
   const labels = { 'app.kubernetes.io/part-of': 'argocd' };
   const everything = [{ group: '*', kind: '*', server: '*', namespace: '*' }];
   await driver.must('POST', '/api/v1/namespaces', { metadata: { name: 'argocd' } });
-  await driver.must('POST', '/api/v1/namespaces/argocd/configmaps', { metadata: { name: 'argocd-cm', labels } });
+  // Without a kubelet these never become healthy, and a sync with hooks would wait for that.
+  const healthy = ['apps_Deployment', 'batch_Job', 'PersistentVolumeClaim'].map((kind) => [
+    `resource.customizations.health.${kind}`,
+    'return {status = "Healthy"}',
+  ]);
+  await driver.must('POST', '/api/v1/namespaces/argocd/configmaps', {
+    metadata: { name: 'argocd-cm', labels },
+    data: Object.fromEntries(healthy),
+  });
   await driver.must('POST', '/api/v1/namespaces/argocd/secrets', {
     metadata: { name: 'argocd-secret', labels },
     stringData: { 'server.secretkey': 'for-this-test' },
@@ -63,9 +71,12 @@ export async function startArgoCd(plane: RunningPlane, programs: Programs) {
     ...{ KUBECONFIG: writeKubeconfig(plane, 'driver'), ARGOCD_FAKE_IN_CLUSTER: 'true' },
     ...{ ARGOCD_ASK_PASS_SOCK: path.join(home, 'ask.sock'), ARGOCD_PLUGINSOCKFILEPATH: home },
     ...{ ARGOCD_GPG_ENABLED: 'false', ARGOCD_SYNC_WAVE_DELAY: '0' },
+    // For speed: fewer garbage collections, and no throttling of its requests.
+    ...{ GOGC: '400', ARGOCD_K8S_CLIENT_QPS: '2000', ARGOCD_K8S_CLIENT_BURST: '4000' },
   };
+  // As in its image, the program's name selects the role. It is also the field manager of what is not an apply.
   const run = (role: string, ...flags: string[]) =>
-    plane.start('argocd', [`--redis=127.0.0.1:${redis}`, ...flags], { ...env, ARGOCD_BINARY_NAME: `argocd-${role}` });
+    plane.start('argocd', [`--redis=127.0.0.1:${redis}`, '--loglevel=warn', ...flags], env, `argocd-${role}`);
   plane.start('redis-server', ['--bind', '127.0.0.1', '--port', `${redis}`, '--save', '']);
   run(
     'repo-server',
@@ -75,6 +86,7 @@ export async function startArgoCd(plane: RunningPlane, programs: Programs) {
   run(
     'application-controller',
     ...[`--kubeconfig=${env.KUBECONFIG}`, '--namespace=argocd', `--metrics-port=${metrics[1]}`],
+    '--enable-k8s-event=none',
     ...[
       `--repo-server=127.0.0.1:${repositories}`,
       '--repo-server-plaintext',

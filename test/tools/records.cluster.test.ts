@@ -164,7 +164,7 @@ describeWith('helm')("the tools' records", () => {
       metadata: { name: 'settings', annotations: { 'argocd.argoproj.io/sync-options': 'Replace=true' } },
     };
     const { local, server } = await box.foresee(file, auto);
-    await box.bash('kubectl replace --field-manager=argocd-controller -f -', JSON.stringify(file));
+    await box.bash('kubectl replace --field-manager=argocd-application-controller -f -', JSON.stringify(file));
     const after = essence(await box.get(file));
     expect([essence(local.result), essence(server.result)]).toEqual([after, after]);
   });

@@ -1,6 +1,6 @@
 import { applyPatch } from '../apply/client-side';
 import { localOutcome, withinDepth } from '../apply/local-outcome';
-import type { Outcome } from '../apply/outcome';
+import type { Outcome, Rejection } from '../apply/outcome';
 import { applyServerSide } from '../apply/server-side';
 import { update } from '../apply/update';
 import { ownersOf, sameWriter } from '../fields/managers';
@@ -27,7 +27,12 @@ function play(plan: Plan, live: KubeObject | undefined, shape: Shape): Outcome {
   if (procedure.type === 'apply') return playApply(plan, procedure, live, shape);
   if (procedure.type === 'none') return localOutcome({ rejections: procedure.rejections, result: live ?? plan.sent });
   if (isEmpty(procedure.body)) return localOutcome({ result: live });
-  return update({ live, next: written(plan, live, shape), shape, manager });
+  return update({
+    live: procedure.type === 'create' ? undefined : live,
+    next: written(plan, live, shape),
+    shape,
+    manager,
+  });
 }
 
 /** The object that an ordinary write puts before the server. */
@@ -103,6 +108,12 @@ export function allowingForRecreation(plan: Plan, live: KubeObject | undefined, 
     caution: `${reason}. So ${plan.tool} will delete this object and create it again.`,
     recreates: true,
   });
+  if (live && plan.procedure.type === 'create') {
+    const rejections = outcome.rejections.filter(outlastsDeletion);
+    if (!plan.recreation) return { ...outcome, rejections, result: rejections.length > 0 ? undefined : live };
+    const caution = `${plan.recreation}. So ${plan.tool} will delete this object. It fails to create the new one, and nothing puts it back.`;
+    if (rejections.length > 0) return { ...outcome, rejections, result: live, caution, recreates: true };
+  }
   if (live && plan.recreation) return recreated(plan.recreation);
   // The server names a field only where it answers 422.
   const invalid = outcome.rejections.filter(({ path, cause }) => cause?.type === 'immutable' || (path && !cause));
@@ -111,6 +122,11 @@ export function allowingForRecreation(plan: Plan, live: KubeObject | undefined, 
   const end = plan.restores ? 'then puts the old one back under a new uid' : 'and nothing puts it back';
   const caution = `${plan.tool} is told to force, so it will delete this object. It fails to create the new one, ${end}.`;
   return { ...outcome, result: live, caution, recreates: true };
+}
+
+/** A dry run of creating an object that still exists is also refused for the name and the ports which that holds. */
+function outlastsDeletion({ path, pointer, cause, message }: Rejection): boolean {
+  return (path ?? pointer ?? cause) !== undefined && !message.includes('already allocated');
 }
 
 function reasonsOf({ conflicts, rejections }: Outcome): string {

@@ -5,7 +5,9 @@ import type { MarkNames } from '../marks';
 import { syncOptionsAnnotation } from './sync-options';
 
 export const argoManager = 'argocd-controller';
-const managerNames = [argoManager, 'argocd-application-controller'];
+/** A request that names no manager, such as a replace, is put down to the program. */
+export const argoProgram = 'argocd-application-controller';
+const managerNames = [argoManager, argoProgram];
 const trackingId = 'argocd.argoproj.io/tracking-id';
 const instanceLabel = 'app.kubernetes.io/instance';
 /** The usual choice for `application.instanceLabelKey`, which leaves the other label to charts. */

@@ -1,3 +1,4 @@
+import { withoutNulls } from '../../apply/merge-patch';
 import { settle } from '../../apply/settle';
 import { compare } from '../../fields/compare';
 import { FieldSet } from '../../fields/field-set';
@@ -15,7 +16,7 @@ import { serverSide, skipped, takeoverOf } from '../server-side';
 import type { Mechanics, NamedChoice, PlanInput, ToolPlan } from '../tool';
 import { fallbackNotes } from '../unread';
 import { isArgoHook } from './hooks';
-import { argoEntries, argoManager, trackingMarks } from './marks';
+import { argoEntries, argoManager, argoProgram, trackingMarks } from './marks';
 import { respectsRules } from './rules';
 import type { Setup } from './setup';
 import { annotatedOptions, serverSideOption, syncOptionsOf } from './sync-options';
@@ -42,17 +43,18 @@ function planSync(input: PlanInput, choice: NamedChoice): ToolPlan {
   const isHook = isArgoHook(manifest);
   const isLiveHook = isHook && live !== undefined;
 
-  const recreation = live && !isHook ? whyRecreated(manifest, live, { isReplaced, isForced, isServerSide }) : undefined;
+  const recreation = live && !isHook ? whyRecreated(manifest, live, { isReplaced, isForced }) : undefined;
 
   const mechanics = (): Mechanics => {
-    if (isLiveHook) return skipped(manager, sent);
-    if (recreation)
-      return { ...skipped(manager, sent), mechanism: 'replace', procedure: { type: 'none', rejections: [] } };
-    if (isReplaced) return replace(input, sent, manager);
-    if (isServerSide && isForced) {
+    if (isServerSide && isForced && !isReplaced) {
       const rejections = [{ message: 'the sync option Force=true fails a server-side sync. Drop one of the two.' }];
       return { ...skipped(manager, sent), mechanism: 'server-side', procedure: { type: 'none', rejections } };
     }
+    if (isLiveHook || recreation) {
+      const procedure = { type: 'create', body: withoutNulls(sent) } as const;
+      return { ...skipped(manager, sent), mechanism: recreation ? 'replace' : 'skip', procedure };
+    }
+    if (isReplaced) return replace(input, sent, manager === argoManager ? argoProgram : manager);
     if (!isServerSide) return clientSide(input, sent, manager);
     const source = annotationOf(application, 'argocd.argoproj.io/client-side-apply-migration-manager');
     const migrated = entriesNamed(live, source || clientSideManager, 'Update');
@@ -88,7 +90,7 @@ function planSync(input: PlanInput, choice: NamedChoice): ToolPlan {
 function whyRecreated(
   manifest: KubeObject,
   live: KubeObject,
-  how: Record<'isReplaced' | 'isForced' | 'isServerSide', boolean>,
+  how: Record<'isReplaced' | 'isForced', boolean>,
 ): string | undefined {
   // These two only ever get a plain replace.
   const isSpared = ['CustomResourceDefinition', 'Namespace'].includes(manifest.kind);
@@ -98,7 +100,7 @@ function whyRecreated(
       : undefined;
   const differs = (key: string): boolean => dig(manifest, 'roleRef', key) !== dig(live, 'roleRef', key);
   const isBinding = groupOf(manifest.apiVersion) === 'rbac.authorization.k8s.io' && manifest.kind.endsWith('Binding');
-  return isBinding && !how.isServerSide && ['kind', 'name'].some(differs) ? 'Its roleRef has changed' : undefined;
+  return isBinding && ['kind', 'name'].some(differs) ? 'Its roleRef has changed' : undefined;
 }
 
 /** Only what bears on the prediction. */
@@ -121,11 +123,20 @@ function kustomizeNotes(application: KubeObject | undefined): string[] {
 /** The whole object is put in place of the live one, so every manager's fields are at stake. */
 function replace({ live, shape }: PlanInput, sent: KubeObject, manager: string): Mechanics {
   const resourceVersion = live?.metadata.resourceVersion;
-  const body = resourceVersion ? { ...sent, metadata: { ...sent.metadata, resourceVersion } } : sent;
-  const { modified, removed } = compare(live ?? sent, settle(sent, shape, live), shape);
+  const lasting = withProtection(sent, live);
+  const body = resourceVersion ? { ...lasting, metadata: { ...lasting.metadata, resourceVersion } } : lasting;
+  const { modified, removed } = compare(live ?? sent, settle(lasting, shape, live), shape);
   const previous = modified.union(removed);
   const procedure = { type: live ? 'replace' : 'create', body } as const;
   return { manager, mechanism: 'replace', force: false, sent, previous, adopted: [], procedure };
+}
+
+/** A replace takes these finalizers off a volume or a claim, and Kubernetes puts them back at once. */
+function withProtection(sent: KubeObject, live: KubeObject | undefined): KubeObject {
+  const restored = live?.metadata.finalizers?.filter((name) => /^kubernetes\.io\/pvc?-protection$/.test(name)) ?? [];
+  if (restored.length === 0) return sent;
+  const finalizers = [...new Set([...listAt(sent, 'metadata', 'finalizers'), ...restored])] as string[];
+  return { ...sent, metadata: { ...sent.metadata, finalizers } };
 }
 
 /** Such as a Deployment's revision annotation, which its controller writes along with the status. */
