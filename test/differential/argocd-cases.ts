@@ -10,7 +10,14 @@ function twoSyncs(policy, rows) {
   const each = (key) => rows.flatMap((row, index) => (row[key] ? [[index, row[key]]] : []));
   return {
     policy: { options: {}, ...policy },
-    slots: rows.map(({ kind, options, hook }) => ({ kind, options, hook, isWritten: true, size: 1, shape: 0 })),
+    slots: rows.map(({ kind, options, hook, isWritten = true }) => ({
+      kind,
+      options,
+      hook,
+      isWritten,
+      size: 1,
+      shape: 0,
+    })),
     steps: [{ edits: each('edit'), meddlings: each('meddling') }],
     fates: rows.map(({ fate }) => fate),
   };
@@ -30,10 +37,22 @@ export const habits = {
   forced: twoSyncs({ options: { 'Force=true': true } }, [
     { kind: 'PersistentVolumeClaim', edit: reshape, fate: 'refused' },
     { kind: 'ConfigMap', options: 'Force=true', edit: { flag: 'isInvalid' }, fate: 'refused recreate' },
+    { kind: 'ConfigMap', options: 'Force=true,Replace=true', edit: { flag: 'isInvalid' }, fate: 'refused recreate' },
+    { kind: 'PersistentVolumeClaim', options: 'Replace=true', fate: 'none' },
+  ]),
+  hooked: twoSyncs({}, [
+    { kind: 'Job', hook: { 'argocd.argoproj.io/hook': 'PreSync' }, edit: { flag: 'isInvalid' }, fate: 'refused' },
+    { kind: 'ConfigMap', edit: { counter: 'size' }, fate: 'held up' },
   ]),
   server: twoSyncs({ options: serverSide }, [
     { kind: 'ConfigMap', edit: { options: 'Force=true' }, fate: 'refused' },
+    { kind: 'RoleBinding', edit: reshape, fate: 'recreate' },
+    { kind: 'RoleBinding', edit: { ...reshape, options: 'Force=true' }, fate: 'refused recreate' },
     { kind: 'ConfigMap', options: 'ClientSideApplyMigration=false', meddling: 'kubectl', fate: 'update' },
+  ]),
+  mixed: twoSyncs({ options: serverSide }, [
+    { kind: 'ConfigMap', options: 'ServerSideApply=false', fate: 'none' },
+    { kind: 'ConfigMap', options: 'Force=true', isWritten: false, edit: { flag: 'isWritten' }, fate: 'refused' },
   ]),
   unmigrated: twoSyncs(
     {

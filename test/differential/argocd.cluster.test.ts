@@ -9,7 +9,6 @@ import { eventually } from '../support/eventually';
 import { useGitOps } from '../support/gitops';
 import {
   actionBetween,
-  applicationOf,
   applicationsUrl,
   contentOf,
   liveApplications,
@@ -77,25 +76,26 @@ describeWith(
 
   test('a child that is dropped from an app of apps takes its members along', async () => {
     const box = await checkout();
-    const child = applicationOf(box, 'child');
-    child.metadata.finalizers = ['resources-finalizer.argocd.argoproj.io'];
-    const kept = 'annotations: {argocd.argoproj.io/sync-options: Delete=false}';
-    const file = box.write('root/child.yaml', stringify(child));
-    box.write('root/other.yaml', configMap('other'));
-    box.write('child/member.yaml', configMap('member'));
-    box.write('child/kept.yaml', configMap(`kept, ${kept}`));
-    const root = writeApplication(box, 'root');
-    await sync(box, [root]);
-    await sync(box, [child]);
+    await box.step(`
+      configmap member | put child/member.yaml
+      configmap kept | annotated 'argocd.argoproj.io/sync-options: Delete=false' | put child/kept.yaml
+      configmap other | put root/other.yaml
+      application child child '' '{}'
+      application root root
+      cp apps/child.yaml root/
+      argo_sync root
+      argo_sync child
+      rm apps/child.yaml root/child.yaml`);
 
-    rmSync(file);
+    const child = `${box.namespace}-child`;
     const diff = (await cli(box, ['diff', 'root', '--format=json'])).json();
-    expect(actionsIn(diff)).toEqual({ [nameOf(child)]: 'delete', member: 'delete', other: 'none' });
+    expect(actionsIn(diff)).toEqual({ [child]: 'delete', member: 'delete', other: 'none' });
 
-    await sync(box, [root]);
-    await eventually(async () => expect((await liveApplications(box)).map(nameOf)).toEqual([nameOf(root)]));
-    const left = [...(await liveObjects(box)).keys()];
-    expect(left.sort()).toEqual(['kept', 'kube-root-ca.crt', 'other']);
+    await box.step('argo_sync root');
+    await eventually(async () =>
+      expect((await box.driver.send('GET', `${applicationsUrl}/${child}`)).status).toBe(404),
+    );
+    expect([...(await liveObjects(box)).keys()].sort()).toEqual(['kept', 'kube-root-ca.crt', 'other']);
   });
 
   test("a plugin's source, and an Application for another cluster, are not compared", async () => {
@@ -217,8 +217,13 @@ function compare({ slots, policy, round, admin, viewer, before, after, operation
   const results = operation.syncResult?.resources ?? [];
   const failures = results.filter(({ status, hookPhase }) => status === 'SyncFailed' || hookPhase === 'Failed');
   count('syncs');
-  if (operation.phase !== 'Succeeded') count('syncs refused');
-  expect.soft(failures.length > 0, operation.message).toBe(operation.phase !== 'Succeeded');
+  const hasFailed = operation.phase !== 'Succeeded';
+  if (hasFailed) count('syncs refused');
+  // An object that Argo CD cannot compare stops the sync before it begins, and the error names none.
+  if (hasFailed && failures.length === 0) {
+    const refused = (said) => slots.filter(({ name }) => said.get(name)?.refusal);
+    for (const said of [admin, viewer]) expect.soft(refused(said), operation.message).not.toEqual([]);
+  }
 
   return slots.map((slot) => {
     const { name, isWritten } = slot;
@@ -229,7 +234,7 @@ function compare({ slots, policy, round, admin, viewer, before, after, operation
     const action = actionBetween(old, now, { isWritten, isHook });
     const isTouched = old?.metadata.uid !== now?.metadata.uid;
     // A refusal in the dry run or in an earlier phase keeps the sync from getting this far.
-    if (failures.length > 0 && own.length === 0 && !isTouched && (isWritten || old)) {
+    if (hasFailed && own.length === 0 && !isTouched && (isWritten || old)) {
       count('held up');
       return 'held up';
     }

@@ -114,7 +114,9 @@ export function allowingForRecreation(plan: Plan, live: KubeObject | undefined, 
     const caution = `${plan.recreation}. So ${plan.tool} will delete this object. It fails to create the new one, and nothing puts it back.`;
     if (rejections.length > 0) return { ...outcome, rejections, result: live, caution, recreates: true };
   }
-  if (live && plan.recreation) return recreated(plan.recreation);
+  // What the tool itself refuses afterwards stays refused.
+  const refusals = plan.procedure.type === 'none' ? plan.procedure.rejections : [];
+  if (live && plan.recreation) return { ...recreated(plan.recreation), rejections: refusals };
   // The server names a field only where it answers 422.
   const invalid = outcome.rejections.filter(({ path, cause }) => cause?.type === 'immutable' || (path && !cause));
   if (!plan.recreates || !live || invalid.length === 0) return outcome;

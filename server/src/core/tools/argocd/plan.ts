@@ -31,9 +31,13 @@ function planSync(input: PlanInput, choice: NamedChoice): ToolPlan {
   const { live, records } = input;
   const application = records.argocd?.application;
   const options = syncOptionsOf(application, input.manifest, live);
-  const manager = choice.fieldManager ?? argoManager;
+  // The choice for a new object is copied from the others in its set, which can have sync options of their own.
+  const isCopied = !live && input.choice.applier === 'auto';
+  const manager = (isCopied ? input.choice.fieldManager : choice.fieldManager) || argoManager;
+  const isServerSideByDefault =
+    isCopied && application ? serverSideOption(options) === true : choice.applier === 'argocd-server-side';
   // The named applier stands in for the Application's ServerSideApply; the object's own annotation overrides either.
-  const isServerSide = serverSideOption(annotatedOptions(input.manifest)) ?? choice.applier === 'argocd-server-side';
+  const isServerSide = serverSideOption(annotatedOptions(input.manifest)) ?? isServerSideByDefault;
   const isReplaced = options.includes('Replace=true');
   const isForced = options.includes('Force=true');
   const isLenient = isReplaced || !isServerSide;
