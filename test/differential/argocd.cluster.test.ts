@@ -80,12 +80,12 @@ describeWith(
       configmap member | put child/member.yaml
       configmap kept | annotated 'argocd.argoproj.io/sync-options: Delete=false' | put child/kept.yaml
       configmap other | put root/other.yaml
-      application child child '' '{}'
+      application child child
       application root root
-      cp apps/child.yaml root/
+      mv apps/child.yaml root/
       argo_sync root
-      argo_sync child
-      rm apps/child.yaml root/child.yaml`);
+      argo_wait child
+      rm root/child.yaml`);
 
     const child = `${box.namespace}-child`;
     const diff = (await cli(box, ['diff', 'root', '--format=json'])).json();
