@@ -12,7 +12,7 @@ import { syncOptionsOf } from '../../../core/tools/argocd/sync-options';
 import type { ToolRecords } from '../../../core/tools/records';
 import type { SetRecord } from '../../helm/record';
 import { missingFolder } from '../build';
-import { type Controller, type Declaration, placeIn, revisionNotes, subjectOf } from '../declaration';
+import { type Controller, type Declaration, otherRevision, placeIn, revisionNotes, subjectOf } from '../declaration';
 import { isRemoteOf, type Site } from '../site';
 import { renderHelm } from './helm';
 import { renderKustomize } from './kustomize';
@@ -47,13 +47,14 @@ export const applications: Controller = {
     if (own.length === 0 && (isAsLive || !sources.some(({ type }) => type === 'helm'))) return undefined;
 
     const rendered = asSynced(together(await Promise.all(sources.map((each) => render(each, declaration, inputs)))));
-    const isAutomated = syncsByItself(object);
+    const other = own.map((source) => otherRevision(declaration, stringAt(source, 'targetRevision'))).find(Boolean);
+    const automatically = other ? `once this is in ${other}` : 'on merge';
     return {
       rendered,
       folders: sources.flatMap(({ folder }) => folder ?? []),
       namespace: stringAt(object, 'spec', 'destination', 'namespace'),
       record: recordOf(declaration, rendered),
-      timing: isAutomated ? 'on merge' : 'at the next manual sync',
+      timing: syncsByItself(object) ? automatically : 'at the next manual sync',
       notes: [...new Set(own.flatMap((source) => revisionNotes(declaration, stringAt(source, 'targetRevision'))))],
     };
   },
