@@ -21,6 +21,8 @@ export interface Outcome {
   /** Set where the tool deletes the object and creates it again. */
   recreates?: boolean;
   doubts: Doubt[];
+  /** The rules that the local model knows of but did not evaluate, as noun phrases. */
+  skipped?: string[];
 }
 
 export interface Conflict {

@@ -8,31 +8,36 @@ import { formatPath } from '../fields/path';
 import type { Shape } from '../fields/shape';
 import { isEmpty } from '../json';
 import { annotationOf, type KubeObject, lastAppliedAnnotation } from '../object';
+import { validated } from '../validate';
+import type { Validator } from '../validate/validator';
 import { adopt, clientSideEntries, lastAppliedPath, mainEntries } from './entries';
 import { annotationKeeper, serverSideManager } from './kubectl/managers';
 import { withoutMarks } from './marks';
 import type { Plan, ServerSideProcedure, Takeover } from './plan';
 
 /** Plays all of a tool's requests on the local model. */
-export function predict(plan: Plan, live: KubeObject | undefined, shape: Shape): Outcome {
-  return allowingForRecreation(
-    plan,
-    live,
-    withinDepth(() => play(plan, live, shape)),
-  );
+export function predict(
+  plan: Plan,
+  live: KubeObject | undefined,
+  shape: Shape,
+  validators: readonly Validator[] = [],
+): Outcome {
+  const outcome = withinDepth(() => play(plan, live, shape, validators));
+  return allowingForRecreation(plan, live, outcome);
 }
 
-function play(plan: Plan, live: KubeObject | undefined, shape: Shape): Outcome {
+function play(plan: Plan, live: KubeObject | undefined, shape: Shape, validators: readonly Validator[]): Outcome {
   const { procedure, manager } = plan;
-  if (procedure.type === 'apply') return playApply(plan, procedure, live, shape);
+  if (procedure.type === 'apply') return playApply(plan, procedure, live, shape, validators);
   if (procedure.type === 'none') return localOutcome({ rejections: procedure.rejections, result: live ?? plan.sent });
   if (isEmpty(procedure.body)) return localOutcome({ result: live });
-  return update({
+  const request = {
     live: procedure.type === 'create' ? undefined : live,
     next: written(plan, live, shape),
     shape,
     manager,
-  });
+  };
+  return validated(update(request), request, validators);
 }
 
 /** The object that an ordinary write puts before the server. */
@@ -47,10 +52,14 @@ export function playApply(
   procedure: ServerSideProcedure,
   live: KubeObject | undefined,
   shape: Shape,
+  validators: readonly Validator[] = [],
 ): Outcome {
   const { sent, manager, force } = plan;
   const { takeover } = procedure;
-  const apply = (to: KubeObject | undefined): Outcome => applyServerSide({ live: to, sent, shape, manager, force });
+  const apply = (to: KubeObject | undefined): Outcome => {
+    const request = { live: to, sent, shape, manager, force };
+    return validated(applyServerSide(request), request, validators);
+  };
 
   const rehearsal = takeover?.rehearsed && takeover.managers.length > 0 ? apply(live) : undefined;
   if (rehearsal && !rehearsal.result) return rehearsal;
