@@ -231,7 +231,7 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.screenshot('values-conflict');
       await page.keyboard.press('Escape');
       await quickFix('replicas', 'Use the live value');
-      await editor.lens('blog in shop: 1 change').waitFor();
+      await editor.lens('blog in shop: no change').waitFor();
 
       await editor.token('true').dblclick();
       await page.keyboard.type('false');

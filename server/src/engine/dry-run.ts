@@ -5,11 +5,12 @@ import type { Plan, ServerSideProcedure } from '../core/tools/plan';
 import { allowingForRecreation, predict, unfinishedMigration, written } from '../core/tools/predict';
 import { withoutInventions } from '../core/apply/noise';
 import type { Outcome } from '../core/apply/outcome';
-import { conflictsIn, presentable, rejectionsIn, type Subject } from '../core/apply/refusal';
+import { conflictsIn, presentable, rejectionsIn } from '../core/apply/refusal';
 import { asFailure, Failure } from '../core/failure';
 import { sameWriter } from '../core/fields/managers';
 import type { Shape } from '../core/fields/shape';
 import type { KubeObject } from '../core/object';
+import { reworded } from '../core/validate/reworded';
 
 export interface Unconfirmed {
   unconfirmed: 'no-rights' | 'namespace-missing' | 'not-applicable';
@@ -119,10 +120,6 @@ async function dryRun(
     throw new Failure(answer.reason, presentable(answer.message, { sent: plan.sent, live }));
   }
   const { sent } = plan;
-  const subject = (): Subject => {
-    const merged = predict(plan, live, shape).result ?? written(plan, live, shape);
-    return { sent, live, merged, shape };
-  };
   const warnings = answer.warnings.map((warning) => presentable(warning, { sent, live }));
   const outcome: Outcome = { ...accepted, warnings };
 
@@ -134,7 +131,11 @@ async function dryRun(
   const conflicts = conflictsIn(refusal, { sent, live, shape });
   if (conflicts.length > 0) return { ...outcome, conflicts };
 
-  const rejections = rejectionsIn(refusal, subject());
+  const merged = predict({ ...plan, recreates: false }, live, shape).result;
+  const named = rejectionsIn(refusal, { sent, live, merged: merged ?? written(plan, live, shape), shape });
+  const updated = request.type === 'create' ? undefined : live;
+  const rejections =
+    merged && refusal.code === 422 ? reworded(named, { object: merged, live: updated, sent, shape }) : named;
   const lacksAnother = rejections.some(({ cause }) => cause?.type === 'missing-object');
   if (refusal.code === 404 && !lacksAnother)
     throw new Failure(

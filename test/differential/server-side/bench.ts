@@ -4,12 +4,15 @@ import path from 'node:path';
 import { builtinResources } from '../../../server/src/core/fields/builtin';
 import { shapeFromOpenApi } from '../../../server/src/core/fields/openapi';
 import { shellCommand } from '../../../server/src/core/text/escape';
+import { builtinValidator } from '../../../server/src/core/validate/builtin';
 import { type Plane, startControlPlane } from '../../support/control-plane';
 import { createDriver } from '../../support/driver';
 import { eventually } from '../../support/eventually';
-import type { Programs } from '../../support/programs';
+import { kubernetesVersion, type Programs } from '../../support/programs';
 
 export type Bench = ReturnType<typeof benchOn>;
+
+export const builtinRules = builtinValidator(Number(kubernetesVersion.split('.')[1]));
 
 const mutatingPlugins = ['ServiceAccount', 'DefaultTolerationSeconds', 'Priority', 'StorageObjectInUseProtection'];
 

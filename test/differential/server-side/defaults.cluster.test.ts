@@ -7,9 +7,11 @@ import { typeName } from '../../../server/src/core/apply/zero-values';
 import { builtinShape } from '../../../server/src/core/fields/builtin';
 import { childShape } from '../../../server/src/core/fields/shape';
 import { describeWith, programs } from '../../support/cluster';
+import { eventually } from '../../support/eventually';
 import { oneOf } from './arbitraries';
 import { type Bench, benchOn, startStillPlane } from './bench';
 import { filledObjects, findGaps } from './gaps';
+import { findFalseRefusals, findWrongImmutables } from './mutations';
 import { conflictsIn } from './verdict';
 
 /** What no filled object can hold, and so what is not looked into. */
@@ -35,6 +37,7 @@ const leftOut = [
 ];
 
 const objects = filledObjects();
+const stride = Number(process.env.KUBE_OWNERSHIP_TEST_BAD_VALUE_STRIDE ?? 11);
 /** A stored quota or limit range would judge the Pods and claims that are tried beside it. */
 const governs = ({ kind }) => kind === 'ResourceQuota' || kind === 'LimitRange';
 
@@ -61,9 +64,10 @@ it('has filled objects that set every field of every kind in the defaults table'
   expect([...declared].filter((id) => !filled.has(id))).toEqual([]);
 });
 
-describeWith()('defaults and normal forms against the API server', () => {
+describeWith()('defaults, normal forms and built-in rules against the API server', () => {
   let plane;
   let bench: Bench;
+  const tally = { changes: 0, immutable: 0, accepted: 0, foretold: 0, missed: 0 };
 
   beforeAll(async () => {
     plane = await startStillPlane(programs);
@@ -71,6 +75,7 @@ describeWith()('defaults and normal forms against the API server', () => {
   });
 
   afterAll(async () => {
+    console.log(`Changes of stored objects, and bad values in new ones: ${JSON.stringify(tally)}`);
     bench?.driver.close();
     await plane?.stop();
   });
@@ -79,6 +84,40 @@ describeWith()('defaults and normal forms against the API server', () => {
   const hasNoGaps = async (object) => expect(await findGaps(bench, object)).toEqual([]);
   it.concurrent.for(objects.filter((object) => !governs(object)))(title, hasNoGaps);
   it.for(objects.filter(governs))(title, hasNoGaps);
+
+  const immutables = 'tells which changes of $kind $metadata.name are forbidden';
+  const knowsImmutables = async (object) => {
+    const established = () =>
+      eventually(async () => {
+        const { status } = await bench.driver.must('GET', bench.urlOf(object));
+        expect(status.conditions).toContainEqual(expect.objectContaining({ type: 'Established', status: 'True' }));
+      });
+    const prepare = object.kind === 'CustomResourceDefinition' ? established : undefined;
+    const wrong = await findWrongImmutables(bench, object, tally, prepare);
+    // The Priority plugin carries these over. It is on by default, and off here.
+    expect(wrong.filter((line) => !/^spec\.(priority|preemptionPolicy) dropped/.test(line))).toEqual([]);
+  };
+  const stored = filledObjects('stored').filter(({ kind }) => kind !== 'PodTemplate');
+  it.concurrent.for(stored.filter((object) => !governs(object)))(immutables, knowsImmutables);
+  it.for(stored.filter(governs))(immutables, knowsImmutables);
+
+  const setStatus = (status) => (live) =>
+    bench.driver.must('PATCH', `${bench.urlOf(live)}/status`, { status }, 'application/merge-patch+json');
+  const states = {
+    'a bound claim': ['PersistentVolumeClaim', {}, setStatus({ phase: 'Bound', capacity: { storage: '1Gi' } })],
+    'an immutable ConfigMap': ['ConfigMap', { immutable: true }],
+    'an immutable Secret': ['Secret', { immutable: true }],
+  };
+  it.concurrent.for(Object.keys(states))('tells which changes of %s are forbidden', async (state) => {
+    const [kind, fields, prepare] = states[state];
+    const object = { ...objects.find((each) => each.kind === kind), ...fields, metadata: { name: 'in-a-state' } };
+    expect(await findWrongImmutables(bench, object, tally, prepare)).toEqual([]);
+  });
+
+  it.concurrent.for(filledObjects('new').filter(({ kind }) => kind !== 'PodTemplate'))(
+    'refuses no value in $kind $metadata.name that the server takes',
+    async (object) => expect(await findFalseRefusals(bench, object, tally, stride)).toEqual([]),
+  );
 
   it('spells quantities as the server does', async () => {
     const digits = oneOf('0', '1', '01', '5', '8', '10', '500', '1000', '1024', '1536', '000001', '123456789012');

@@ -3,13 +3,15 @@ import path from 'node:path';
 import { parse } from 'yaml';
 import { applyServerSide } from '../../../server/src/core/apply/server-side';
 import { dig, isMap } from '../../../server/src/core/json';
-import type { Bench } from './bench';
+import { validated } from '../../../server/src/core/validate';
+import { type Bench, builtinRules } from './bench';
 import { places } from './histories';
 import { accounts, differences } from './verdict';
 
 /** The fully filled objects, each with the place beneath which it differs from those before it. */
-export function filledObjects() {
-  const text = readFileSync(path.join(import.meta.dirname, 'fixtures/filled.yaml'), 'utf8');
+export function filledObjects(prefix = 'filled') {
+  const file = path.join(import.meta.dirname, 'fixtures/filled.yaml');
+  const text = readFileSync(file, 'utf8').replaceAll('filled.example.com', `${prefix}.example.com`);
   const { podSpecs, volumeSources, objects } = parse(text, { merge: true, maxAliasCount: -1 });
   const specs = podSpecs.map((spec) => ({ containers: [{ name: 'web', image: 'web' }], ...spec }));
   const volume = { capacity: { storage: '1Gi' }, accessModes: ['ReadWriteOnce'] };
@@ -19,7 +21,7 @@ export function filledObjects() {
     ...volumeSources.map((source) => ({ apiVersion: 'v1', kind: 'PersistentVolume', spec: { ...volume, ...source } })),
     ...objects,
   ].map((object, i) =>
-    JSON.parse(JSON.stringify({ ...object, metadata: { name: `filled-${i}`, ...object.metadata } })),
+    JSON.parse(JSON.stringify({ ...object, metadata: { name: `${prefix}-${i}`, ...object.metadata } })),
   );
 }
 
@@ -54,7 +56,8 @@ export async function findGaps(bench: Bench, object): Promise<string[]> {
   const gaps: string[] = [];
   async function check(label: string, sent, live) {
     const answer = await bench.apply(sent, { manager: 'test', dryRun: true });
-    const outcome = applyServerSide({ live, sent, shape, manager: 'test', force: false });
+    const request = { live, sent, shape, manager: 'test', force: false };
+    const outcome = validated(applyServerSide(request), request, [builtinRules]);
     const account = accounts({ outcome, answer, live, shape });
     const reasons = [account.refusal, ...outcome.rejections.map(({ message }) => message)].filter(Boolean);
     const lines = differences(account);

@@ -116,7 +116,7 @@ export const hardCases = {
     });
     const port = { name: 'a', port: 80 };
     await update('a', service(port));
-    expect((await update('a', service(port, port))).ending).toBe('invalid');
+    expect((await update('a', service(port, port))).ending).toBe('foretold');
   },
 
   async 'a default can make two keys the same'({ apply }, name) {

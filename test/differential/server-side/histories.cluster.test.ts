@@ -25,7 +25,7 @@ const subjects = [
 describeWith()('the model against the API server', () => {
   let plane;
   let bench: Bench;
-  const tally = { histories: 0, success: 0, conflict: 0, rejection: 0, invalid: 0 };
+  const tally = { histories: 0, success: 0, conflict: 0, rejection: 0, foretold: 0, invalid: 0 };
 
   beforeAll(async () => {
     plane = await startStillPlane(programs);
@@ -60,10 +60,10 @@ describeWith()('the model against the API server', () => {
     },
   );
 
-  it('met each way that a write can end, and few writes that only validation can judge', () => {
-    const { success, conflict, rejection, invalid } = tally;
-    const writes = success + conflict + rejection + invalid;
+  it('met each way that a write can end, and foretold nearly all refusals by validation', () => {
+    const { success, conflict, rejection, foretold, invalid } = tally;
+    const writes = success + conflict + rejection + foretold + invalid;
     expect(Math.min(success, conflict, rejection) / writes).toBeGreaterThan(0.08);
-    expect(invalid / writes).toBeLessThan(0.1);
+    expect(foretold / (foretold + invalid)).toBeGreaterThanOrEqual(0.95);
   });
 });

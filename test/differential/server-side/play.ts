@@ -7,7 +7,8 @@ import { shapeFromCrd } from '../../../server/src/core/fields/crd';
 import { fieldPath } from '../../../server/src/core/fields/path';
 import { omit } from '../../../server/src/core/json';
 import { lastAppliedAnnotation } from '../../../server/src/core/object';
-import type { Bench } from './bench';
+import { validated } from '../../../server/src/core/validate';
+import { type Bench, builtinRules } from './bench';
 import { edited, partOf } from './histories';
 import { accounts, conflictsIn, differences, type Ending } from './verdict';
 
@@ -26,7 +27,8 @@ export function witness(bench: Bench, shapesOf: (object) => Promise<unknown[]>, 
     if (answer.status < 300) state.live = answer.body;
     let outcome;
     for (const shape of await shapesOf(request.sent ?? request.next)) {
-      outcome = predict({ ...frozen(request), shape });
+      const merged = predict({ ...frozen(request), shape });
+      outcome = validated(merged, { live, shape, sent: request.sent ?? request.next }, [builtinRules]);
       const { server, model, refusal, ending } = accounts({ outcome, answer, forced, live, shape });
       const lines = [...differences({ server, model }), ...outcome.doubts.map(({ message }) => `model:  ${message}`)];
       // The one limit that these histories can reach. The model reports it, and docs/model.md lists it.
@@ -35,7 +37,9 @@ export function witness(bench: Bench, shapesOf: (object) => Promise<unknown[]>, 
         const details = JSON.stringify({ refusal, rejections: outcome.rejections, ...request });
         throw new Error(['The model and the server disagree.', ...lines, details].join('\n'));
       }
-      outcome = { ...outcome, ending };
+      if (process.env.MISSES && ending === 'invalid')
+        console.log(`MISS ${refusal.replace(/"h-[^"]*" is invalid/, '').slice(0, 200)}`);
+      outcome = { ...outcome, ending: ending === 'rejection' && merged.result ? 'foretold' : ending };
     }
     onEnding(outcome.ending);
     return outcome;

@@ -3,8 +3,8 @@ import { formatPath } from '../../../server/src/core/fields/path';
 import { childShape, traitsOf } from '../../../server/src/core/fields/shape';
 import { isEmpty, omit } from '../../../server/src/core/json';
 
-/** How a write ended. `invalid` is a refusal by the server's validation, which the model does not consult. */
-export type Ending = 'success' | 'conflict' | 'rejection' | 'invalid';
+/** How a write ended. A refusal by validation is `foretold`, or else `invalid`. A `rejection` is for the structure. */
+export type Ending = 'success' | 'conflict' | 'rejection' | 'foretold' | 'invalid';
 
 /**
  * The server's and the model's account of one write, in one form, so that they agree if they are equal.

@@ -2,7 +2,12 @@ import { stringAt } from '../json';
 import type { KubeObject } from '../object';
 import type { Cause } from './outcome';
 
-const immutableText = /immutable|updates to .* are forbidden|may not change|cannot change roleRef/;
+/** The ways in which the server says that a field may not change, or not in this direction. */
+const immutableTexts = [
+  /immutable|updates to .* are forbidden|may not (change|be changed|add or remove)|cannot change roleRef/,
+  /can ?not be (modified|less than (status.capacity|previous))|only deletion is allowed|can only be modified in tandem/,
+  /less than or equal to previous value|must not update from/,
+];
 
 /** How admission and RBAC say that an object of each kind is absent. The first group is its name. */
 const absenceTexts: [kind: string, text: RegExp][] = [
@@ -28,5 +33,5 @@ export function causeIn(complaint: string, sent: KubeObject): Cause | undefined 
 
   // What the server quotes is the user's, and can hold any word.
   const ownWords = complaint.replace(/"(?:[^"\\]|\\.)*"/g, '');
-  return immutableText.test(ownWords) ? { type: 'immutable' } : undefined;
+  return immutableTexts.some((text) => text.test(ownWords)) ? { type: 'immutable' } : undefined;
 }

@@ -1,5 +1,5 @@
 import type { Writer } from '../fields/managers';
-import type { Path } from '../fields/path';
+import { fieldPath, type Path, startsWith } from '../fields/path';
 import type { Pointer } from '../json';
 import type { KubeObject } from '../object';
 
@@ -40,11 +40,24 @@ export interface Rejection {
   pointer?: Pointer;
   /** Set for the refusals that something acts on. */
   cause?: Cause;
+  /** Where we know the rule: the places that break it. */
+  culprits?: Culprit[];
+}
+
+export interface Culprit {
+  path: Path;
+  /** Its place in the sent object, and in the live one. Each is set if the object has what lies above it. */
+  pointer?: Pointer;
+  inLive?: Pointer;
+  /** The file has `changed` it or `kept` it as it is live. Or the file lacks it, and it is a `leftover` of the live object, or just `unwritten`. */
+  role: 'changed' | 'kept' | 'leftover' | 'unwritten';
 }
 
 export type Cause =
   | { type: 'immutable' }
   | { type: 'unknown-field' }
+  /** Fields that exclude each other are both set. */
+  | { type: 'one-of' }
   /** The server wants another object to exist first, such as a Pod's ServiceAccount. */
   | { type: 'missing-object'; kind: string; name: string };
 
@@ -53,4 +66,10 @@ export interface Doubt {
   path?: Path;
   /** A sentence for the user. */
   message: string;
+}
+
+/** Whether the message starts with the field, or with one above it, as in "spec.template cannot change". */
+export function namesItsField({ path = [], message }: Rejection): boolean {
+  const [subject = ''] = message.split(' ');
+  return startsWith(path, fieldPath(...subject.split('.')));
 }

@@ -13,19 +13,10 @@ const mostDigits = 400;
  * @param precision Resource lists round up to thousandths; other quantities to billionths.
  */
 export function canonicalQuantity(value: Json, precision: 'nano' | 'milli' = 'nano'): string | undefined {
-  if (typeof value !== 'string' && typeof value !== 'number') return undefined;
-  const text = String(value).trim();
-  const match = text && text.length <= mostDigits && syntax.exec(text);
-  if (!match) return undefined;
-  const [, sign, whole = '', fraction = '', binary, decimal = '', exponent] = match;
-  const power = exponent === undefined ? 3 * decimalSuffixes.indexOf(decimal) - 9 : Number(exponent);
-  if (Math.abs(power) > mostDigits) return undefined;
-
-  const binarySteps = binary ? binarySuffixes.indexOf(`${binary}i`) : 0;
-  const digits = BigInt(whole + fraction) * 1024n ** BigInt(binarySteps);
-  const shift = power - fraction.length + 9;
-  let nanos = shift >= 0 ? digits * 10n ** BigInt(shift) : divideUp(digits, 10n ** BigInt(-shift));
-  if (binary && nanos > largestBinary) nanos = largestBinary;
+  const parsed = parse(value);
+  if (!parsed) return undefined;
+  const { text, sign, whole, fraction, binary, binarySteps, exponent, shift } = parsed;
+  let { nanos } = parsed;
   if (precision === 'milli') nanos = divideUp(nanos, 10n ** 6n) * 10n ** 6n;
   if (nanos === 0n) return '0';
 
@@ -42,6 +33,34 @@ export function canonicalQuantity(value: Json, precision: 'nano' | 'milli' = 'na
 
   const isBinary = binary !== undefined && nanos >= 1024n * nanosPerUnit && nanos % nanosPerUnit === 0n;
   return (sign === '-' ? '-' : '') + (isBinary ? inBinary(nanos) : inDecimal(nanos, exponent !== undefined));
+}
+
+/** The sign of `a - b`. None unless both are quantities. */
+export function compareQuantities(a: Json | undefined, b: Json | undefined): -1 | 0 | 1 | undefined {
+  const [left, right] = [a, b].map((value) => {
+    const parsed = parse(value);
+    return parsed && (parsed.sign === '-' ? -parsed.nanos : parsed.nanos);
+  });
+  if (left === undefined || right === undefined) return undefined;
+  if (left === right) return 0;
+  return left < right ? -1 : 1;
+}
+
+function parse(value: Json | undefined) {
+  if (typeof value !== 'string' && typeof value !== 'number') return undefined;
+  const text = String(value).trim();
+  const match = text && text.length <= mostDigits && syntax.exec(text);
+  if (!match) return undefined;
+  const [, sign, whole = '', fraction = '', binary, decimal = '', exponent] = match;
+  const power = exponent === undefined ? 3 * decimalSuffixes.indexOf(decimal) - 9 : Number(exponent);
+  if (Math.abs(power) > mostDigits) return undefined;
+
+  const binarySteps = binary ? binarySuffixes.indexOf(`${binary}i`) : 0;
+  const digits = BigInt(whole + fraction) * 1024n ** BigInt(binarySteps);
+  const shift = power - fraction.length + 9;
+  const exact = shift >= 0 ? digits * 10n ** BigInt(shift) : divideUp(digits, 10n ** BigInt(-shift));
+  const nanos = binary && exact > largestBinary ? largestBinary : exact;
+  return { text, sign, whole, fraction, binary, binarySteps, exponent, shift, nanos };
 }
 
 function inBinary(nanos: bigint): string {

@@ -1,6 +1,6 @@
 import { applyPatch } from '../apply/client-side';
 import { localOutcome, withinDepth } from '../apply/local-outcome';
-import type { Outcome, Rejection } from '../apply/outcome';
+import { namesItsField, type Outcome, type Rejection } from '../apply/outcome';
 import { applyServerSide } from '../apply/server-side';
 import { update } from '../apply/update';
 import { ownersOf, sameWriter } from '../fields/managers';
@@ -37,7 +37,7 @@ function play(plan: Plan, live: KubeObject | undefined, shape: Shape, validators
     shape,
     manager,
   };
-  return validated(update(request), request, validators);
+  return validated(update(request), { ...request, sent: plan.sent }, validators);
 }
 
 /** The object that an ordinary write puts before the server. */
@@ -127,12 +127,19 @@ export function allowingForRecreation(plan: Plan, live: KubeObject | undefined, 
   const refusals = plan.procedure.type === 'none' ? plan.procedure.rejections : [];
   if (live && plan.recreation) return { ...recreated(plan.recreation), rejections: refusals };
   // The server names a field only where it answers 422.
-  const invalid = outcome.rejections.filter(({ path, cause }) => cause?.type === 'immutable' || (path && !cause));
+  const invalid = outcome.rejections.filter(({ path, cause }) =>
+    cause ? ['immutable', 'one-of'].includes(cause.type) : path,
+  );
   if (!plan.recreates || !live || invalid.length === 0) return outcome;
-  if (invalid.some(({ cause }) => cause)) return recreated(reasonsOf(outcome));
+  const isAboutLiveObject = invalid.some(({ cause }) => cause?.type === 'immutable') || invalid.every(hasLeftover);
+  if (isAboutLiveObject) return recreated(reasonsOf(outcome));
   const end = plan.restores ? 'then puts the old one back under a new uid' : 'and nothing puts it back';
   const caution = `${plan.tool} is told to force, so it will delete this object. It fails to create the new one, ${end}.`;
   return { ...outcome, result: live, caution, recreates: true };
+}
+
+function hasLeftover({ culprits = [] }: Rejection): boolean {
+  return culprits.some(({ role }) => role === 'leftover');
 }
 
 /** A dry run of creating an object that still exists is also refused for the name and the ports which that holds. */
@@ -142,8 +149,8 @@ function outlastsDeletion({ path, pointer, cause, message }: Rejection): boolean
 
 function reasonsOf({ conflicts, rejections }: Outcome): string {
   const owned = conflicts.map(({ path, owner }) => ({ path, message: `owned by ${owner.name}` }));
-  const reasons = [...owned, ...rejections].map(({ path, message }) =>
-    path ? `${formatPath(path).slice(1)}: ${message}` : message,
+  const reasons = [...owned, ...rejections].map((reason: Rejection) =>
+    reason.path && !namesItsField(reason) ? `${formatPath(reason.path).slice(1)}: ${reason.message}` : reason.message,
   );
   return reasons.join('; ');
 }

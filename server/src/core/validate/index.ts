@@ -1,19 +1,18 @@
 import type { Outcome } from '../apply/outcome';
-import { followPointer } from '../fields/navigate';
-import type { Validator, Write } from './validator';
+import { type Attempt, rejectionOf } from './placement';
+import type { Validator } from './validator';
 
 /** The outcome of a write, once the validators have seen its result. */
 export function validated(
   outcome: Outcome,
-  { live, shape }: Omit<Write, 'object'>,
+  { live, sent, shape }: Omit<Attempt, 'object'>,
   validators: readonly Validator[],
 ): Outcome {
   const { result: object } = outcome;
   if (!object || validators.length === 0) return outcome;
-  const validations = validators.map((validate) => validate({ object, live, shape }));
-  const rejections = validations
-    .flatMap(({ violations }) => violations)
-    .map(({ at, ...violation }) => ({ ...violation, path: followPointer(object, shape, at).path }));
+  const attempt = { object, live, sent, shape };
+  const validations = validators.map((validate) => validate(attempt));
+  const rejections = validations.flatMap(({ violations }) => violations.map((each) => rejectionOf(each, attempt)));
   return {
     ...outcome,
     rejections,

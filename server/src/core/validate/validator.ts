@@ -16,6 +16,8 @@ export interface Write {
 export interface Violation {
   /** The place in the written object, which may lack it. Empty for the whole object. */
   at: Pointer;
+  /** Where several places break the rule together: all of them. */
+  places?: Pointer[];
   /** What is wrong, without the path. Never holds a Secret's value. */
   message: string;
   cause?: Cause;

@@ -5,6 +5,7 @@ import type { Destination } from '../../destination';
 import type { Shape } from '../../fields/shape';
 import type { Pointer } from '../../json';
 import type { KubeObject, ObjectId } from '../../object';
+import type { Fallout } from '../../owners/fallout';
 import type { CheckedReference } from '../../owners/standing';
 import type { Rival } from '../../sets/rival';
 import type { UnknownFields } from '../../sets/unknown-fields';
@@ -38,6 +39,8 @@ export interface ObjectFacts {
   /** The fields that differ at every render. */
   volatile?: readonly Pointer[];
   unknown?: UnknownFields;
+  /** What deleting the live object would take, where an immutable field stands in the way. */
+  recreation?: Fallout;
 }
 
 export interface Invocation extends Destination {

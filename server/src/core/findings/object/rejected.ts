@@ -1,24 +1,22 @@
-import type { Rejection } from '../../apply/outcome';
-import { ownersWithin, sameWriter } from '../../fields/managers';
+import { namesItsField, type Rejection } from '../../apply/outcome';
 import { followPointer } from '../../fields/navigate';
-import { fieldPath, formatPath, pathKey } from '../../fields/path';
-import { dig } from '../../json';
+import { formatPath, type Path, pathKey } from '../../fields/path';
 import { groupBy } from '../../maps';
-import { groupKindOf } from '../../object';
 import { titleOf } from '../../owners/node';
 import type { CheckedReference } from '../../owners/standing';
 import { truncate } from '../../text/phrases';
 import { sentence } from '../../text/wording';
 import { toolOf } from '../../tools/registry';
-import type { Fix } from '../fix';
 import type { Remark } from '../remark';
 import type { ObjectFacts } from './facts';
 import { fieldRemark } from './fields';
+import { wayOutOfImmutable } from './immutable';
 import { missingNamespace } from './missing-namespace';
+import { wayOutOfOneOf } from './one-of';
 import { ownerMultipleControllersRemarks } from './owner-multiple-controllers';
+import { wayToRecreateStrategy } from './recreate-strategy';
 import { placeInReference, useLiveUid } from './references';
-
-const rollingUpdate = ['spec', 'strategy', 'rollingUpdate'];
+import type { WayOut } from './way-out';
 
 export function rejectedRemarks(facts: ObjectFacts): Remark[] {
   const withoutUid = (facts.references?.written ?? []).filter(({ reference }) => !reference.uid).map(uidRemark);
@@ -49,42 +47,25 @@ function refusalRemarks(facts: ObjectFacts): Remark[] {
   return [...byField.values()].map((rejections) => refusalRemark(facts, rejections));
 }
 
-function refusalRemark(facts: ObjectFacts, rejections: Rejection[]): Remark {
+function refusalRemark(facts: ObjectFacts, rejections: [Rejection, ...Rejection[]]): Remark {
   const { manifest, shape, outcome } = facts;
-  const { pointer, path = pointer?.length ? followPointer(manifest, shape, pointer).path : undefined } =
-    rejections[0] ?? {};
-  const reasons = [...new Set(rejections.map(({ message }) => sentence(truncate(message, 600))))].join(' ');
-  if (!path?.length) return { message: `The apply will be refused: ${reasons}`, pointer: [], basis: outcome.basis };
+  const [first] = rejections;
+  const { pointer, path = pointer?.length ? followPointer(manifest, shape, pointer).path : undefined } = first;
+  const reasons = [...new Set(rejections.map(({ message }) => sentence(truncate(message, 600))))];
+  if (!path?.length)
+    return { message: `The apply will be refused: ${reasons.join(' ')}`, pointer: [], basis: outcome.basis };
 
-  const fixes = pathKey(path) === pathKey(fieldPath(...rollingUpdate)) ? recreateFixes(facts) : [];
-  const advice =
-    fixes.length > 0 ? ' Switching to Recreate takes two applies: own rollingUpdate first, then drop it.' : '';
+  const { sentences = [], fixes = [], managers } = wayOutOf(facts, first, path) ?? {};
+  const where = namesItsField(first) ? '' : ` at ${truncate(formatPath(path), 200)}`;
   return fieldRemark(facts, path, {
-    message: `The apply will be refused at ${truncate(formatPath(path), 200)}: ${reasons}${advice}`,
+    message: [`The apply will be refused${where}:`, ...reasons, ...sentences].join(' '),
     fixes,
+    managers,
     ...(pointer ? { pointer } : {}),
   });
 }
 
-/** The defaulted rollingUpdate block has no owner, so no apply removes it until one has owned it. */
-function recreateFixes({ manifest, live, plan }: ObjectFacts): Fix[] {
-  const liveValues = dig(live, ...rollingUpdate);
-  const isRecreate =
-    groupKindOf(manifest) === 'Deployment.apps' && dig(manifest, 'spec', 'strategy', 'type') === 'Recreate';
-  if (!isRecreate || liveValues === undefined || plan.mechanism !== 'server-side') return [];
-
-  const owners = ownersWithin(live, fieldPath(...rollingUpdate));
-  if (owners.some((owner) => plan.own.some((own) => sameWriter(own, owner) && owner.operation === 'Apply'))) {
-    const isWritten = dig(manifest, ...rollingUpdate) !== undefined;
-    return isWritten
-      ? [{ title: 'Switch to Recreate, step 2 of 2: drop rollingUpdate', edits: [{ remove: rollingUpdate }] }]
-      : [];
-  }
-  const edits = [
-    { set: ['spec', 'strategy', 'type'], value: 'RollingUpdate' },
-    { set: rollingUpdate, value: liveValues },
-  ];
-  const note =
-    'Apply this, which changes nothing but the owner. Then set type to Recreate, drop rollingUpdate and apply again.';
-  return [{ title: 'Switch to Recreate, step 1 of 2: own the live rollingUpdate values', edits, note }];
+function wayOutOf(facts: ObjectFacts, { cause, culprits = [] }: Rejection, path: Path): WayOut | undefined {
+  if (cause?.type === 'immutable') return wayOutOfImmutable(facts, culprits);
+  return cause?.type === 'one-of' ? wayOutOfOneOf(facts, culprits) : wayToRecreateStrategy(facts, path);
 }

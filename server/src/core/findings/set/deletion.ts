@@ -30,7 +30,7 @@ export function deletionRemark(facts: RemovalFacts, deletion: Deletion, losses: 
   return { message: sentences.filter(Boolean).join(' '), pointer: [], fixes: deletion.keep.fix && [deletion.keep.fix] };
 }
 
-function dependentsSentence(dependents: readonly ObjectId[]): string | undefined {
+export function dependentsSentence(dependents: readonly ObjectId[]): string | undefined {
   if (dependents.length === 0) return undefined;
   const kinds = [...groupBy(dependents, ({ kind }) => kind)].map(([kind, ids]) =>
     ids.length === 1 ? objectLabel(ids[0]) : countOf(ids.length, kind, pluralOf(kind)),
