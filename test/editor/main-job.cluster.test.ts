@@ -231,10 +231,12 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.screenshot('values-conflict');
       await page.keyboard.press('Escape');
       await quickFix('replicas', 'Use the live value');
-      await editor.lens('blog in shop: no change').waitFor();
+      await editor.lens(/blog.in.shop:.1.change$/).waitFor();
 
       await editor.token('true').dblclick();
       await page.keyboard.type('false');
+      // The click may have scrolled the lens out of view.
+      await page.keyboard.press('Control+Home');
       await editor.lens('1 deleted').waitFor();
       await editor.hover('enabled', 'will delete PersistentVolumeClaim posts (20Gi)');
       await editor.screenshot('values-data-loss');
