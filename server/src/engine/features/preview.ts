@@ -1,6 +1,7 @@
 import { previewTexts, removalTexts } from '../../core/blame/preview';
 import type { Code } from '../../core/findings/registry';
 import { idOf, type ObjectId } from '../../core/object';
+import { restartsPods } from '../../core/rollout';
 import { plainText } from '../../core/text/escape';
 import type { ObjectResult, Predicted, Removal, SetResult } from '../results';
 
@@ -12,6 +13,8 @@ export interface Preview {
   action: Action;
   /** Where conflicts are the cause, `action` and `after` are what forcing would give. */
   refused: boolean;
+  /** Set for a workload whose running Pods the apply replaces, for whatever reason. */
+  restarts?: true;
   before: string;
   after: string;
   /** "after the apply as gitops". */
@@ -36,6 +39,7 @@ export function previewOf(result: ObjectResult): Preview | undefined {
     object: idOf(manifest),
     action,
     refused: isRefused(result),
+    ...(!isRefused(result) && restartsPods(live.object, plan, outcome) && { restarts: true }),
     ...texts,
     afterLabel: `${when} as ${plan.manager}`,
   };
