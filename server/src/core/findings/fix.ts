@@ -1,7 +1,7 @@
 import type { Json, Pointer } from '../json';
 
-/** A change to a manifest, in terms of its object. */
-export type ObjectEdit = { set: Pointer; value: Json } | { remove: Pointer };
+/** A change to a manifest, in terms of its object. An insertion moves the list item that is at its index down. */
+export type ObjectEdit = { set: Pointer; value: Json; isInsertion?: boolean } | { remove: Pointer };
 
 /** One way out of a finding. We never write to a cluster, so a fix edits the file or hands over a command. */
 export interface Fix {

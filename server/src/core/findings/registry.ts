@@ -1,5 +1,5 @@
 import type { Basis } from '../apply/outcome';
-import { pathKey } from '../fields/path';
+import { type Path, pathKey, startsWith } from '../fields/path';
 import type { Pointer } from '../json';
 import { entryOf } from '../maps';
 import { applierAmbiguousRemarks } from './object/applier-ambiguous';
@@ -13,6 +13,7 @@ import { fieldDeletedRemarks } from './object/field-deleted';
 import { fieldRetainedRemarks } from './object/field-retained';
 import { ignoreRuleUnmatchedRemarks } from './object/ignore-rule-unmatched';
 import { ignoredButSyncedRemarks } from './object/ignored-but-synced';
+import { notAppliedRemarks } from './object/not-applied';
 import { notInSnapshotRemarks } from './object/not-in-snapshot';
 import { overwriteRemarks } from './object/overwrite';
 import { ownerCrossNamespaceRemarks } from './object/owner-cross-namespace';
@@ -23,6 +24,7 @@ import { ownerScopeRemarks } from './object/owner-scope';
 import { ownerUidMismatchRemarks } from './object/owner-uid-mismatch';
 import { regeneratedRemarks } from './object/regenerated';
 import { rejectedRemarks } from './object/rejected';
+import { restartsPodsRemarks } from './object/restarts-pods';
 import { revertsToDefaultRemarks } from './object/reverts-to-default';
 import { serverWarningRemarks } from './object/server-warning';
 import { uncheckedRemarks } from './object/unchecked';
@@ -41,6 +43,8 @@ interface Row {
   onRemoval?: (facts: RemovalFacts) => Remark | undefined;
   /** A field gets only the first of the exclusive codes that has something to say about it. */
   isExclusive?: boolean;
+  /** Left out where another of our findings is about the field, a part of it, or what holds it. */
+  isLastResort?: boolean;
 }
 
 /** Every code, in the order in which findings are reported. docs/findings.md explains each. */
@@ -118,10 +122,21 @@ const rows = {
     meaning: 'The tool works around a refusal: it recreates the object, or stops halfway.',
     onObject: applierWarningRemarks,
   },
+  'not-applied': {
+    severity: 'warning',
+    meaning: 'The apply succeeds, but a value that the file sets will not be in the object.',
+    onObject: notAppliedRemarks,
+    isLastResort: true,
+  },
   regenerated: {
     severity: 'warning',
     meaning: "A Secret's value or a pod template differs at every render.",
     onObject: regeneratedRemarks,
+  },
+  'restarts-pods': {
+    severity: 'information',
+    meaning: 'The apply starts a rollout although no image or container setting was edited.',
+    onObject: restartsPodsRemarks,
   },
   'autoscaled-replicas': {
     severity: 'warning',
@@ -245,7 +260,14 @@ export function findingsOnRemoval(facts: RemovalFacts): Finding[] {
 
 function withoutOutranked(findings: Finding[]): Finding[] {
   const firstCodeAt = new Map<string, Code>();
+  // The server's warnings are about what is sent, and say nothing of what becomes of it.
+  const explained = findings.flatMap(({ path, code }) =>
+    path?.length && code !== 'server-warning' && !rowOf(code).isLastResort ? [path] : [],
+  );
+  const isExplained = (path: Path): boolean =>
+    explained.some((other) => startsWith(path, other) || startsWith(other, path));
   return findings.filter(({ path, code }) => {
+    if (path && rowOf(code).isLastResort) return !isExplained(path);
     if (!path || !rowOf(code).isExclusive) return true;
     return entryOf(firstCodeAt, pathKey(path), () => code) === code;
   });

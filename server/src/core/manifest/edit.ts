@@ -43,11 +43,11 @@ function editsWithin(
   const home = root instanceof YamlError ? undefined : homeIn(root);
   if (root instanceof YamlError || !home) return undefined;
   const draft = new Draft(source, root, text.includes('\r\n') ? '\r\n' : '\n');
-  const isDone = edits.every((edit) =>
-    'set' in edit
-      ? draft.set([...home, ...edit.set], edit.value)
-      : draft.remove([...home, ...edit.remove], home.length),
-  );
+  const isDone = edits.every((edit) => {
+    if ('remove' in edit) return draft.remove([...home, ...edit.remove], home.length);
+    const pointer = [...home, ...edit.set];
+    return edit.isInsertion ? draft.insert(pointer, edit.value) : draft.set(pointer, edit.value);
+  });
   return isDone ? draft.edits.map((edit) => ({ ...edit, span: shifted(edit.span, start) })) : undefined;
 }
 
@@ -83,6 +83,14 @@ class Draft {
     const { parent, step, depth } = place;
     const written = dig(meant, ...pointer.slice(0, depth + 1)) ?? null;
     return [false, true].some((inline) => this.attempt(this.layout(inline).write(parent, step, written), meant));
+  }
+
+  /** Puts an item in front of the one that a pointer names. */
+  insert(pointer: Pointer, value: Json): boolean {
+    const { parent, step, depth } = this.deepest(pointer) ?? {};
+    if (parent?.kind !== 'list' || typeof step !== 'number' || depth !== pointer.length - 1) return false;
+    const meant = withValue(this.root.value, pointer.slice(0, -1), parent.value.toSpliced(step, 0, value));
+    return [false, true].some((inline) => this.attempt(this.layout(inline).insert(parent, step, value), meant));
   }
 
   /** Also removes the parents that it would leave empty, short of the first `keep` steps. */

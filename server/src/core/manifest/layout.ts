@@ -30,6 +30,21 @@ export class Layout {
     return parent.flow ? this.addToFlow(members, step, value) : this.addToBlock(members, step, value);
   }
 
+  /** A comment above the item that is at `index` now stays with that item. */
+  insert(parent: ListNode, index: number, value: Json): TextEdit[] {
+    const { text, lineBreak } = this;
+    const next = membersOf(parent)[index];
+    if (!next) return [];
+    const inFlow = this.style === 'json' ? this.json(value, next.start) : printInline(value, true);
+    const printed = parent.flow ? `${inFlow},` : this.block(index, value, next.start);
+    const line = lineStart(text, next.start);
+    if (this.startsLine(next.start)) {
+      const start = this.aboveComments(line);
+      return [splice(start, start, text.slice(line, next.start) + printed + lineBreak)];
+    }
+    return [splice(next.start, next.start, printed + (parent.flow ? ' ' : lineBreak + ' '.repeat(next.start - line)))];
+  }
+
   /** A repeated key is removed every time, or an earlier value would come back. */
   remove(parent: Collection, step: string | number): TextEdit[] {
     const members = membersOf(parent);

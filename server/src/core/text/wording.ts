@@ -3,7 +3,7 @@ import { fieldName, formatPath, type Path } from '../fields/path';
 import type { Json } from '../json';
 import { listOf, truncate } from './phrases';
 
-/** A field as a sentence names it: `replicas`, or `env[name="B"]` for a list item. */
+/** The end of a path, where the sentence has already said what holds it: `replicas`, or `env[name="B"]`. */
 export function fieldLabel(path: Path): string {
   const lastField = path.findLastIndex((step) => fieldName(step) !== undefined);
   return truncate(formatPath(path.slice(Math.max(0, lastField))).slice(1), 80);

@@ -1,6 +1,7 @@
 import type { NoRequest, Patch } from '../apply/client-side';
 import type { FieldSet } from '../fields/field-set';
 import type { Manager } from '../fields/managers';
+import type { Pointer } from '../json';
 import type { KubeObject } from '../object';
 import type { Ignoring } from './argocd/ignoring';
 
@@ -75,6 +76,8 @@ export interface Plan {
   wayToServerSide?: string;
   /** What ignore rules hide of an existing object. */
   ignoring?: Ignoring;
+  /** Set where the tool is told to leave live values alone: the places in the manifest that this is meant for. */
+  spared?: readonly Pointer[];
 }
 
 export type Procedure = ServerSideProcedure | Patch | { type: 'create' | 'replace'; body: KubeObject } | NoRequest;

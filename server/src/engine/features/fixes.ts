@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Fix, ObjectEdit } from '../../core/findings/fix';
+import { type Json, listAt, type Pointer } from '../../core/json';
 import { textEdits } from '../../core/manifest/edit';
 import { silenceEdit } from '../../core/manifest/silence';
 import { Inputs } from '../../core/revisions';
@@ -84,7 +85,11 @@ function fileEdit(rendered: RenderedObject, edits: readonly ObjectEdit[]): FileE
   const { file, text, manifest } = first;
   const local = places.flatMap(({ edit, pointer, manifest: own }): ObjectEdit[] => {
     if (!pointer || own !== manifest) return [];
-    return ['set' in edit ? { set: pointer, value: edit.value } : { remove: pointer }];
+    if ('remove' in edit) return [{ remove: pointer }];
+    // Where a list is merged from several files, a place in one of them does not decide the order.
+    const sizeIn = (object: Json, item: Pointer): number => listAt(object, ...item.slice(0, -1)).length;
+    if (edit.isInsertion && sizeIn(manifest.object, pointer) !== sizeIn(rendered.object, edit.set)) return [];
+    return [{ ...edit, set: pointer }];
   });
   // Dropping a patch's line would only bring back the base's value.
   const uncoversBase = file !== rendered.file && edits.some((edit) => 'remove' in edit);

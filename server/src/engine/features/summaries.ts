@@ -18,6 +18,8 @@ const counted: [Code, string][] = [
   ['overwrite', 'overwrite'],
   ['reverts-to-default', 'revert'],
   ['field-deleted', 'deletion'],
+  ['not-applied', 'lost value'],
+  ['restarts-pods', 'restart'],
   ['field-contested', 'contested field'],
 ];
 

@@ -17,7 +17,8 @@ export interface FileEdit {
 
 /** Gives a templated field another value: in the value that it shows, or on a template's line that spells it out. */
 export function templatedEdit(rendered: RenderedObject, [edit, ...more]: readonly ObjectEdit[]): FileEdit | undefined {
-  if (!edit || more.length > 0 || !('set' in edit) || mentions(edit.value, hidden)) return undefined;
+  if (!edit || more.length > 0 || !('set' in edit) || edit.isInsertion || mentions(edit.value, hidden))
+    return undefined;
   const field = dig(rendered.object, ...edit.set);
   for (const place of [rendered.locate(edit.set), ...(rendered.relatedTo?.(edit.set) ?? [])]) {
     const value = valueGiving(edit.value, field, place.value?.inField);

@@ -4,7 +4,7 @@ import { valueAt } from '../../fields/navigate';
 import { formatPath, type Path, pathKey } from '../../fields/path';
 import { storedPath } from '../../fields/string-data';
 import { equal } from '../../json';
-import { agreeing, fieldLabel, namesOf, valueLabel, writersLabel } from '../../text/wording';
+import { agreeing, namesOf, valueLabel, writersLabel } from '../../text/wording';
 import { toolOf } from '../../tools/registry';
 import { kubectlIn } from '../commands';
 import type { Fix } from '../fix';
@@ -12,7 +12,7 @@ import type { Remark } from '../remark';
 import { aftermath, isRespelling, peaceFixes } from './contention';
 import { effectsOf } from './effects';
 import type { ObjectFacts } from './facts';
-import { fieldRemark, mayShowValues, placeOf } from './fields';
+import { fieldRemark, mayShowValues, placeOf, titleIn } from './fields';
 
 export function conflictRemarks(facts: ObjectFacts): Remark[] {
   const fields = new Map<string, { path: Path; owners: Writer[]; ownerPath?: Path }>();
@@ -26,7 +26,7 @@ export function conflictRemarks(facts: ObjectFacts): Remark[] {
 
   return [...fields.values()].map(({ path, owners, ownerPath }) => {
     const spelling = ownerPath ? ` (as ${formatPath(ownerPath)} in ${owners[0]?.apiVersion ?? 'another version'})` : '';
-    const ownership = `${writersLabel(owners)} ${agreeing(owners, 'owns', 'own')} ${fieldLabel(path)}${spelling}`;
+    const ownership = `${writersLabel(owners)} ${agreeing(owners, 'owns', 'own')} ${titleIn(facts, path)}${spelling}`;
     return fieldRemark(facts, path, {
       message: `The apply will be refused: ${ownership}${explanation(facts, path, owners)}`,
       managers: namesOf(owners),

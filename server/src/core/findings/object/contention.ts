@@ -2,10 +2,10 @@ import { canonicalQuantity } from '../../apply/quantity';
 import { sameWriter, type Writer } from '../../fields/managers';
 import { followPath, valueAt } from '../../fields/navigate';
 import type { Path } from '../../fields/path';
-import { agreeing, fieldLabel, valueLabel, writersLabel } from '../../text/wording';
+import { agreeing, valueLabel, writersLabel } from '../../text/wording';
 import type { Fix } from '../fix';
 import type { ObjectFacts } from './facts';
-import { mayShowValues, placeOf } from './fields';
+import { mayShowValues, placeOf, titleIn } from './fields';
 
 // What `conflict`, `overwrite` and `field-contested` share: the file and another manager want the same field.
 
@@ -25,7 +25,7 @@ export function aftermath(losers: readonly Writer[]): string {
 export function peaceFixes(facts: ObjectFacts, path: Path, owners: readonly Writer[]): Fix[] {
   const place = placeOf(facts, path);
   if (!place.complete) return [];
-  const label = fieldLabel(path);
+  const label = titleIn(facts, path);
   const fixes: Fix[] = [];
   if (staysWhenDropped(facts, owners)) {
     fixes.push({ title: `Leave ${label} to ${writersLabel(owners)}`, edits: [{ remove: place.pointer }] });

@@ -1,10 +1,10 @@
 import { contestedFields } from '../../blame/history';
 import { sameWriter } from '../../fields/managers';
-import { fieldLabel, namesOf, writersLabel } from '../../text/wording';
+import { namesOf, writersLabel } from '../../text/wording';
 import type { Remark } from '../remark';
 import { peaceFixes } from './contention';
 import type { ObjectFacts } from './facts';
-import { fieldRemark, othersWithin, placeOf } from './fields';
+import { fieldRemark, othersWithin, placeOf, titleIn } from './fields';
 
 export function fieldContestedRemarks(facts: ObjectFacts): Remark[] {
   const { live, plan, history } = facts;
@@ -20,7 +20,7 @@ export function fieldContestedRemarks(facts: ObjectFacts): Remark[] {
       : 'Give it one owner: all but one of them must stop setting it.';
     const holders = othersWithin(facts, live, path);
     return fieldRemark(facts, path, {
-      message: `${writersLabel(rivals)} keep taking ${fieldLabel(path)} from each other: ${takeovers} times lately. ${wayOut}`,
+      message: `${writersLabel(rivals)} keep taking ${titleIn(facts, path)} from each other: ${takeovers} times lately. ${wayOut}`,
       managers: namesOf(others),
       basis: 'local',
       fixes: holders.length > 0 ? peaceFixes(facts, path, holders) : [],

@@ -4,13 +4,13 @@ import { storedFields } from '../../fields/string-data';
 import type { Json } from '../../json';
 import { jsonPointerTo } from '../../json-pointer';
 import { isSecret } from '../../secrets';
-import { agreeing, fieldLabel, namesOf, valueLabel, writersLabel } from '../../text/wording';
+import { agreeing, namesOf, valueLabel, writersLabel } from '../../text/wording';
 import type { Fix } from '../fix';
 import type { Remark } from '../remark';
 import { kubectlFor, kubectlName } from './commands';
 import { effectsOf } from './effects';
 import type { ObjectFacts } from './facts';
-import { fieldRemark, mayShowValues, othersWithin, placeOf } from './fields';
+import { fieldRemark, liveTitleIn, mayShowValues, othersWithin, placeOf } from './fields';
 
 /** A dropped value that stays only because it equals the default is no surprise, and gets no finding. */
 export function fieldRetainedRemarks(facts: ObjectFacts): Remark[] {
@@ -21,7 +21,7 @@ export function fieldRetainedRemarks(facts: ObjectFacts): Remark[] {
   const retained = (path: Path, why: string, details: Partial<Remark>): Remark => {
     const value = valueAt(live, shape, path);
     const shown = mayShowValues(facts) && typeof value !== 'object' ? ` at ${valueLabel(value)}` : '';
-    const message = `${fieldLabel(path)} will stay${shown}, although the file no longer has it: ${why}.`;
+    const message = `${liveTitleIn(facts, path)} will stay${shown}, although the file no longer has it: ${why}.`;
     return fieldRemark(facts, path, { message, live: value, after: value, ...details });
   };
 
@@ -66,7 +66,7 @@ function stickiness(facts: ObjectFacts, path: Path): { why: string; remove?: Pat
 function removalFix(facts: ObjectFacts, paths: Path[], note?: string): Fix {
   const operations = paths.flatMap((path) => removal(facts, path));
   return {
-    title: `Copy the command that really removes ${fieldLabel(paths[0] ?? [])}`,
+    title: `Copy the command that really removes ${liveTitleIn(facts, paths[0] ?? [])}`,
     command: kubectlFor(
       facts,
       'patch',

@@ -1,10 +1,11 @@
 import { type Manager, sameWriter } from '../../fields/managers';
-import { followPath } from '../../fields/navigate';
+import { followPath, valueAt } from '../../fields/navigate';
 import type { Path } from '../../fields/path';
 import { storedManagers, storedPath } from '../../fields/string-data';
-import type { Json, Pointer } from '../../json';
+import { type Json, listAt, type Pointer } from '../../json';
 import type { KubeObject } from '../../object';
 import { holdsSecrets, isSecret } from '../../secrets';
+import { contentsTitle, fieldTitle } from '../../text/field-title';
 import type { Plan } from '../../tools/plan';
 import type { Remark } from '../remark';
 import type { ObjectFacts } from './facts';
@@ -44,6 +45,27 @@ export function fieldRemark(
     ...(mayShowValues(facts) ? { live, after } : {}),
     ...details,
   };
+}
+
+/** A field as a finding names it. */
+export function titleIn(facts: ObjectFacts, path: Path): string {
+  return fieldTitle(path, isAmongContainers(facts, path));
+}
+
+/** The same for a live field that the file lacks, so that the reader cannot see there what it holds. */
+export function liveTitleIn(facts: ObjectFacts, path: Path): string {
+  const { complete, value, shape } = followPath(facts.live ?? null, facts.shape, path);
+  return complete ? contentsTitle(path, value, shape, isAmongContainers(facts, path)) : titleIn(facts, path);
+}
+
+/** Whether the path leads into one of several containers. */
+function isAmongContainers({ manifest, live, shape }: ObjectFacts, path: Path): boolean {
+  const depth = path.findIndex((step) => step === 'f:containers' || step === 'f:initContainers');
+  const countIn = (object: KubeObject | undefined): number => {
+    const pod = valueAt(object, shape, path.slice(0, depth));
+    return listAt(pod, 'containers').length + listAt(pod, 'initContainers').length;
+  };
+  return depth >= 0 && Math.max(countIn(manifest), countIn(live)) > 1;
 }
 
 export function mayShowValues({ manifest, live }: Pick<ObjectFacts, 'manifest' | 'live'>): boolean {

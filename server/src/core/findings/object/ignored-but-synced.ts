@@ -1,13 +1,13 @@
 import { pathKey } from '../../fields/path';
 import { dig, equal } from '../../json';
 import { groupBy } from '../../maps';
-import { fieldLabel, namesOf, valueLabel } from '../../text/wording';
+import { namesOf, valueLabel } from '../../text/wording';
 import type { Field } from '../../tools/argocd/covers';
 import { respectOption, respectsRules } from '../../tools/argocd/rules';
 import type { Remark } from '../remark';
 import { type Effect, effectsOf } from './effects';
 import type { ObjectFacts } from './facts';
-import { fieldRemark, mayShowValues, othersWithin } from './fields';
+import { fieldRemark, mayShowValues, othersWithin, titleIn } from './fields';
 
 export function ignoredButSyncedRemarks(facts: ObjectFacts): Remark[] {
   const { setup, covers = [] } = facts.plan.ignoring ?? {};
@@ -27,7 +27,7 @@ export function ignoredButSyncedRemarks(facts: ObjectFacts): Remark[] {
     );
     if (!hit) return [];
     const { inner } = hit.field;
-    const what = inner.length > 0 ? `${String(inner.at(-1))} in ${fieldLabel(path)}` : fieldLabel(path);
+    const what = inner.length > 0 ? `${String(inner.at(-1))} in ${titleIn(facts, path)}` : titleIn(facts, path);
     const advice = isRespected
       ? `${respectOption} does not reach this field, so leave it out of the file or use the live value.`
       : `Add ${respectOption} to the Application's syncOptions to keep the live value.`;

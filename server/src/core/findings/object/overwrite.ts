@@ -1,10 +1,10 @@
-import { agreeing, fieldLabel, namesOf, valueLabel, writersLabel } from '../../text/wording';
+import { agreeing, namesOf, valueLabel, writersLabel } from '../../text/wording';
 import type { Remark } from '../remark';
 import { isRivalsValue } from '../set/rivals';
 import { aftermath, peaceFixes } from './contention';
 import { effectsOf } from './effects';
 import type { ObjectFacts } from './facts';
-import { fieldRemark, mayShowValues, othersWithin, placeOf } from './fields';
+import { fieldRemark, mayShowValues, othersWithin, placeOf, titleIn } from './fields';
 
 export function overwriteRemarks(facts: ObjectFacts): Remark[] {
   return effectsOf(facts).flatMap(({ type, path, before, after }) => {
@@ -17,7 +17,7 @@ export function overwriteRemarks(facts: ObjectFacts): Remark[] {
         ? `${ownership}, but stringData replaces data without a conflict.`
         : `${ownership}, but ${howItWins(facts)}. ${aftermath(owners)}`;
     return fieldRemark(facts, path, {
-      message: `${fieldLabel(path)} will change${change}. ${why}`,
+      message: `${titleIn(facts, path)} will change${change}. ${why}`,
       managers: namesOf(owners),
       live: before,
       after,

@@ -7,7 +7,7 @@ import type { Remark } from '../remark';
 import { droppedFields, droppedRemark } from './dropped';
 import type { Effect } from './effects';
 import type { ObjectFacts } from './facts';
-import { mayShowValues } from './fields';
+import { mayShowValues, titleIn } from './fields';
 
 export function revertsToDefaultRemarks(facts: ObjectFacts): Remark[] {
   return droppedFields(facts, 'defaulted').map((effect) =>
@@ -16,7 +16,7 @@ export function revertsToDefaultRemarks(facts: ObjectFacts): Remark[] {
 }
 
 function whatHappens(facts: ObjectFacts, { path, before, after }: Effect): string {
-  const label = fieldLabel(path);
+  const label = titleIn(facts, path);
   if (!mayShowValues(facts)) return `${label} will be reset.`;
   const { shape } = followPath(facts.live ?? null, facts.shape, path);
   if (isAtomic(shape, before)) {

@@ -1,10 +1,9 @@
 import { followPointer } from '../../fields/navigate';
 import { titleOf } from '../../owners/node';
 import { listOf } from '../../text/phrases';
-import { fieldLabel } from '../../text/wording';
 import type { Remark } from '../remark';
 import type { ObjectFacts } from './facts';
-import { fieldRemark } from './fields';
+import { fieldRemark, titleIn } from './fields';
 import { identifiedReferences, placeInReference } from './references';
 
 export function uncheckedRemarks(facts: ObjectFacts): Remark[] {
@@ -22,7 +21,7 @@ function unknownFields(facts: ObjectFacts): Remark[] {
   const paths = unknown?.pointers.map((pointer) => followPointer(manifest, shape, pointer).path) ?? [];
   const [first] = paths;
   if (!unknown || !first || plan.isHook) return [];
-  const names = listOf([...new Set(paths.map(fieldLabel))], 4);
+  const names = listOf([...new Set(paths.map((path) => titleIn(facts, path)))], 4);
   const message = `What becomes of ${names} is unknown, and not shown as a change. It depends on ${unknown.cause}.`;
   return [fieldRemark(facts, first, { message, basis: 'local' })];
 }

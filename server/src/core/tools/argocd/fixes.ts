@@ -8,8 +8,8 @@ import { dig, equal } from '../../json';
 import { printInline } from '../../manifest/print';
 import type { KubeObject } from '../../object';
 import { fileNameOf, type RenderedObject } from '../../sets/rendered';
+import { fieldTitle } from '../../text/field-title';
 import { listOf } from '../../text/phrases';
-import { fieldLabel } from '../../text/wording';
 import { coversOver } from './covers';
 import { autoscalerManager, type Ignoring } from './ignoring';
 import { type Addition, amendedSpec, ignoringPath } from './new-rule';
@@ -61,7 +61,7 @@ export function ruleFixes(finding: Finding, facts: RuleFacts): RuleFix[] {
     return [{ inFile, handedOver: handOver(title, application, facts, addition) }];
   };
 
-  const label = fieldLabel(field);
+  const label = fieldTitle(field);
   if (code === 'ignored-but-synced' || coversOver(ignoring.covers, field, pointer).length > 0)
     return fixFor(`Have Argo CD keep the live ${label}, with RespectIgnoreDifferences`);
   const rivals = code === 'autoscaled-replicas' ? [autoscalerManager] : managers;

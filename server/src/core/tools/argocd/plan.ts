@@ -24,7 +24,9 @@ import { annotatedOptions, serverSideOption, syncOptionsOf } from './sync-option
 export function planArgo(input: PlanInput, choice: NamedChoice): ToolPlan {
   const ignoring = input.records.argocd?.ignoring;
   const plan = planSync({ ...input, manifest: ignoring?.respected ?? input.manifest }, choice);
-  return ignoring ? { ...plan, ignoring, notes: [...plan.notes, ...setupNotes(ignoring.setup)] } : plan;
+  if (!ignoring) return plan;
+  const spared = ignoring.respected && ignoring.covers.flatMap(({ written }) => written);
+  return { ...plan, ignoring, spared, notes: [...plan.notes, ...setupNotes(ignoring.setup)] };
 }
 
 function planSync(input: PlanInput, choice: NamedChoice): ToolPlan {

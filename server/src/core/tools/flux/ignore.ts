@@ -17,10 +17,9 @@ export function withIgnoredFields(
   manager: string,
 ): KubeObject {
   const appliers = mainEntries(live).filter(({ name, operation }) => operation === 'Apply' && name !== manager);
-  const paths = listAt(rules).flatMap((rule) => (selects(dig(rule, 'target'), manifest) ? listAt(rule, 'paths') : []));
 
   let sent = manifest;
-  for (const text of paths.filter((path) => typeof path === 'string')) {
+  for (const text of ignoredPaths(manifest, rules)) {
     const pointer = parsePointer(text, sent);
     const value = dig(live, ...pointer);
     if (pointer.length === 0 || text === '/metadata' || equal(value, dig(sent, ...pointer))) continue;
@@ -29,6 +28,16 @@ export function withIgnoredFields(
     sent = replaced(sent, pointer, isTaken ? undefined : value) as KubeObject;
   }
   return sent;
+}
+
+/** The places in a manifest that the same rules name. */
+export function ignoredPlaces(manifest: KubeObject, rules: Json | undefined): Pointer[] {
+  return ignoredPaths(manifest, rules).map((text) => parsePointer(text, manifest));
+}
+
+function ignoredPaths(manifest: KubeObject, rules: Json | undefined): string[] {
+  const paths = listAt(rules).flatMap((rule) => (selects(dig(rule, 'target'), manifest) ? listAt(rule, 'paths') : []));
+  return paths.filter((path) => typeof path === 'string');
 }
 
 function parsePointer(text: string, root: Json): Pointer {

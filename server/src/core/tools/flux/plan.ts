@@ -12,7 +12,7 @@ import { rewritingNotes } from '../records';
 import { serverSide, skipped } from '../server-side';
 import type { NamedChoice, PlanInput, ToolPlan } from '../tool';
 import { fallbackNotes, ifRead } from '../unread';
-import { withIgnoredFields } from './ignore';
+import { ignoredPlaces, withIgnoredFields } from './ignore';
 import { fluxManager, fluxPrefix, ownerLabels, says } from './marks';
 
 const leftovers = {
@@ -55,6 +55,7 @@ export function planFlux(input: PlanInput, choice: NamedChoice): ToolPlan {
   return {
     ...description,
     ...serverSide(live, sent, { manager, force: true, takeover }),
+    spared: live && spec.ignore ? ignoredPlaces(marked, spec.ignore) : undefined,
     reconciles: spec.suspend !== true,
     notes: [
       ...notes,

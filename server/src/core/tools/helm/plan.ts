@@ -6,7 +6,7 @@ import { dig, mapAt } from '../../json';
 import { annotationOf, type KubeObject, labelOf } from '../../object';
 import { distinct, entriesNamed } from '../entries';
 import { correctsDrift } from '../flux/helm-release';
-import { withIgnoredFields } from '../flux/ignore';
+import { ignoredPlaces, withIgnoredFields } from '../flux/ignore';
 import { withoutStrayDirectives, withoutUnknownFields } from '../lenient';
 import { markFields, marksOn, withMarks } from '../marks';
 import type { Procedure, SetId } from '../plan';
@@ -67,7 +67,8 @@ export function planHelm(input: PlanInput, choice: NamedChoice): ToolPlan {
       };
     const rules = dig(declaration.object, 'spec', 'driftDetection', 'ignore');
     const corrected = withIgnoredFields(sent, live, input.shape, rules, manager);
-    return { ...description, ...serverSide(live, corrected, { manager, force: true }), reconciles: true, notes };
+    const mechanics = serverSide(live, corrected, { manager, force: true });
+    return { ...description, ...mechanics, spared: ignoredPlaces(sent, rules), reconciles: true, notes };
   }
   // Flux's controller takes ownership unless it is told not to.
   const takesOwnership = isFlux && dig(declaration?.object, 'spec', 'upgrade', 'disableTakeOwnership') !== true;
