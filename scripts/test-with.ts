@@ -13,6 +13,7 @@ const suites: Record<string, Run[]> = {
   long: [
     { files: 'test/differential/server-side/histories', variables: { HISTORIES: '10000' } },
     { files: 'test/differential/tools', variables: { TOOL_ROUNDS: '15' } },
+    { files: 'test/core/findings/put-back', variables: { PUT_BACKS: '1000' } },
     { files: 'test/differential/releases', variables: { RELEASE_ROUNDS: '15' } },
     { files: 'test/differential/argocd', variables: { ARGO_HISTORIES: '300' } },
     { files: 'test/flux', variables: { FLUX_BUILDS: '200' } },

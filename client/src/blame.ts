@@ -1,64 +1,102 @@
 import { createHash } from 'node:crypto';
-import { type DecorationOptions, type Disposable, Range, type TextEditor, ThemeColor, window, workspace } from 'vscode';
-import { type BlameLine, schemes } from '../../server/src/protocol';
+import {
+  type DecorationOptions,
+  type Disposable,
+  MarkdownString,
+  Range,
+  type TextDocument,
+  ThemeColor,
+  window,
+  workspace,
+} from 'vscode';
+import { type BlameLine, type Provenance, schemes } from '../../server/src/protocol';
+import { cellsOf, movedBy, widthFor } from './blame-column';
 import { command } from './command';
 import type { Server } from './server';
 
 /** As many as package.json contributes. */
 const colourCount = 8;
-const widestColumn = 28;
+const faint = new ThemeColor('disabledForeground');
+
+/** What is drawn in front of one document. */
+interface Column {
+  lines: readonly BlameLine[];
+  /** It never shrinks, so that the text does not jump while it is edited. */
+  width: number;
+  provenance?: Provenance;
+}
 
 /** A column of owners in front of every line. It is on for live YAML, and off for files, until toggled. */
 export function registerBlame(server: Server): Disposable[] {
   const decoration = window.createTextEditorDecorationType({ before: { margin: '0 1.5ch 0 0' } });
   const toggled = new Set<string>();
+  const columns = new Map<string, Column>();
+  const isOn = ({ uri }: TextDocument): boolean => toggled.has(uri.toString()) !== (uri.scheme === schemes.live);
 
-  async function draw(editor: TextEditor): Promise<void> {
-    const { document } = editor;
-    const [uri, { version }] = [document.uri.toString(), document];
-    const isOn = (): boolean => toggled.has(uri) !== (document.uri.scheme === schemes.live);
-    const lines = isOn() ? await server.request('kubeOwnership/blame', { uri }).catch(() => []) : [];
-    if (document.version === version)
-      editor.setDecorations(decoration, isOn() ? column(lines, document.lineCount) : []);
-  }
-  const drawAll = (uri?: string): void => {
+  function draw(document: TextDocument, column: Column | undefined): void {
+    if (column) columns.set(document.uri.toString(), column);
+    else columns.delete(document.uri.toString());
     for (const editor of window.visibleTextEditors)
-      if (!uri || editor.document.uri.toString() === uri) void draw(editor);
-  };
+      if (editor.document === document)
+        editor.setDecorations(decoration, column ? decorationsOf(column, document.lineCount) : []);
+  }
+
+  async function update(document: TextDocument): Promise<void> {
+    if (!isOn(document)) return draw(document, undefined);
+    const [uri, { version }] = [document.uri.toString(), document];
+    const status = server.statusOf(uri);
+    // What was drawn is about another context, and the new one may take long to answer.
+    if (status?.state === 'checking') return draw(document, { lines: [], width: columns.get(uri)?.width ?? 0 });
+
+    const answered = await server.request('kubeOwnership/blame', { uri, withParents: true }).catch(() => []);
+    if (document.version !== version || server.statusOf(uri) !== status || !isOn(document)) return;
+    const { lines: earlier = [], width = 0 } = columns.get(uri) ?? {};
+    const lines = status?.isHalfTyped ? [...earlier, ...answered] : answered;
+    const distinct = [...new Map(lines.map((each) => [each.line, each])).values()];
+    const provenance = status?.provenance;
+    draw(document, { lines: distinct, width: Math.max(width, widthFor(distinct, provenance?.label)), provenance });
+  }
+
+  function updateAll(uri?: string): void {
+    for (const document of new Set(window.visibleTextEditors.map((editor) => editor.document)))
+      if (!uri || document.uri.toString() === uri) void update(document);
+  }
 
   return [
     decoration,
-    server.onStatus(({ uri }) => drawAll(uri)),
-    window.onDidChangeVisibleTextEditors(() => drawAll()),
-    workspace.onDidCloseTextDocument(({ uri }) => toggled.delete(uri.toString())),
+    server.onStatus(({ uri, state }) => {
+      const column = columns.get(uri);
+      // Also in a hidden document, whose lines would else be kept if it is half typed.
+      if (column && state === 'checking') column.lines = [];
+      updateAll(uri);
+    }),
+    window.onDidChangeVisibleTextEditors(() => updateAll()),
+    workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      const column = columns.get(document.uri.toString());
+      if (column) draw(document, { ...column, lines: contentChanges.reduce(movedBy, column.lines) });
+    }),
+    workspace.onDidCloseTextDocument(({ uri }) => {
+      toggled.delete(uri.toString());
+      columns.delete(uri.toString());
+    }),
     command('kubeOwnership.toggleBlame', () => {
       const status = server.activeStatus;
       if (!status || status.state === 'idle') throw new Error('Open a Kubernetes manifest first.');
       if (!toggled.delete(status.uri)) toggled.add(status.uri);
-      drawAll(status.uri);
+      updateAll(status.uri);
     }),
   ];
 }
 
-function column(lines: readonly BlameLine[], lineCount: number): DecorationOptions[] {
-  if (lines.length === 0) return [];
+function decorationsOf({ lines, width, provenance }: Column, lineCount: number): DecorationOptions[] {
+  if (width === 0) return [];
   const colours = coloursOf(lines.flatMap(({ managers }) => managers.map(({ name }) => name)));
-  const labels = new Map(
-    lines.map(({ line, managers }) => [
-      line,
-      { text: managers.map(({ label }) => label).join(', '), name: managers[0]?.name },
-    ]),
-  );
-  const width = Math.min(
-    widestColumn,
-    [...labels.values()].reduce((widest, { text }) => Math.max(widest, text.length), 0),
-  );
-
-  return Array.from({ length: lineCount }, (_, line) => {
-    const { text = '', name } = labels.get(line) ?? {};
-    const shown = text.length > width ? `${text.slice(0, width - 1)}…` : text;
-    const before = { contentText: shown.padEnd(width).replaceAll(' ', '\u00a0'), color: colours.get(name ?? '') };
-    return { range: new Range(line, 0, line, 0), renderOptions: { before } };
+  return cellsOf(lines, lineCount, width, provenance?.label).map(({ text, managers, isCut }, line) => {
+    const color = provenance?.staleness ? faint : (colours.get(managers[0]?.name ?? '') ?? faint);
+    const before = { contentText: text.padEnd(width).replaceAll(' ', '\u00a0'), color };
+    const names = managers.map(({ label }) => label).join(', ');
+    const hoverMessage = isCut ? new MarkdownString().appendText(names) : undefined;
+    return { range: new Range(line, 0, line, 0), renderOptions: { before }, hoverMessage };
   });
 }
 

@@ -15,7 +15,7 @@ export function registerExample(context: ExtensionContext): Disposable[] {
   return [
     command('kubeOwnership.openExample', async (name: unknown) => {
       const folder = Uri.file(exampleOf(context).folder);
-      await workspace.fs.copy(Uri.joinPath(context.extensionUri, 'examples/shop'), folder, { overwrite: true });
+      await copyMissingFiles(Uri.joinPath(context.extensionUri, 'examples/shop'), folder);
       await window.showTextDocument(Uri.joinPath(folder, typeof name === 'string' ? name : 'checkout.yaml'), {
         viewColumn: ViewColumn.Two,
       });
@@ -27,4 +27,12 @@ export function registerExample(context: ExtensionContext): Disposable[] {
       ),
     ),
   ];
+}
+
+/** A file that is there already can hold the user's edits from an earlier step. */
+async function copyMissingFiles(from: Uri, to: Uri): Promise<void> {
+  await workspace.fs.createDirectory(to);
+  const present = new Set((await workspace.fs.readDirectory(to)).map(([name]) => name));
+  for (const [name] of await workspace.fs.readDirectory(from))
+    if (!present.has(name)) await workspace.fs.copy(Uri.joinPath(from, name), Uri.joinPath(to, name));
 }

@@ -3,7 +3,7 @@ import { documentAddress, liveAddress, type LiveTarget, schemes } from '../../se
 import { command } from './command';
 import { RenderedCharts } from './rendered-charts';
 import type { Server } from './server';
-import { messageOf } from './text';
+import { commentOf, messageOf } from './text';
 
 export function documentUri(scheme: string, segments: (string | undefined)[], subject: object): Uri {
   return Uri.from(documentAddress(scheme, segments, subject));
@@ -13,15 +13,13 @@ export async function openLiveYaml(target: LiveTarget): Promise<void> {
   await window.showTextDocument(Uri.from(liveAddress(target)), { preview: true });
 }
 
-export function commentFor(error: unknown): string {
-  return `# ${messageOf(error).replace(/[\p{Cc}\u2028\u2029]/gu, ' ')}\n`;
-}
-
 /** Live objects and rendered charts, whose text the server provides. */
 export function registerServerDocuments(server: Server): Disposable[] {
   const changed = new EventEmitter<Uri>();
   const textOf = (uri: Uri): Promise<string> =>
-    server.request('kubeOwnership/content', { uri: uri.toString() }).catch(commentFor);
+    server
+      .request('kubeOwnership/content', { uri: uri.toString() })
+      .catch((error: unknown) => commentOf(messageOf(error)));
   const charts = new RenderedCharts(textOf);
   const reload = (uri: Uri): void => {
     if (uri.scheme === schemes.live) changed.fire(uri);

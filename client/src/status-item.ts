@@ -37,14 +37,15 @@ export function registerStatusItem(server: Server): Disposable[] {
   return [item, server.onStatus(update), window.onDidChangeActiveTextEditor(update)];
 }
 
-function textOf({ state, offer, origin, objects, appliers, chart, release }: FileStatus): string {
+function textOf({ state, offer, provenance, objects, appliers, chart, release }: FileStatus): string {
   if (state === 'checking') return '$(loading~spin) Checking';
   if (offer) return `$(plug) Connect to ${labelText(offer.context)}`;
   if (state === 'disconnected') return '$(debug-disconnect) Not connected';
   if (chart && !release) return '$(circle-slash) No release: not checked';
   if (release && !release.chosen) return '$(warning) Pick a release';
 
-  const place = origin && ('context' in origin ? origin.context : 'snapshot');
+  if (provenance?.staleness) return `$(warning) ${labelText(provenance.label)}`;
+  const place = provenance?.place;
   if (state === 'unchecked')
     return `$(warning) ${place ? `${labelText(place)}: not` : 'Not'} ${appliers.length > 0 ? 'all ' : ''}checked`;
   const namespaces = objects.flatMap(({ namespace }) => namespace ?? []);

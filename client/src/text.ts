@@ -10,6 +10,11 @@ export function noticeText(text: string): string {
   return text.replace(/\p{Cc}/gu, ' ').replaceAll('](', '] (');
 }
 
+/** One line of comment in a YAML document. */
+export function commentOf(text: string): string {
+  return `# ${text.replace(/[\p{Cc}\u2028\u2029]/gu, ' ')}\n`;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
+import { findingsOnObject } from '../../server/src/core/findings/registry';
 import { describeWith } from '../support/cluster';
 import { bench, conflictsOf, essence } from './tools-bench';
 import { gadget, gadgetSchema, history, kinds } from './tools-histories';
@@ -26,7 +27,7 @@ const courses = {
 };
 
 describeWith('helm')('predictions against the real tools', () => {
-  const tally = { histories: 0, accepted: 0, conflicting: 0, rejected: 0 };
+  const tally = { histories: 0, accepted: 0, conflicting: 0, rejected: 0, notApplied: 0 };
   afterAll(() => rounds > 1 && console.log(tally));
 
   const seeds = Array.from({ length: rounds }, (_, round) => firstSeed + round);
@@ -61,7 +62,10 @@ describeWith('helm')('predictions against the real tools', () => {
         const complaints = await applyForReal(box, manifests, choice);
         for (const [index, manifest] of manifests.entries()) {
           const context = JSON.stringify({ step, choice, manifest, live: foreseen[index].live, complaints });
-          tally[compare(foreseen[index], await box.get(manifest), `${step}`, context)]++;
+          const after = await box.get(manifest);
+          const verdict = compare(foreseen[index], after, `${step}`, context);
+          tally[verdict]++;
+          if (verdict === 'accepted') tally.notApplied += countNotApplied(foreseen[index], after, context);
         }
       }
     },
@@ -93,6 +97,18 @@ function compare({ live, local, server: verdict }, after, step, context) {
     expect.soft(shown(outcome.result), `${outcome.basis} ${context}`).toEqual(shown(after));
   }
   return 'accepted';
+}
+
+/** Only a client-side patch loses a value here: a port that shares its number, or drift in a custom resource. */
+function countNotApplied({ manifest, shape, live, plan }, after, context): number {
+  const outcome = { basis: 'dry-run', conflicts: [], rejections: [], warnings: [], doubts: [], result: after };
+  const findings = findingsOnObject({ manifest, shape, live, plan, outcome, invocation: {}, history: [] });
+  const lost = findings.filter(({ code }) => code === 'not-applied');
+  for (const { message, pointer } of lost) {
+    const isDrift = plan.applier === 'helm-client-side' && manifest.kind === gadget.kind;
+    expect.soft(isDrift || (plan.mechanism === 'client-side' && pointer.includes('ports')), `${message} ${context}`).toBe(true);
+  }
+  return lost.length;
 }
 
 async function expectAutoToFind({ live, plan: { applier, manager } }, box, manifest) {

@@ -5,6 +5,7 @@ import { productRequests } from '../support/audit';
 import { describeWith, sandbox } from '../support/cluster';
 import { startEditor } from '../support/editor';
 import { eventually } from '../support/eventually';
+import { startFaultProxy } from '../support/fault-proxy';
 import { projectRoot } from '../support/programs';
 import { deployment } from '../support/manifests';
 
@@ -16,7 +17,15 @@ describeWith('code-server', 'chromium', 'helm')(
   'the examples in VS Code, on a real cluster',
   { timeout: 240_000 },
   () => {
-    let box, editor, page;
+    let box, editor, page, proxy;
+    const column = () =>
+      expect.poll(
+        () =>
+          page
+            .locator('.monaco-editor:visible .view-line span[class*=ced-]')
+            .evaluateAll((spans) => spans.map((span) => globalThis.getComputedStyle(span, '::before').content).join()),
+        { timeout: 60_000 },
+      );
     const quickFix = async (token: string, title: string) => {
       const row = await editor.offeredFix(token, title);
       await editor.screenshot(`fix-${token}`);
@@ -36,11 +45,15 @@ describeWith('code-server', 'chromium', 'helm')(
         '.vscode/settings.json',
         JSON.stringify({ 'kubeOwnership.context': 'lab', 'kubeOwnership.kubeconfig': '/nowhere' }),
       );
+      proxy = await startFaultProxy(box.plane);
+      await box.bash(`
+        kubectl config set-cluster prod --server=${proxy.url} --certificate-authority=${box.plane.certificateAuthority}
+        kubectl config set-context prod --cluster=prod --user=admin --namespace=shop`);
       editor = await startEditor(box, 'checkout.yaml');
       ({ page } = editor);
     }, 240_000);
     afterEach(({ task }) => task.result.state === 'fail' && editor.screenshot('failure'));
-    afterAll(() => editor?.stop());
+    afterAll(() => Promise.all([editor?.stop(), proxy?.close()]));
 
     it('offers to connect without a pop-up, and sends nothing until then', async () => {
       await editor.textOf(status).toContain('Connect to lab');
@@ -116,16 +129,6 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.run('Toggle between Light/Dark Themes');
       await page.locator('.monaco-workbench.vs').waitFor();
       await editor.open('checkout.yaml');
-      const column = () =>
-        expect.poll(
-          () =>
-            editor.active
-              .locator('.view-line span[class*=ced-]')
-              .evaluateAll((spans) =>
-                spans.map((span) => globalThis.getComputedStyle(span, '::before').content).join(),
-              ),
-          { timeout: 60_000 },
-        );
       await editor.lens('managers').waitFor();
       await editor.run('Kube Ownership: Toggle Blame');
       await column().toMatch(/gitops[^]*hotfix/);
@@ -136,6 +139,59 @@ describeWith('code-server', 'chromium', 'helm')(
       await column().toContain('kube-controller-manager');
       await editor.hover('progressDeadlineSeconds', 'has no owner');
       await editor.screenshot('live');
+    });
+
+    it('keeps the blame column while a key is half typed', async () => {
+      await editor.open('checkout.yaml');
+      await editor.token('replicas').click();
+      await page.keyboard.press('End');
+      await page.keyboard.type('\nminReady');
+      await editor.textOf(status).toContain('checked');
+      await column().toMatch(/gitops[^]*hotfix/);
+      await editor.screenshot('blame-half-typed');
+      await editor.run('File: Revert File');
+    });
+
+    it('shows nothing of the old context during a switch, and marks an open preview', async () => {
+      const [tabs, diff] = ['.tabs-container .tab', '.monaco-diff-editor .view-lines'];
+      const file = '.monaco-editor[data-uri$="checkout.yaml"][data-uri^="vscode-remote"]';
+      const connectTo = async (context: string) => {
+        await editor.run('Kube Ownership: Connect');
+        await editor.pick(context);
+      };
+      await editor.lens('1 conflict').click();
+      await editor.textOf('.tab.active').toContain('[lab] checkout (update): live ↔ refused');
+      await page.keyboard.press('Control+Alt+ArrowRight');
+      await editor.textOf(file).toContain('owned by hotfix');
+
+      const held = [];
+      const endHolding = proxy.inject((_request, _response, forward) => held.push(forward));
+      await connectTo('prod');
+      await editor.textOf(tabs).toContain('checkout: checking…');
+      await editor.textOf(diff).not.toContain('hotfix');
+      await editor.textOf(file).toContain('Checking…');
+      await editor.textOf(file).not.toMatch(/owned by|conflict/);
+      await column().not.toMatch(/gitops|hotfix/);
+      await editor.screenshot('switch-pending');
+
+      endHolding();
+      for (const forward of held) forward();
+      await editor.textOf(tabs).toContain('[prod] checkout (update)');
+      await editor.textOf(diff).toMatch(/checkout:2.4.1-hotfix/);
+      await editor.textOf(tabs).not.toMatch(/\[lab\]|checking…/);
+      await column().toMatch(/prod[^]*hotfix/);
+      await editor.screenshot('switch-done');
+
+      await proxy.whileDown(async () => {
+        await editor.textOf(tabs).toContain('[prod, out of date] checkout');
+        await editor.textOf(file).toContain('owned by hotfix (prod, out of date)');
+        await editor.textOf(status).toContain('prod, out of date');
+        await editor.screenshot('server-down');
+      });
+
+      await connectTo('lab');
+      await editor.textOf(tabs).toContain('[lab] checkout (update)');
+      await editor.run('View: Close All Editors');
     });
 
     it('changes the manager from the status item, and checks the workspace', async () => {
@@ -295,6 +351,19 @@ describeWith('code-server', 'chromium')('a first run, in an untrusted workspace'
     await editor.textOf(status).toContain('snapshot · shop · gitops');
     await editor.hover('image', 'checkout:2.4.1-hotfix');
     await editor.screenshot('walkthrough');
+
+    await editor.token('2').dblclick();
+    await editor.page.keyboard.type('7');
+    await editor.page.keyboard.press('Control+s');
+    await editor.active.locator('.tab.dirty').waitFor({ state: 'detached' });
+    const secondStep = editor.page.locator('.getting-started-step', { hasText: 'Fix it before the apply' });
+    await secondStep.click();
+    await secondStep.getByText('Open a File That Drops a Field').click();
+    await editor.lens('1 revert').waitFor();
+    await editor.screenshot('walkthrough-second-step');
+    const uri = await editor.active.locator('.monaco-editor[data-uri]').first().getAttribute('data-uri');
+    const saved = path.join(decodeURIComponent(new URL(uri).pathname), '../checkout.yaml');
+    expect(readFileSync(saved, 'utf8')).toContain('replicas: 7');
     expect(productRequests(box.plane).filter(({ objectRef }) => objectRef?.namespace === box.namespace)).toEqual([]);
   });
 });

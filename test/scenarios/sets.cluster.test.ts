@@ -8,7 +8,7 @@ import { kubernetesVersion } from '../support/programs';
 import { scenarios } from '../support/scenarios';
 
 const hasApplySets = Number(kubernetesVersion.split('.')[1]) >= 27;
-const cases = scenarios('sets').filter(({ name }) => hasApplySets || !name.startsWith('applyset'));
+const cases = [...scenarios('sets'), ...scenarios('surprises')].filter(({ name }) => hasApplySets || !name.startsWith('applyset'));
 
 async function repository({ setup, edit = '' }) {
   const box = await sandbox();
@@ -31,7 +31,8 @@ async function standingObjects(box) {
 
 function expectFindings(box, { findings, notes }, scenario) {
   const lineOf = ({ file, line }) => readFileSync(path.join(box.dir, file), 'utf8').split('\n')[line - 1];
-  const seen = findings.map((finding) => ({
+  const compared = findings.filter(({ code }) => !scenario.mayAlso?.includes(code));
+  const seen = compared.map((finding) => ({
     ...finding,
     object: finding.object && `${finding.object.kind}/${finding.object.name}`,
     at: lineOf(finding),
@@ -60,6 +61,8 @@ describeWith('kustomize', 'helm')('sets', () => {
     const changes = objects.filter(({ action }) => action !== 'none' && action !== 'hook');
     const actions = Object.fromEntries(changes.map(({ object, action }) => [`${object.kind}/${object.name}`, action]));
     if (scenario.actions) expect(actions).toEqual(scenario.actions);
+    const restarts = objects.filter((each) => each.restarts).map(({ object }) => `${object.kind}/${object.name}`);
+    if (scenario.restarts) expect(restarts).toEqual(scenario.restarts);
 
     const before = await standingObjects(box);
     const real = await box.run('bash', ['-ec', box.script(scenario.apply)]);

@@ -28,6 +28,14 @@ deployment() {
   [ -z "${2:-}" ] || printf '      volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]\n' "$2"
 }
 
+# crd GROUP VERSION KIND PLURAL
+crd() {
+  printf 'apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: %s.%s\n' "$4" "$1"
+  printf 'spec:\n  group: %s\n  scope: Namespaced\n  names: {kind: %s, plural: %s}\n  versions:\n' "$1" "$3" "$4"
+  printf '    - {name: %s, served: true, storage: true, subresources: {status: {}}, schema: %s}\n' "$2" \
+    '{openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}'
+}
+
 # applyset NAME ARGUMENTS…
 applyset() {
   KUBECTL_APPLYSET=true kubectl apply --server-side --prune -n "$NS" --applyset="$1" "${@:2}"

@@ -13,16 +13,18 @@ export type { Run } from './run';
 export { standardInput } from './sets';
 
 // What is read off them.
-export { blameLines, ownerHints } from './features/attributions';
+export { blameLines } from './features/attributions';
 export { fieldsOf, legendOf, linesOf, type Sheet, sheetsOf } from './features/blame';
 export { type Excerpt, excerptOf } from './features/excerpt';
 export type { FileEdit } from './features/template-edits';
+export { ownerHints } from './features/hints';
 export type { IgnoredFields, IgnoreEntry } from './features/ignored-fields';
 export { type Bulletin, narrator } from './features/news';
 export { notesOn } from './features/notes';
 export { ownerAt, ownerCompletions } from './features/owner-references';
 export { isRefused, type Preview, previewOf, previewOfRemoval, previewOfSet } from './features/preview';
-export { changesOf, setSummariesOf } from './features/set-summaries';
+export { provenanceOf } from './features/provenance';
+export { changesOf, isSetRefused, setSummariesOf } from './features/set-summaries';
 export * from './features/summaries';
 
 // The owner tree and the deletion preview.

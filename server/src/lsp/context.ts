@@ -9,4 +9,6 @@ export interface ServerContext {
   files: OpenFiles;
   /** The editor shows our status, and implements our commands itself. */
   hasOwnInterface: boolean;
+  /** The editor can be told to ask for hints and lenses again. */
+  asksAgain: boolean;
 }

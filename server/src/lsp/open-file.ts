@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import type { Document, DocumentCheck, DocumentResult, Engine } from '../engine';
 import { documentIdOf, nameOf } from './uris';
@@ -7,6 +8,8 @@ const patienceMilliseconds = 250;
 
 export interface FileHost {
   engine: Engine;
+  /** Whether the editor can be told to ask for hints and lenses again. */
+  asksAgain: boolean;
   show(view: View): void;
   report(error: unknown): void;
 }
@@ -39,6 +42,8 @@ export class OpenFile {
   private wanted?: 'ask' | 'renew';
   private isAsking = false;
   private isClosed = false;
+  /** Set from a change of settings until the first result under the new ones. */
+  private isSwitching = false;
 
   constructor(
     readonly document: TextDocument,
@@ -67,6 +72,15 @@ export class OpenFile {
     return (this.latest && this.isCurrent(this.latest) ? this.latest : this.start('recall')).view;
   }
 
+  /**
+   * The same, or `pending` while a new context is slow to answer. An editor goes on showing its last answer until it
+   * gets another, and that one is about the old context.
+   */
+  viewUnlessPending(): Promise<View | 'pending'> {
+    if (!this.isSwitching || !this.host.asksAgain) return this.view();
+    return Promise.race([this.view(), sleep(patienceMilliseconds, 'pending' as const, { ref: false })]);
+  }
+
   /** Works out the results afresh, and shows them. */
   recheck(): void {
     try {
@@ -86,6 +100,7 @@ export class OpenFile {
   /** A result that is on its way was worked out under other settings, and is not shown. */
   startOver(): void {
     this.latest = undefined;
+    this.isSwitching = this.shown?.link !== undefined;
     this.dryRun('ask');
   }
 
@@ -123,6 +138,7 @@ export class OpenFile {
       .then((view) => {
         if (!isWanted() || round.version !== this.document.version) return;
         round.check.follow(view);
+        this.isSwitching = false;
         this.host.show((this.shown = view));
       })
       .catch((error: unknown) => isWanted() && this.host.report(error));

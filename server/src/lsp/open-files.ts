@@ -21,7 +21,7 @@ export class OpenFiles {
   private readonly changedOnDisk = new Set<string>();
   private retryPause = pauses.firstRetry;
 
-  /** `onShown` is called whenever a file's results have been shown. */
+  /** `onShown` is called whenever a file's results have been shown or withdrawn. */
   constructor(
     private readonly context: Omit<ServerContext, 'files'>,
     private readonly onShown: () => void,
@@ -37,6 +37,7 @@ export class OpenFiles {
   open(document: TextDocument): void {
     const file = new OpenFile(document, {
       engine: this.context.engine,
+      asksAgain: this.context.asksAgain,
       show: (view) => this.show(view),
       report: (error) => this.showFault(document, error),
     });
@@ -98,6 +99,7 @@ export class OpenFiles {
       this.announce(file.document);
       file.startOver();
     }
+    this.onShown();
   }
 
   dispose(): void {

@@ -50,7 +50,8 @@ function createContext(connection: Connection, params: InitializeParams, env: No
 
   const timers = new Debouncer();
   const { workspace } = params.capabilities;
-  const files: OpenFiles = new OpenFiles({ connection, engine, hasOwnInterface }, () =>
+  const asksAgain = Boolean(workspace?.inlayHint?.refreshSupport && workspace.codeLens?.refreshSupport);
+  const files: OpenFiles = new OpenFiles({ connection, engine, hasOwnInterface, asksAgain }, () =>
     timers.restart('refresh', refreshMilliseconds, () => {
       if (workspace?.inlayHint?.refreshSupport) connection.languages.inlayHint.refresh().catch(() => undefined);
       if (workspace?.codeLens?.refreshSupport)
@@ -62,7 +63,7 @@ function createContext(connection: Connection, params: InitializeParams, env: No
     files.dispose();
     engine.close();
   });
-  return { connection, engine, files, hasOwnInterface };
+  return { connection, engine, files, hasOwnInterface, asksAgain };
 }
 
 function registerDocuments({ connection, files }: ServerContext): void {

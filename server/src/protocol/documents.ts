@@ -1,7 +1,8 @@
 import type { ObjectId } from '../core/object';
 import type { Origin } from '../core/origin';
+import type { Provenance } from '../core/provenance';
 
-export type { ObjectId, Origin };
+export type { ObjectId, Origin, Provenance };
 
 /** Read-only documents whose text the server provides. Each has its subject as JSON in the URI's query. */
 export const schemes = { live: 'kube-ownership', chart: 'kube-ownership-chart' } as const;
@@ -60,8 +61,14 @@ export interface FileStatus {
   /** The connection that would let it be checked. */
   offer?: { context: string; isSecondary: boolean };
   origin?: Origin;
+  /** For every view of the file's results. None while it is being checked. */
+  provenance?: Provenance;
+  /** Set while a part of the text cannot be read, as when a key is half typed. */
+  isHalfTyped?: boolean;
   /** The file's objects, with their namespaces filled in. */
   objects: ObjectId[];
+  /** Those of them whose apply will be refused. */
+  refused?: ObjectId[];
   appliers: { applier: string; manager: string; force: boolean }[];
   /** What the reader should know about how the check was made. */
   notes: string[];

@@ -1,4 +1,4 @@
-import type { BlameLine, ChartTarget, FileStatus, ObjectId, PreviewTarget } from './documents';
+import type { BlameLine, ChartTarget, FileStatus, ObjectId, PreviewTarget, Provenance } from './documents';
 import type { OwnerNotifications, OwnerRequests } from './owners';
 
 export * from './documents';
@@ -18,9 +18,10 @@ export interface Requests extends OwnerRequests {
   /** Also for an object that has left the file's set. `action` is as in `diff`. */
   'kubeOwnership/preview': {
     params: PreviewTarget;
-    result: { action: string; before: string; after: string; afterLabel: string };
+    result: { action: string; before: string; after: string; afterLabel: string; provenance?: Provenance };
   };
-  'kubeOwnership/blame': { params: { uri: string }; result: BlameLine[] };
+  /** `withParents` adds the owners of a map or a list item itself, on its first line. */
+  'kubeOwnership/blame': { params: { uri: string; withParents?: boolean }; result: BlameLine[] };
   /** The chart that a file belongs to, with the release that the file is checked as. */
   'kubeOwnership/chartOf': { params: { uri: string }; result: ChartTarget };
   /** Publishes diagnostics for every manifest in the workspace. Takes a work-done token, and can be cancelled. */

@@ -13,6 +13,8 @@ export interface Attribution {
   pointer: Pointer;
   /** For a parent, those that all its parts have in common. */
   owners: Manager[];
+  /** Who owns the part itself, whatever it holds. Those who add a list item do, and an Update that adds a map. */
+  holders: Manager[];
   /** Whether everything beneath has just these owners. */
   isUniform: boolean;
   parts: Attribution[];
@@ -35,18 +37,12 @@ export function attribute({ manifest, live, shape }: Comparison): Attribution {
           beneath.filter(([, set]) => !set.isEmpty),
         );
       });
+    const holders = holdings.filter(([, set]) => set.isMember).map(([manager]) => manager);
     const [first] = parts;
-    if (!first)
-      return {
-        path,
-        pointer,
-        owners: holdings.filter(([, set]) => set.isMember).map(([manager]) => manager),
-        isUniform: true,
-        parts,
-      };
+    if (!first) return { path, pointer, owners: holders, holders, isUniform: true, parts };
     const owners = first.owners.filter((owner) => parts.every((part) => part.owners.includes(owner)));
     const isUniform = parts.every((part) => part.isUniform && part.owners.length === owners.length);
-    return { path, pointer, owners, isUniform, parts };
+    return { path, pointer, owners, holders, isUniform, parts };
   };
 
   return visit(
@@ -61,6 +57,13 @@ export function attribute({ manifest, live, shape }: Comparison): Attribution {
 /** The owned values, one by one. */
 export function leavesOf(attribution: Attribution): Attribution[] {
   return attribution.parts.length === 0 ? [attribution] : attribution.parts.flatMap(leavesOf);
+}
+
+/** The maps and lists, each with its holders as its owners, or else with the owners of all that it holds. */
+export function parentsOf(attribution: Attribution): Attribution[] {
+  const { holders, owners, parts } = attribution;
+  if (parts.length === 0) return [];
+  return [{ ...attribution, owners: holders.length > 0 ? holders : owners }, ...parts.flatMap(parentsOf)];
 }
 
 /** The largest subtrees that have the same owners throughout. */

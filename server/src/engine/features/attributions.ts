@@ -1,37 +1,41 @@
-import { attribute, type Attribution, leavesOf, subtreesOf } from '../../core/blame/attribution';
+import { attribute, type Attribution, leavesOf, parentsOf } from '../../core/blame/attribution';
 import { ownersByLine } from '../../core/blame/lines';
-import { type Manager, sameWriter } from '../../core/fields/managers';
-import { isItemKey, type Path } from '../../core/fields/path';
 import type { Pointer } from '../../core/json';
-import type { Span } from '../../core/manifest/manifest';
 import { type LineIndex, lineIndex } from '../../core/manifest/positions';
-import { entryOf, groupBy } from '../../core/maps';
-import type { Location } from '../../core/sets/rendered';
-import { writerLabel, writersLabel } from '../../core/text/wording';
+import { groupBy } from '../../core/maps';
+import type { Location, RenderedObject } from '../../core/sets/rendered';
+import { writerLabel } from '../../core/text/wording';
 import type { DocumentResult, LoadedResult } from '../check-document';
-import { type ObjectResult, planOf } from '../results';
+import type { ObjectResult } from '../results';
 import { comparisonOf } from './comparison';
 
 // Who owns each line of a document. Lines start at 0.
 
-interface Attributed {
+export interface Attributed {
   result: ObjectResult;
   attribution: Attribution;
 }
 
 export async function blameLines(
   document: DocumentResult,
+  withParents: boolean,
 ): Promise<{ line: number; managers: { name: string; label: string }[] }[]> {
   await traceAll(document);
   const objects = [document, ...releasesIn(document)].flatMap((set) => set.objects);
   const lines = lineIndex(document.text);
   const all = (await attributionsOf(objects)).flatMap((attributed) => {
-    const { manifest } = attributed.result.rendered.locate([]);
-    const owned =
-      manifest && !isBuilt(document)
-        ? [...ownersByLine(attributed.attribution, manifest, lines)]
-        : partsIn(document, attributed, lines).map(({ line, owners }) => [line, owners] as const);
-    return owned.flatMap(([line, owners]) =>
+    const {
+      result: { rendered },
+      attribution,
+    } = attributed;
+    const { manifest } = rendered.locate([]);
+    const byLine = (parts: readonly Attribution[]) =>
+      partsIn(document, rendered, parts, lines).map(({ line, owners }) => [line, owners] as const);
+    const ofLeaves =
+      manifest && !isBuilt(document) ? ownersByLine(attribution, manifest, lines) : byLine(leavesOf(attribution));
+    // Only a value is traced through a template.
+    const ofParents = withParents && !rendered.isTemplated ? byLine(parentsOf(attribution)) : [];
+    return [...ofLeaves, ...ofParents].flatMap(([line, owners]) =>
       owners.map((owner) => ({ line, name: owner.name, label: writerLabel(owner) })),
     );
   });
@@ -42,51 +46,20 @@ export async function blameLines(
   }));
 }
 
-/** "owned by hotfix", for the objects that reach into `range`. With `others`, the applier itself is left out. */
-export async function ownerHints(
-  document: DocumentResult,
-  range: Span,
-  whose: 'others' | 'all',
-): Promise<{ line: number; label: string }[]> {
-  const lines = lineIndex(document.text);
-  const isInRange = ({ rendered }: ObjectResult): boolean => {
-    const span = isBuilt(document) ? undefined : rendered.locate([]).manifest?.span;
-    return !span || (span.start <= range.end && span.end >= range.start);
-  };
-  const releases = releasesIn(document);
-  const attributions = await attributionsOf([
-    ...document.objects.filter(isInRange),
-    ...releases.flatMap(({ objects }) => objects),
-  ]);
-  const ownOf = ({ result }: Attributed): readonly Manager[] => (whose === 'all' ? [] : (planOf(result)?.own ?? []));
-  const hasHint = (each: Attributed): boolean =>
-    leavesOf(each.attribution).some(({ path, owners }) => hintOn(path, owners, ownOf(each)));
-  if (attributions.some(hasHint)) await traceAll(document);
-
-  const labels = new Map<number, Set<string>>();
-  for (const attributed of attributions) {
-    for (const { line, owners, path } of partsIn(document, attributed, lines)) {
-      const label = hintOn(path, owners, ownOf(attributed));
-      if (label) entryOf(labels, line, () => new Set()).add(label);
-    }
-  }
-  return [...labels].map(([line, texts]) => ({ line, label: [...texts].join('; ') }));
-}
-
 /** The further sets whose charts take values from the document, as from a HelmRelease. */
-function releasesIn({ otherResults }: DocumentResult): LoadedResult[] {
+export function releasesIn({ otherResults }: DocumentResult): LoadedResult[] {
   return otherResults.filter(({ loaded }) => loaded.rendered.tracing);
 }
 
-async function traceAll(document: DocumentResult): Promise<void> {
+export async function traceAll(document: DocumentResult): Promise<void> {
   for (const { loaded } of [document, ...releasesIn(document)]) await loaded?.rendered.tracing?.trace('all', 'later');
 }
 
-function isBuilt({ overlay, loaded }: DocumentResult): boolean {
+export function isBuilt({ overlay, loaded }: DocumentResult): boolean {
   return (overlay ?? loaded?.declaration) !== undefined;
 }
 
-async function attributionsOf(objects: readonly ObjectResult[]): Promise<Attributed[]> {
+export async function attributionsOf(objects: readonly ObjectResult[]): Promise<Attributed[]> {
   const attributed = objects.map(async (result) => {
     const comparison = await comparisonOf(result);
     return comparison ? [{ result, attribution: attribute(comparison) }] : [];
@@ -94,10 +67,11 @@ async function attributionsOf(objects: readonly ObjectResult[]): Promise<Attribu
   return (await Promise.all(attributed)).flat();
 }
 
-/** The owned parts that are written in this file. A rendered subtree can span files, so there it goes field by field. */
-function partsIn(
+/** Those of an object's parts that have owners and are written in this file. */
+export function partsIn(
   document: DocumentResult,
-  { result: { rendered }, attribution }: Attributed,
+  rendered: RenderedObject,
+  parts: readonly Attribution[],
   lines: LineIndex,
 ): (Attribution & { line: number })[] {
   const placesOf = (pointer: Pointer): Location[] => {
@@ -105,17 +79,9 @@ function partsIn(
     const all = [rendered.locate(pointer), ...(rendered.relatedTo?.(pointer) ?? [])];
     return all.filter(({ anchor, value }) => anchor.end > 0 && (value ? value.inField !== undefined : document.chart));
   };
-  return (isBuilt(document) || rendered.isTemplated ? leavesOf : subtreesOf)(attribution).flatMap((part) =>
+  return parts.flatMap((part) =>
     (part.owners.length > 0 ? placesOf(part.pointer) : [])
       .filter(({ file }) => file === document.name)
       .map(({ anchor }) => ({ ...part, line: lines.positionAt(anchor.start).line })),
   );
-}
-
-function hintOn(path: Path, owners: readonly Manager[], own: readonly Manager[]): string | undefined {
-  const others = owners.filter((owner) => !own.some((entry) => sameWriter(entry, owner)));
-  if (others.length === 0) return undefined;
-  if (others.length === owners.length) return `owned by ${writersLabel(others)}`;
-  // Whoever touches a list item shares its key, which says nothing.
-  return isItemKey(path) ? undefined : `shared with ${writersLabel(others)}`;
 }

@@ -9,11 +9,13 @@ import { isReplicas } from '../../core/findings/object/replicas';
 import { listAt, stringAt } from '../../core/json';
 import { idOf, type KubeObject, type ObjectId } from '../../core/object';
 import type { Origin } from '../../core/origin';
+import { placeTitle } from '../../core/provenance';
 import { markdownCode, markdownText } from '../../core/text/escape';
 import { ageOf, countOf, duration, listOf, truncate } from '../../core/text/phrases';
 import { valueLabel, writersLabel } from '../../core/text/wording';
 import { liveOf, type ObjectResult, planOf } from '../results';
 import type { Hovered } from './hovered';
+import { provenanceOfObjects } from './provenance';
 
 const mostManagers = 12;
 const mostEvents = 4;
@@ -118,10 +120,11 @@ export function historySection({ manifest, shape }: Comparison, { pointer, resul
 
 /** Where the facts come from, how fresh they are, and under which tool the file is checked. */
 export function footer(result: ObjectResult, origin: Origin | undefined): string {
-  const [plan, live] = [planOf(result), liveOf(result)];
-  const place = origin && ('context' in origin ? `context ${origin.context}` : 'the snapshot');
+  const plan = planOf(result);
+  const place = origin && placeTitle(origin);
+  const provenance = origin && liveOf(result) && provenanceOfObjects(origin, [result]);
   const sentences = [
-    live?.stale && `Out of date: this is from ${duration(Date.now() - live.stale.since)} ago.`,
+    plan ? provenance?.staleness : provenance?.sentence,
     plan &&
       `Checked in ${place ?? 'the cluster'} for ${plan.applier} as ${plan.manager}${plan.force ? ', forced' : ''}${plan.reason ? `, because ${plan.reason}` : ''}.`,
     ...(plan?.notes ?? []),

@@ -1,5 +1,6 @@
 import { groupBy } from '../../core/maps';
 import { idOf } from '../../core/object';
+import { outOfDate } from '../../core/provenance';
 import type { RenderedObject } from '../../core/sets/rendered';
 import { markdownCode, markdownText } from '../../core/text/escape';
 import { countOf, listOf } from '../../core/text/phrases';
@@ -94,11 +95,15 @@ function tallyOf(set: Outcomes, timing: string | undefined): string {
   });
   const parts = [
     ...(changes.length > 0 ? [[changes.join(', '), timing].filter(Boolean).join(' ')] : []),
-    ...(objects.some(isRefused) || findings.some(({ code }) => code === 'rejected') ? ['refused'] : []),
+    ...(isSetRefused(set) ? ['refused'] : []),
     ...(findings.some(({ code }) => code === 'unchecked') ? ['not fully checked'] : []),
-    ...(objects.some((result) => liveOf(result)?.stale) ? ['out of date'] : []),
+    ...(objects.some((result) => liveOf(result)?.stale) ? [outOfDate] : []),
   ];
   return parts.join(', ') || 'no change';
+}
+
+export function isSetRefused({ objects, findings }: Outcomes): boolean {
+  return objects.some(isRefused) || findings.some(({ code }) => code === 'rejected');
 }
 
 function withoutArticle(name: string): string {

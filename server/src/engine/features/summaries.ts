@@ -3,12 +3,15 @@ import { managersOf } from '../../core/fields/managers';
 import type { Code } from '../../core/findings/registry';
 import { groupBy } from '../../core/maps';
 import { idOf, type ObjectId } from '../../core/object';
-import { countOf, duration } from '../../core/text/phrases';
+import { outOfDate, type Provenance } from '../../core/provenance';
+import { countOf } from '../../core/text/phrases';
 import type { DocumentResult } from '../check-document';
 import { topOf } from '../documents';
 import { placeProblem } from '../placement';
-import { failureOf, liveOf, type ObjectResult, type PlacedFinding, planOf } from '../results';
+import { failureOf, type ObjectResult, type PlacedFinding, planOf } from '../results';
 import { notesOn } from './notes';
+import { isRefused } from './preview';
+import { provenanceOf } from './provenance';
 
 // What an editor shows of a document as a whole.
 
@@ -36,7 +39,10 @@ export interface DocumentStatus {
   state: 'idle' | 'checked' | 'unchecked' | 'disconnected';
   /** Why the document, or a part of it, is not checked. */
   problem?: string;
+  provenance?: Provenance;
+  isHalfTyped?: boolean;
   objects: ObjectId[];
+  refused: ObjectId[];
   appliers: { applier: string; manager: string; force: boolean }[];
   notes: string[];
 }
@@ -61,15 +67,16 @@ export function summaryOf(result: ObjectResult): string | undefined {
     return count > 0 ? countOf(count, noun) : [];
   });
   const isPartial = findings.some(({ code }) => code === 'unchecked');
-  const caveat = live.stale ? ['out of date'] : isPartial ? ['not fully checked'] : [];
+  const caveat = live.stale ? [outOfDate] : isPartial ? ['not fully checked'] : [];
   return [live.object ? countOf(names.size, 'manager') : 'New object', ...counts, ...caveat].join(', ');
 }
 
 export function statusOf(document: DocumentResult): DocumentStatus {
-  const { link, obstacle, objects, findings } = document;
+  const { link, obstacle, objects, findings, syntax, loaded } = document;
+  const provenance = provenanceOf(document);
   const problem =
     obstacle ??
-    stalenessOf(document) ??
+    provenance?.staleness ??
     objects.map(failureOf).find(Boolean)?.message ??
     findings.find(({ code }) => code === 'unchecked')?.message;
   const appliers = objects.flatMap((result) => {
@@ -79,7 +86,11 @@ export function statusOf(document: DocumentResult): DocumentStatus {
   return {
     state: isDisconnected(document) ? 'disconnected' : problem ? 'unchecked' : link ? 'checked' : 'idle',
     problem,
+    provenance,
+    isHalfTyped:
+      syntax.unreadable.length > 0 || (objects.length === 0 && Boolean(loaded?.problems.length)) || undefined,
     objects: objects.map(({ manifest }) => idOf(manifest)),
+    refused: objects.filter(isRefused).map(({ manifest }) => idOf(manifest)),
     appliers: [...new Map(appliers.map((each) => [JSON.stringify(each), each])).values()],
     notes: [...document.notes, ...notesOn(objects, link?.origin !== undefined && 'snapshot' in link.origin)],
   };
@@ -94,7 +105,7 @@ export function findingsToShow(document: DocumentResult, showsStatus: boolean): 
 
   if (obstacle) return showsStatus ? [] : [atTop(obstacle)];
   if (showsStatus && isDisconnected(document)) return findings.filter(({ result }) => !result);
-  const staleness = stalenessOf(document);
+  const staleness = provenanceOf(document)?.staleness;
   return [...withoutRepeats(findings), ...(staleness ? [atTop(staleness)] : [])];
 }
 
@@ -124,10 +135,4 @@ export function isBehind({ isLive, isBehind: isRenderBehind = false, objects }: 
     result.state !== 'unchecked' &&
     result.live.object?.metadata.resourceVersion !== result.manifest.metadata.resourceVersion;
   return isLive ? objects.some(hasMovedOn) : isRenderBehind;
-}
-
-function stalenessOf({ objects }: DocumentResult): string | undefined {
-  const stale = objects.map((result) => liveOf(result)?.stale).find(Boolean);
-  if (!stale) return undefined;
-  return `Out of date: what is shown is from ${duration(Date.now() - stale.since)} ago. ${stale.failure.message}`;
 }

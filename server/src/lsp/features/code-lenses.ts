@@ -1,7 +1,15 @@
-import type { CodeLens, CodeLensParams, Command } from 'vscode-languageserver';
+import { type CodeLens, type CodeLensParams, type Command, Range } from 'vscode-languageserver';
 import { idOf, type ObjectId } from '../../core/object';
 import { plainText } from '../../core/text/escape';
-import { liveOf, objectsWrittenIn, outcomeOf, setSummariesOf, summaryOf, type Written } from '../../engine';
+import {
+  liveOf,
+  objectsWrittenIn,
+  outcomeOf,
+  provenanceOf,
+  setSummariesOf,
+  summaryOf,
+  type Written,
+} from '../../engine';
 import { editorCommands, type LiveTarget, previewDeletionCommand, type PreviewTarget } from '../../protocol';
 import type { ServerContext } from '../context';
 import { rangeOf } from '../diagnostics';
@@ -14,8 +22,9 @@ export async function codeLenses(
   { files, engine, hasOwnInterface }: ServerContext,
   { textDocument }: CodeLensParams,
 ): Promise<CodeLens[]> {
-  const view = await files.get(textDocument.uri)?.view();
+  const view = await files.get(textDocument.uri)?.viewUnlessPending();
   if (!view || engine.settings.codeLens === false) return [];
+  if (view === 'pending') return [{ range: Range.create(0, 0, 0, 0), command: { title: 'Checking…', command: '' } }];
   const at = (start: number, commands: Command[]): CodeLens[] =>
     commands.map((command) => ({ range: rangeOf(view.lines, { start, end: start }), command }));
   const objects = objectsWrittenIn(view);
@@ -27,7 +36,7 @@ export async function codeLenses(
     const preview = { command: editorCommands.previewApply, arguments: [target], tooltip };
     return at(start, [{ title: plainText(title), ...(hasPreview ? preview : { command: '' }) }]);
   });
-  return [
+  const lenses = [
     ...summaries,
     ...at(top, [
       ...releaseCommands(view, hasOwnInterface),
@@ -36,6 +45,12 @@ export async function codeLenses(
     ]),
     ...objects.flatMap((written) => at(written.start, objectCommands(written, view, hasOwnInterface))),
   ];
+  return [...lenses, ...at(top, provenanceCommands(view))];
+}
+
+function provenanceCommands(view: View): Command[] {
+  const provenance = view.objects.some(liveOf) ? provenanceOf(view) : undefined;
+  return provenance ? [{ title: plainText(`From ${provenance.label}`), command: '' }] : [];
 }
 
 function releaseCommands(view: View, hasOwnInterface: boolean): Command[] {

@@ -3,7 +3,16 @@ import { equal } from '../../core/json';
 import { idOf, type KubeObject, type ObjectId } from '../../core/object';
 import { plainText } from '../../core/text/escape';
 import { truncate } from '../../core/text/phrases';
-import { blameLines, objectsWrittenIn, type Preview, previewOf, previewOfRemoval, previewOfSet } from '../../engine';
+import {
+  blameLines,
+  isSetRefused,
+  objectsWrittenIn,
+  type Preview,
+  previewOf,
+  previewOfRemoval,
+  previewOfSet,
+  provenanceOf,
+} from '../../engine';
 import type { ServerContext } from '../context';
 import { onRequest } from '../messages';
 import type { View } from '../open-file';
@@ -32,8 +41,8 @@ export function registerRequests({ connection, engine, files }: ServerContext): 
     const { name, chart } = documentIdOf(uri);
     return chart ?? engine.chartOf(name);
   });
-  onRequest(connection, 'kubeOwnership/blame', async ({ uri }) =>
-    (await blameLines(await viewOf(uri))).map(({ line, managers }) => ({
+  onRequest(connection, 'kubeOwnership/blame', async ({ uri, withParents = false }) =>
+    (await blameLines(await viewOf(uri), withParents)).map(({ line, managers }) => ({
       line,
       managers: managers.map(({ name, label }) => ({ name, label: plainText(truncate(label, 40)) })),
     })),
@@ -51,16 +60,18 @@ export function registerRequests({ connection, engine, files }: ServerContext): 
   });
   onRequest(connection, 'kubeOwnership/preview', async ({ uri, object, set }) => {
     const view = await viewOf(uri);
+    const provenance = provenanceOf(view);
     if (object) {
       const { action, before, after, afterLabel } = previewIn(view, object);
-      return { action, before, after, afterLabel };
+      return { action, before, after, afterLabel, provenance };
     }
     if (view.obstacle) throw new Failure('not-found', view.obstacle);
     const shown = set ? view.otherResults.find(({ key }) => key === set.key) : view;
     if (!shown) throw new Failure('not-found', 'The file no longer bears on this set.');
     const { before, after } = previewOfSet(shown);
-    const afterLabel = shown.loaded?.declaration ? 'after the sync' : 'after the upgrade';
-    return { action: before === after ? 'none' : 'update', before, after, afterLabel };
+    const event = shown.loaded?.declaration ? 'sync' : 'upgrade';
+    const afterLabel = isSetRefused(shown) ? `refused; shown as if the ${event} went through` : `after the ${event}`;
+    return { action: before === after ? 'none' : 'update', before, after, afterLabel, provenance };
   });
 }
 
