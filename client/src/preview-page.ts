@@ -15,8 +15,10 @@ export interface Subject {
 }
 
 export function pageOf({ name, object }: Subject, preview: Requests['kubeOwnership/preview']['result']): Page {
-  const { action, afterLabel, provenance } = preview;
-  const what = object ? `${name} (${action === 'none' ? 'no change' : action})` : name;
+  const { action, refused, afterLabel, provenance } = preview;
+  // A narrow tab shows only the start of its title.
+  const verdict = refused ? 'refused' : action === 'none' ? 'no change' : action;
+  const what = object || refused ? `${name} (${verdict})` : name;
   // On both sides, so that it is no difference.
   const heading = provenance ? commentOf(provenance.sentence) : '';
   return {

@@ -160,7 +160,7 @@ describeWith('code-server', 'chromium', 'helm')(
         await editor.pick(context);
       };
       await editor.lens('1 conflict').click();
-      await editor.textOf('.tab.active').toContain('[lab] checkout (update): live ↔ refused');
+      await editor.textOf('.tab.active').toContain('[lab] checkout (refused)');
       await page.keyboard.press('Control+Alt+ArrowRight');
       await editor.textOf(file).toContain('owned by hotfix');
 
@@ -176,7 +176,7 @@ describeWith('code-server', 'chromium', 'helm')(
 
       endHolding();
       for (const forward of held) forward();
-      await editor.textOf(tabs).toContain('[prod] checkout (update)');
+      await editor.textOf(tabs).toContain('[prod] checkout (refused)');
       await editor.textOf(diff).toMatch(/checkout:2.4.1-hotfix/);
       await editor.textOf(tabs).not.toMatch(/\[lab\]|checking…/);
       await column().toMatch(/prod[^]*hotfix/);
@@ -185,12 +185,17 @@ describeWith('code-server', 'chromium', 'helm')(
       await proxy.whileDown(async () => {
         await editor.textOf(tabs).toContain('[prod, out of date] checkout');
         await editor.textOf(file).toContain('owned by hotfix (prod, out of date)');
+        await page.locator(file).getByText('apiVersion').click();
         await editor.textOf(status).toContain('prod, out of date');
         await editor.screenshot('server-down');
       });
 
       await connectTo('lab');
-      await editor.textOf(tabs).toContain('[lab] checkout (update)');
+      await editor.textOf(tabs).toContain('[lab] checkout (refused)');
+      await quickFix('image', 'Use the live value');
+      await editor.textOf(tabs).toContain('[lab] checkout (update): live ↔ after the apply');
+      await editor.run('File: Revert File');
+      await editor.textOf(tabs).toContain('[lab] checkout (refused)');
       await editor.run('View: Close All Editors');
     });
 

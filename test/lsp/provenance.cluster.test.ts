@@ -35,12 +35,15 @@ describeWith()('the views of a file', () => {
 
   it("say once that an object is another manager's, and who owns a map or an item itself", async () => {
     const box = await lab();
-    const text = deployment({ replicas: 2, container: 'env:\n  - name: A\n    value: a' });
+    const text = deployment({ replicas: 2, container: 'env:\n  - name: A\n    value: a' }).replace(
+      'name: web\n',
+      'name: web\n  annotations: {team: a}\n',
+    );
     await box.applyAs('terraform', text);
     const client = await box.connect();
     const file = await client.open('web.yaml', text);
     await file.diagnostics([]);
-    expect(await file.hints()).toEqual(['4:all 5 fields owned by terraform']);
+    expect(await file.hints()).toEqual(['4:all 6 fields owned by terraform']);
 
     await box.patchAs('operator', 'Deployment', 'web', { metadata: { labels: { tier: 'a' } } });
     await box.patchAs('hotfix', 'Deployment', 'web', { metadata: { labels: { tier: 'b' } } });

@@ -32,11 +32,16 @@ export async function blameLines(
     const byLine = (parts: readonly Attribution[]) =>
       partsIn(document, rendered, parts, lines).map(({ line, owners }) => [line, owners] as const);
     const ofLeaves =
-      manifest && !isBuilt(document) ? ownersByLine(attribution, manifest, lines) : byLine(leavesOf(attribution));
+      manifest && !isBuilt(document) ? [...ownersByLine(attribution, manifest, lines)] : byLine(leavesOf(attribution));
     // Only a value is traced through a template.
     const ofParents = withParents && !rendered.isTemplated ? byLine(parentsOf(attribution)) : [];
+    const valuesByLine = groupBy(ofLeaves, ([line]) => line);
     return [...ofLeaves, ...ofParents].flatMap(([line, owners]) =>
-      owners.map((owner) => ({ line, name: owner.name, label: writerLabel(owner) })),
+      owners.map((owner) => {
+        // A list item shares a line with its first field, which must not look like this owner's.
+        const isOnlyOfItem = valuesByLine.get(line)?.every(([, others]) => !others.includes(owner));
+        return { line, name: owner.name, label: (isOnlyOfItem ? 'item: ' : '') + writerLabel(owner) };
+      }),
     );
   });
   // One line of a patch or a values file can feed many objects.

@@ -62,16 +62,17 @@ export function registerRequests({ connection, engine, files }: ServerContext): 
     const view = await viewOf(uri);
     const provenance = provenanceOf(view);
     if (object) {
-      const { action, before, after, afterLabel } = previewIn(view, object);
-      return { action, before, after, afterLabel, provenance };
+      const { action, refused, before, after, afterLabel } = previewIn(view, object);
+      return { action, refused, before, after, afterLabel, provenance };
     }
     if (view.obstacle) throw new Failure('not-found', view.obstacle);
     const shown = set ? view.otherResults.find(({ key }) => key === set.key) : view;
     if (!shown) throw new Failure('not-found', 'The file no longer bears on this set.');
     const { before, after } = previewOfSet(shown);
     const event = shown.loaded?.declaration ? 'sync' : 'upgrade';
-    const afterLabel = isSetRefused(shown) ? `refused; shown as if the ${event} went through` : `after the ${event}`;
-    return { action: before === after ? 'none' : 'update', before, after, afterLabel, provenance };
+    const refused = isSetRefused(shown);
+    const afterLabel = refused ? `refused; shown as if the ${event} went through` : `after the ${event}`;
+    return { action: before === after ? 'none' : 'update', refused, before, after, afterLabel, provenance };
   });
 }
 

@@ -3,7 +3,7 @@ import { fieldPath, type Path } from '../../fields/path';
 import { child, dig, type Json, mapAt, type Pointer } from '../../json';
 import { restartsPods } from '../../rollout';
 import { differences, partLike } from '../../sets/differences';
-import { countOf, listOf, truncate } from '../../text/phrases';
+import { listOf, truncate } from '../../text/phrases';
 import { namesOf, valueLabel, writersLabel } from '../../text/wording';
 import { isWithin } from '../../values/leaves';
 import type { Remark } from '../remark';
@@ -39,7 +39,7 @@ export function restartsPodsRemarks(facts: ObjectFacts): Remark[] {
   if (!first) return [];
 
   const count = dig(live, 'spec', 'replicas');
-  const pods = typeof count === 'number' ? `its ${countOf(count, 'Pod')}` : 'its Pods';
+  const pods = count === 1 ? 'its Pod' : typeof count === 'number' ? `its ${count} Pods` : 'its Pods';
   const clauses = listOf([...new Set(triggers.map(({ clause }) => clause))], 3);
   return [
     fieldRemark(facts, first.path, {
