@@ -119,3 +119,25 @@ describeWith()('check', () => {
     },
   );
 });
+
+describeWith()('check', () => {
+  it('tells of an edit that is lost with a list of which a rule covers a part, and not of that part', async () => {
+    const box = await argoLab();
+    const tolerating = (pool: string, seconds: number) =>
+      deployment({
+        pod: `tolerations: [{key: pool, value: ${pool}, effect: NoExecute, tolerationSeconds: ${seconds}}]`,
+      });
+    await box.sync(tolerating('small', 60));
+    await box.install(
+      [{ ...onDeployments, jsonPointers: ['/spec/template/spec/tolerations/0/tolerationSeconds'] }],
+      respect,
+    );
+    box.write('web.yaml', tolerating('large', 30));
+    expect((await cli(box, ['check', 'web.yaml', '--format=json'])).json().findings).toMatchObject([
+      {
+        code: 'not-applied',
+        message: expect.stringMatching(/^tolerations\[0\]\.value will stay small, .* sends the whole live list/),
+      },
+    ]);
+  });
+});

@@ -16,7 +16,9 @@ it('names the owners of a run once, under where they come from', () => {
 });
 
 it('shows a second owner, and shortens long names rather than drop one', () => {
-  expect(column(blame('kubectl-client-side-apply+kubectl-edit'), 1)).toEqual(['kubectl-client-side-apply, kubectl-edit']);
+  expect(column(blame('kubectl-client-side-apply+kubectl-edit'), 1)).toEqual([
+    'kubectl-client-side-apply, kubectl-edit',
+  ]);
   const [text] = column(blame('kubectl-client-side-apply+argocd-application-controller+helm+a+b'), 1);
   expect(text).toMatch(/^kubectl.*….*apply, argocd.*….*oller, helm \+2$/);
 });

@@ -43,7 +43,15 @@ export async function bench() {
     const records = await new Tools(cluster).recordsOf(manifest, live, choice);
     const plan = planApply({ manifest, live, shape, choice, records });
     const local = predict(plan, live, shape);
-    return { manifest, shape, live, plan, records, local, server: await dryRunPlan(cluster, address, plan, live, shape) };
+    return {
+      manifest,
+      shape,
+      live,
+      plan,
+      records,
+      local,
+      server: await dryRunPlan(cluster, address, plan, live, shape),
+    };
   }
 
   /** Defines a namespaced kind, and waits until its schema is published. */

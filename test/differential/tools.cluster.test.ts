@@ -106,7 +106,9 @@ function countNotApplied({ manifest, shape, live, plan }, after, context): numbe
   const lost = findings.filter(({ code }) => code === 'not-applied');
   for (const { message, pointer } of lost) {
     const isDrift = plan.applier === 'helm-client-side' && manifest.kind === gadget.kind;
-    expect.soft(isDrift || (plan.mechanism === 'client-side' && pointer.includes('ports')), `${message} ${context}`).toBe(true);
+    expect
+      .soft(isDrift || (plan.mechanism === 'client-side' && pointer.includes('ports')), `${message} ${context}`)
+      .toBe(true);
   }
   return lost.length;
 }

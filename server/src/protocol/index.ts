@@ -18,7 +18,14 @@ export interface Requests extends OwnerRequests {
   /** Also for an object that has left the file's set. `action` is as in `diff`. */
   'kubeOwnership/preview': {
     params: PreviewTarget;
-    result: { action: string; refused: boolean; before: string; after: string; afterLabel: string; provenance?: Provenance };
+    result: {
+      action: string;
+      refused: boolean;
+      before: string;
+      after: string;
+      afterLabel: string;
+      provenance?: Provenance;
+    };
   };
   /** `withParents` adds the owners of a map or a list item itself, on its first line. */
   'kubeOwnership/blame': { params: { uri: string; withParents?: boolean }; result: BlameLine[] };
