@@ -51,11 +51,12 @@ export function registerPreview(server: Server): Disposable[] {
     if (title === side.title || startedIn !== round || !isStillOpen) return;
     const { group, isActive } = tab;
     const preserveFocus = !(isActive && group.isActive);
-    await showDiff({ ...side, title }, { viewColumn: group.viewColumn, background: !isActive, preserveFocus });
+    // Opened in front, it would make its group the active one while the user types in another, and take their Save.
+    await showDiff({ ...side, title }, { viewColumn: group.viewColumn, background: true, preserveFocus: true });
     const outdated = previewTabs().filter((each) => JSON.stringify(each.side) === JSON.stringify(side));
     await window.tabGroups.close(
       outdated.map((each) => each.tab),
-      true,
+      preserveFocus,
     );
   }
 

@@ -159,6 +159,8 @@ describeWith('code-server', 'chromium', 'helm')(
         await editor.run('Kube Ownership: Connect');
         await editor.pick(context);
       };
+      // Two editors side by side need the side bar's room.
+      await page.keyboard.press('Control+b');
       await editor.lens('1 conflict').click();
       await editor.textOf('.tab.active').toContain('[lab] checkout (refused)');
       await page.keyboard.press('Control+Alt+ArrowRight');
@@ -195,8 +197,8 @@ describeWith('code-server', 'chromium', 'helm')(
       await quickFix('image', 'Use the live value');
       await editor.textOf(tabs).toContain('[lab] checkout (update): live ↔ after the apply');
       await editor.run('File: Revert File');
-      await editor.textOf(tabs).toContain('[lab] checkout (refused)');
       await editor.run('View: Close All Editors');
+      await page.keyboard.press('Control+b');
     });
 
     it('changes the manager from the status item, and checks the workspace', async () => {

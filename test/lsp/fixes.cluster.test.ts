@@ -105,7 +105,7 @@ describeWith('helm')('quick fixes, applied with the real kubectl', () => {
     const before = await spec();
     await file.fix('spec:', /^Put replicas back/);
     await file.fix('spec:', /^Put strategy back/);
-    await file.fix('env:', /^Put env\[name="B"\] back/);
+    await file.fix('env:', /^Put env B back/);
     await file.diagnostics([]);
     expect(file.text()).not.toContain('maxUnavailable');
     await apply();
