@@ -39,7 +39,13 @@ export function withApplyFlags(command: Command): Command {
     )
     .option('--field-manager <name>', "the manager that it applies as (default: the tool's own)", managerName)
     .option('--force-conflicts', 'the apply is forced')
+    .option('--since <ref>', 'only what the change since the merge base with this commit or branch does', gitRef)
     .option('--no-dry-run', "use only the local model, and never ask for the server's dry run");
+}
+
+function gitRef(ref: string): string {
+  if (ref === '') throw new InvalidArgumentError('It is empty. See whether a variable is unset.');
+  return ref;
 }
 
 function managerName(name: string): string {
@@ -50,6 +56,7 @@ function managerName(name: string): string {
 /** Reads, renders and checks the paths of a command line. */
 export function checkPaths(paths: readonly string[], flags: ApplyFlags): Promise<Run> {
   return withEngine(flags, async (engine) => {
+    if (flags.since) return engine.checkChange(paths, flags.since);
     if (paths.includes('-')) engine.setText(standardInput, decodeText(await buffer(process.stdin)));
     return engine.check(paths, { isNamed: true });
   });

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Severity } from '../core/findings/remark';
+import type { Run } from '../engine';
 import { type ApplyFlags, checkPaths, withApplyFlags } from './apply-options';
 import { withClusterFlags } from './cluster-options';
 import { githubReport } from './formats/github';
@@ -7,13 +8,15 @@ import { jsonReport } from './formats/json';
 import { sarifReport } from './formats/sarif';
 import { textReport } from './formats/text';
 import { type Report, reportOf, statusOf } from './report';
-import { printAll, printJson } from './terminal';
+import { print, printAll, printJson } from './terminal';
 
 const formats = {
   text: (report: Report) => printAll(textReport(report)),
   json: (report: Report) => printJson(jsonReport(report)),
   sarif: (report: Report) => printJson(sarifReport(report)),
   github: (report: Report) => printAll(githubReport(report)),
+  markdown: async (report: Report, { sets }: Run) =>
+    print(await (await import('./formats/markdown')).markdownReport(report, sets)),
 };
 
 const failing = { error: ['error'], warning: ['error', 'warning'], never: [] } satisfies Record<string, Severity[]>;
@@ -35,8 +38,9 @@ export function addCheckCommand(program: Command): void {
         .default('error'),
     )
     .action(async (paths: string[], flags: CheckFlags) => {
-      const report = reportOf(await checkPaths(paths, flags));
-      formats[flags.format](report);
+      const run = await checkPaths(paths, flags);
+      const report = reportOf(run);
+      await formats[flags.format](report, run);
       process.exitCode = statusOf(report.entries, failing[flags.failOn]);
     });
 }

@@ -1,23 +1,22 @@
 import type { Command } from 'commander';
-import type { StructuredPatchHunk } from 'diff';
 import { plainText } from '../core/text/escape';
 import { countOf, listOf } from '../core/text/phrases';
-import type { SetId } from '../core/tools/plan';
-import { isRefused, type Preview, previewOf, previewOfRemoval, type SetResult } from '../engine';
+import { type Action, isChanging, type ObjectChange, objectChangesIn, type Preview, type Run } from '../engine';
 import { type ApplyFlags, checkPaths, withApplyFlags } from './apply-options';
 import { withClusterFlags } from './cluster-options';
 import { ifAny, jsonFinding } from './formats/json';
-import { entryLines, notDeployedSentence } from './formats/text';
-import { reportOf, statusOf, subjectLabel } from './report';
-import { colours, displayPath, objectLabel, printAll, printJson, sourceText } from './terminal';
+import { entryLines, notDeployedSentence, nothingDoneSentence } from './formats/text';
+import { hunkLines } from './hunks';
+import { type Report, reportOf, statusOf, subjectLabel } from './report';
+import { colours, displayPath, exitStatus, objectLabel, print, printAll, printJson } from './terminal';
 
-/** Finding the shortest diff takes time by the square of this. Beyond it, the whole object is shown as replaced. */
-const mostEdits = 2000;
-
-interface Change extends Preview {
-  set: SetId;
+interface Change extends ObjectChange {
   /** The kustomization that it was rendered from. */
   overlay?: string;
+}
+
+interface DiffFlags extends ApplyFlags {
+  exitCode?: boolean;
 }
 
 export function addDiffCommand(program: Command): void {
@@ -25,91 +24,99 @@ export function addDiffCommand(program: Command): void {
     .command('diff')
     .description('show the live objects beside what the apply will make of them, owners included')
     .argument('<path...>', 'files, folders, or - for standard input');
-  withApplyFlags(withClusterFlags(command)).action(async (paths: string[], flags: ApplyFlags) => {
-    const run = await checkPaths(paths, flags);
-    const { entries, notes, notDeployed } = reportOf(run);
-    const obstacles = entries.filter(
-      ({ severity, code }) => severity === 'error' || code === 'unchecked' || code === 'not-in-snapshot',
-    );
-    const previews = run.sets.flatMap(changesIn);
+  withApplyFlags(withClusterFlags(command, ['text', 'json', 'markdown']))
+    .option('--exit-code', 'exit with 1 if anything but a hook would change')
+    .action(async (paths: string[], flags: DiffFlags) => {
+      const run = await checkPaths(paths, flags);
+      const whole = reportOf(run);
+      const entries = whole.entries.filter(
+        ({ severity, code }) => severity === 'error' || code === 'unchecked' || code === 'not-in-snapshot',
+      );
+      const [report, changes] = [{ ...whole, entries }, changesIn(run)];
 
-    if (flags.format === 'json') {
-      printJson({ objects: previews, findings: obstacles.map(jsonFinding), notDeployed: ifAny(notDeployed), notes });
-    } else {
-      const hunks = await Promise.all(previews.filter(isShown).map(unifiedDiff));
-      printAll([
-        ...hunks.flat(),
-        ...entryLines(obstacles),
-        summary(previews, run.sets, notDeployed),
-        ...notes.map((note) => colours.dim(plainText(note))),
-      ]);
-    }
-    process.exitCode = statusOf(obstacles, ['error']);
+      if (flags.format === 'json') printJson(jsonDiff(changes, report));
+      else if (flags.format === 'text') printAll(await textDiff(changes, report));
+      else print(await (await import('./formats/markdown')).markdownReport(whole, run.sets));
+
+      const differs = flags.exitCode === true && changes.some(isChanging);
+      process.exitCode = statusOf(entries, ['error']) || (differs ? exitStatus.findings : exitStatus.clean);
+    });
+}
+
+function changesIn({ sets }: Run): Change[] {
+  return sets.flatMap((set) => {
+    const overlay = set.overlay && displayPath(set.overlay);
+    return objectChangesIn(set).map((change) => ({ ...change, overlay }));
   });
 }
 
-function changesIn(set: SetResult): Change[] {
-  const overlay = set.overlay && displayPath(set.overlay);
-  const applied = set.objects.flatMap((result) => {
-    const preview = previewOf(result);
-    return preview ? { ...preview, set: set.setOf(result), overlay } : [];
+function jsonDiff(changes: readonly Change[], { entries, notDeployed, notes, since }: Report): object {
+  const objects = changes.flatMap((change) => {
+    const { preview, set, overlay, isDrift } = change;
+    return preview ? { ...preview, set, overlay, drift: isChanging(change) ? isDrift : undefined } : [];
   });
-  return [...applied, ...set.removals.map((removal) => ({ ...previewOfRemoval(removal), set: removal.set, overlay }))];
+  return { objects, findings: entries.map(jsonFinding), notDeployed: ifAny(notDeployed), notes, since };
 }
 
-function isShown({ action, before, after }: Change): boolean {
-  if (action === 'hook') return false;
-  return before !== after || action === 'recreate' || action === 'leave';
+async function textDiff(changes: readonly Change[], report: Report): Promise<string[]> {
+  const diffs = changes
+    .filter(isChanging)
+    .map(async (change) => (change.preview ? unifiedDiff(change, change.preview) : []));
+  return [
+    ...(await Promise.all(diffs)).flat(),
+    ...entryLines(report.entries),
+    summary(changes, report),
+    ...report.notes.map((note) => colours.dim(plainText(note))),
+  ];
 }
 
-function summary(previews: readonly Change[], sets: readonly SetResult[], notDeployed: readonly string[]): string {
-  const accepted = previews.filter(({ refused }) => !refused);
-  const withAction = (...actions: Change['action'][]): Change[] =>
-    accepted.filter(({ action }) => actions.includes(action));
-  const applied = withAction('none', 'create', 'update');
+function summary(changes: readonly Change[], report: Report): string {
+  const accepted = changes.filter(({ refused }) => !refused);
+  const withAction = (...actions: Action[]): Change[] =>
+    accepted.filter(({ action }) => action && actions.includes(action));
   const counts = {
-    change: applied.filter(isShown).length,
+    change: withAction('create', 'update').length,
     'be deleted and created anew': withAction('recreate').length,
     'be deleted': withAction('delete').length,
     'be left behind': withAction('leave').length,
-    'stay the same': applied.filter((change) => !isShown(change)).length,
-    'be refused': sets.flatMap(({ objects }) => objects).filter(isRefused).length,
+    'stay the same': withAction('none').length,
+    'be refused': changes.length - accepted.length,
   };
   const tally = Object.entries(counts).flatMap(([fate, count]) =>
     count > 0 ? `${countOf(count, 'object')} would ${fate}.` : [],
   );
-  const hooks = withAction('hook').map(({ object }) => objectLabel(object));
-  const apart = hooks.length > 0 ? ` ${countOf(hooks.length, 'hook')} would run: ${listOf(hooks, 5)}.` : '';
-  const passedOver = notDeployed.length > 0 ? ` ${notDeployedSentence(notDeployed)}` : '';
-  return colours.bold(tally.join(' ') || 'Nothing was compared.') + apart + passedOver;
+  const named = (some: readonly Change[], noun: string, verb: string): string[] =>
+    some.length > 0
+      ? [
+          `${countOf(some.length, noun)} would ${verb}: ${listOf(
+            some.map(({ object }) => objectLabel(object)),
+            5,
+          )}.`,
+        ]
+      : [];
+  return [
+    colours.bold(tally.join(' ') || nothingDoneSentence(report, 'compared')),
+    ...named(
+      accepted.filter(({ preview }) => preview?.restarts),
+      'workload',
+      'restart',
+    ),
+    ...named(withAction('hook'), 'hook', 'run'),
+    ...(report.notDeployed.length > 0 ? [notDeployedSentence(report.notDeployed)] : []),
+  ].join(' ');
 }
 
-async function unifiedDiff({ object, overlay, before, after, afterLabel }: Change): Promise<string[]> {
-  const { structuredPatch } = await import('diff');
-  const paint = (line: string): string =>
-    line.startsWith('+') ? colours.green(line) : line.startsWith('-') ? colours.red(line) : line;
-  const patch = structuredPatch('', '', before, after, undefined, undefined, { maxEditLength: mostEdits });
-  const hunks = (patch?.hunks ?? [replacement(before, after)]).flatMap(
-    ({ oldStart, oldLines, newStart, newLines, lines }) => [
-      colours.cyan(`@@ -${oldLines === 0 ? 0 : oldStart},${oldLines} +${newStart},${newLines} @@`),
-      ...lines.map((line) => paint(sourceText(line))),
-    ],
-  );
-  const label = subjectLabel({ object, overlay });
+async function unifiedDiff(change: Change, preview: Preview): Promise<string[]> {
+  const paint = (line: string): string => {
+    const colour = { '@': colours.cyan, '+': colours.green, '-': colours.red }[line.charAt(0)];
+    return colour ? colour(line) : line;
+  };
+  const label = subjectLabel(change);
+  const marks = [preview.restarts && 'restarts its Pods', change.isDrift && 'not from this change'].filter(Boolean);
   return [
-    colours.bold(`--- ${label} (${before === '' ? 'absent' : 'live'})`),
-    colours.bold(`+++ ${label} (${plainText(afterLabel)})`),
-    ...hunks,
+    colours.bold(`--- ${label} (${preview.before === '' ? 'absent' : 'live'})`),
+    colours.bold(`+++ ${label} (${[plainText(preview.afterLabel), ...marks].join('; ')})`),
+    ...(await hunkLines(preview)).map(paint),
     '',
   ];
-}
-
-function replacement(before: string, after: string): StructuredPatchHunk {
-  const marked = (text: string, sign: string): string[] =>
-    text
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => sign + line);
-  const [removed, added] = [marked(before, '-'), marked(after, '+')];
-  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] };
 }

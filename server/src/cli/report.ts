@@ -39,6 +39,7 @@ export interface Entry extends Finding, Place {
   /** Set where the finding is about a file or folder, not about a line of it. */
   isWholeFile: boolean;
   excerpt?: Excerpt;
+  isDrift?: boolean;
 }
 
 export interface Report {
@@ -55,6 +56,7 @@ export interface Report {
   notes: string[];
   /** "context lab", "kubectl-server-side as gitops". */
   setting: string[];
+  since?: Run['since'];
 }
 
 const mostNamed = 3;
@@ -79,6 +81,7 @@ export function reportOf(run: Run): Report {
     passedOver,
     silenced: sets.reduce((sum, { silenced }) => sum + silenced, 0),
     notDeployed: notDeployed.map(displayPath),
+    since: run.since,
     notes: [
       ...run.notes,
       ...new Set(sets.flatMap(({ notes }) => notes)),

@@ -1,6 +1,6 @@
 import type { Inputs } from '../core/revisions';
 import { childrenOf, declarationKey, oneForEach } from './declared';
-import type { Job } from './jobs';
+import type { Change, Job } from './jobs';
 import type { Scope } from './scope';
 import type { Services } from './services';
 import type { Candidate } from './sets';
@@ -9,7 +9,7 @@ import type { Candidate } from './sets';
 export async function withDescendants(
   parents: readonly Job[],
   jobs: readonly Job[],
-  start: (candidates: Candidate[]) => Promise<Job[]>,
+  { start, change }: { start: (candidates: Candidate[]) => Promise<Job[]>; change?: Change },
   services: Services,
   inputs: Inputs,
 ): Promise<Job[]> {
@@ -20,9 +20,11 @@ export async function withDescendants(
     return known !== undefined && !known.candidate.focus && known.loaded.declaration !== undefined;
   };
   for (let generation = parents; generation.length > 0;) {
-    const found = generation.map(async ({ loaded, candidate: { targets } }) =>
-      (await childrenOf(loaded, services, inputs)).map((scope): Candidate => ({ ...scope, targets, ground: 'wanted' })),
-    );
+    const found = generation.map(async ({ loaded, candidate: { targets } }) => {
+      // A focus keeps out the children that a change leaves alone.
+      const children = await childrenOf(change ? { ...loaded, focus: change.files } : loaded, services, inputs);
+      return children.map((scope): Candidate => ({ ...scope, targets, ground: 'wanted' }));
+    });
     generation = await start(oneForEach((await Promise.all(found)).flat().filter((child) => !isSettled(child))));
     for (const job of generation) all.set(declarationKey(job.candidate) ?? job, job);
   }

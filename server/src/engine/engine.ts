@@ -131,9 +131,15 @@ export class Engine {
 
   /** Files and folders, and `-` for the text that was set for `standardInput`. */
   async check(paths: readonly string[], options: RunOptions = {}): Promise<Run> {
-    if (!this.services.policy.isTrusted)
-      throw new Failure('not-connected', 'Nothing is checked until you trust this workspace.');
+    this.requireTrust();
     return this.follower.during(checkPaths(paths, options, this.services));
+  }
+
+  /** Of those, only the sets that have been touched since the merge base with `ref`. */
+  async checkChange(paths: readonly string[], ref: string, options: RunOptions = {}): Promise<Run> {
+    this.requireTrust();
+    const { checkChange } = await import('./since');
+    return this.follower.during(checkChange(paths, ref, options, this.services));
   }
 
   checkDocument(id: DocumentId, eagerness: Eagerness): DocumentCheck {
@@ -192,6 +198,11 @@ export class Engine {
     const { readRuleFiles, ignoredFieldsOf } = await import('./features/ignored-fields');
     const holders = await readRuleFiles(ruleFiles, this.services.workspace);
     return ignoredFieldsOf(await this.inspect(reference, namespace), holders, (await this.reach()).cluster);
+  }
+
+  private requireTrust(): void {
+    if (!this.services.policy.isTrusted)
+      throw new Failure('not-connected', 'Nothing is checked until you trust this workspace.');
   }
 
   private async reach(wanted?: Origin): Promise<{ cluster: ConnectedCluster; origin: Origin }> {

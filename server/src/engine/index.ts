@@ -21,7 +21,8 @@ export type { IgnoredFields, IgnoreEntry } from './features/ignored-fields';
 export { type Bulletin, narrator } from './features/news';
 export { notesOn } from './features/notes';
 export { ownerAt, ownerCompletions } from './features/owner-references';
-export { isRefused, type Preview, previewOf, previewOfRemoval, previewOfSet } from './features/preview';
+export { isChanging, type ObjectChange, objectChangesIn } from './features/changes';
+export { type Action, isRefused, type Preview, previewOf, previewOfRemoval, previewOfSet } from './features/preview';
 export { changesOf, setSummariesOf } from './features/set-summaries';
 export * from './features/summaries';
 

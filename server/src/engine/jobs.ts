@@ -20,11 +20,18 @@ export interface Job {
   result?: SetResult;
 }
 
+/** What a run of only the touched sets has to know of the whole. */
+export interface Change {
+  files: readonly string[];
+  /** Whether Flux or Argo CD deploys some of the checkout. */
+  hasControllers: boolean;
+}
+
 const editorFolders = ['.vscode', '.idea', '.zed', '.devcontainer'];
 const nothingFound = 'This holds or renders no Kubernetes object, so nothing was checked.';
 
 /** An overlay that a path merely leads to is passed over if it is not in the cluster, while something else there is. */
-export function selectDeployed(jobs: readonly Job[]): { checked: Job[]; notDeployed: Job[] } {
+export function selectDeployed(jobs: readonly Job[], change?: Change): { checked: Job[]; notDeployed: Job[] } {
   const overlays = jobs.flatMap(({ candidate, observed }) =>
     candidate.ground !== 'base' && observed?.label.overlay ? observed : [],
   );
@@ -35,13 +42,13 @@ export function selectDeployed(jobs: readonly Job[]): { checked: Job[]; notDeplo
   const fruitful = new Set(
     inUse.flatMap(({ candidate, observed }) => (observed && isDeployed(observed) ? candidate.targets : [])),
   );
-  const isBystander = bystanderTest(jobs);
+  const isBystander = bystanderTest(jobs, change?.hasControllers);
   const isUnused = ({ candidate, observed }: Job): boolean =>
     candidate.ground === 'found' &&
     observed !== undefined &&
     !observed.hasUnread &&
     (!isDeployed(observed) || (!observed.focus && isFragment(observed, overlays))) &&
-    candidate.targets.every((target) => fruitful.has(target));
+    (change !== undefined || candidate.targets.every((target) => fruitful.has(target)));
   const isPassedOver = (job: Job): boolean => isUnused(job) || isBystander(job);
   // A file that its kustomization has dropped is in the cluster still, and the prune speaks for it.
   const isWorthNaming = ({ observed, loaded }: Job): boolean => !isPlain(loaded.set) || !observed?.live.size;
@@ -52,7 +59,7 @@ export function selectDeployed(jobs: readonly Job[]): { checked: Job[]; notDeplo
 }
 
 /** Where controllers deploy a checkout, what none of them reads counts only if something else has deployed it. */
-function bystanderTest(jobs: readonly Job[]): (job: Job) => boolean {
+function bystanderTest(jobs: readonly Job[], hasControllers = false): (job: Job) => boolean {
   const declared = jobs.flatMap(({ observed }) => (observed?.folders ? observed : []));
   const held = new Set(
     declared.flatMap(({ members, inventories }) => [
@@ -62,7 +69,7 @@ function bystanderTest(jobs: readonly Job[]): (job: Job) => boolean {
   );
   const declaring = new Set(jobs.map(({ loaded }) => loaded.declaration?.written?.file));
   return ({ candidate, observed }) =>
-    declared.length > 0 &&
+    (hasControllers || declared.length > 0) &&
     observed !== undefined &&
     !(isPlain(candidate.set) ? namedFilesOf(candidate.set).length > 0 : candidate.isNamed) &&
     !candidate.declaredBy &&

@@ -18,6 +18,8 @@ export interface Flags extends Partial<ApplierChoice> {
   snapshot?: string;
   remoteBases?: boolean;
   dryRun?: boolean;
+  /** Only the change since the merge base with this commit. */
+  since?: string;
   /** As for `helm upgrade`. */
   release?: string;
   values?: readonly string[];
@@ -99,6 +101,11 @@ export class Policy {
   get helmFlags(): { release?: string; values: string[]; assignments: readonly string[] } {
     const { release, values = [], set = [] } = this.flags ?? {};
     return { release, values: values.map((file) => path.resolve(this.root() ?? '', file)), assignments: set };
+  }
+
+  /** Where the user's change starts. In an editor, it is what has not been committed. */
+  get since(): string | undefined {
+    return this.flags ? this.flags.since : 'HEAD';
   }
 
   get allowsDryRuns(): boolean {

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { asFailure, Failure } from '../core/failure';
@@ -52,7 +53,9 @@ export async function predictSet(observed: ObservedSet, occasion: Occasion, serv
   const match = peers.matchOf(observed);
   const rivalries = observed.inFocus.map((member) => rivalriesOver(member, observed, match, peers, services.workspace));
   const [objects, left] = await Promise.all([
-    predictObjects(observed, occasion, services, rivalries),
+    predictObjects(observed, occasion, services, rivalries).then((all) =>
+      withPurpose(all, observed, occasion, services),
+    ),
     removalsFrom(observed, match, peers, services, inputs),
   ]);
   const { problems, ...rest } = occasion.isNarrow ? withinFocus(left, observed) : left;
@@ -78,6 +81,20 @@ export async function predictSet(observed: ObservedSet, occasion: Occasion, serv
   return { ...(await labelled(all, observed, services, inputs)), objects, removals, hasInventory, notes, setOf };
 }
 
+/** Git is asked only about a set in which a field is about to be deleted. */
+async function withPurpose(
+  objects: ObjectResult[],
+  observed: ObservedSet,
+  { eagerness, inputs }: Occasion,
+  services: Services,
+): Promise<ObjectResult[]> {
+  const { since, isTrusted } = services.policy;
+  const deletesField = objects.some(({ findings }) => findings.some(({ code }) => code === 'field-deleted'));
+  if (!since || !isTrusted || !deletesField || eagerness === 'never' || !path.isAbsolute(observed.set.path))
+    return objects;
+  return (await import('./since/intended')).withIntendedRemovals(objects, observed, since, services, inputs);
+}
+
 /** Completes the source map as far as the findings need it, and places the removals by it. A keystroke waits for no render. */
 async function traceFindings(
   rendered: Rendered,
@@ -86,7 +103,7 @@ async function traceFindings(
   { eagerness, inputs }: Occasion,
 ): Promise<readonly Removal[]> {
   const { tracing } = rendered;
-  if (!tracing) return removals;
+  if (!tracing || eagerness === 'never') return removals;
   const fields = objects.flatMap((result) =>
     result.state === 'unchecked' ? [] : result.findings.map(({ pointer }) => ({ rendered: result.rendered, pointer })),
   );

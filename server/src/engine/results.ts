@@ -79,6 +79,8 @@ export interface PlacedFinding extends Finding, Pick<Location, 'file' | 'text' |
   inValues?: Location;
   /** Set where the cluster could not be reached. */
   isOutage?: boolean;
+  /** Set where a change is reviewed, and this was there before it. */
+  isDrift?: boolean;
   object?: ObjectId;
   /** Set where it is about an object that the files hold. */
   result?: ObjectResult;
@@ -93,6 +95,8 @@ export interface SetResult extends SetLabel {
   removals: readonly Removal[];
   /** Set where an inventory was read, so that `removals` are all that have surely left. */
   hasInventory?: boolean;
+  /** Where a change is reviewed: the identities of the objects that it renders, or leaves out, as before. */
+  unedited?: ReadonlySet<string>;
   /** Without those that a comment or the project's configuration turns off. */
   findings: readonly PlacedFinding[];
   silenced: number;

@@ -5,7 +5,8 @@ import { Inputs } from '../core/revisions';
 import { Declared } from '../core/sets/declared';
 import type { ClusterInfo, ConnectedCluster } from './connected-cluster';
 import { withDescendants } from './descendants';
-import { countPassedOver, emptyTargets, type Job, selectDeployed } from './jobs';
+import type { Eagerness } from './dry-runs';
+import { type Change, countPassedOver, emptyTargets, type Job, selectDeployed } from './jobs';
 import { loadSet } from './load-set';
 import { observeSet } from './observe-set';
 import { Peers } from './peers';
@@ -14,13 +15,17 @@ import { predictSet, uncheckedSet } from './predict-set';
 import { reconcile } from './removals/reconcile';
 import type { PlacedFinding, SetResult } from './results';
 import type { Services } from './services';
-import { type Candidate, setsOf, standardInput } from './sets';
+import { type Candidate, type Found, setsOf, standardInput } from './sets';
 
 export interface RunOptions {
   /** Set where the user has named the paths, so that one with nothing to check is a problem. */
   isNamed?: boolean;
   /** An earlier run on the same paths. Its results stand for the sets whose files have not changed. */
   earlier?: Run;
+  /** Set where only the sets that a change touches are checked. */
+  change?: Change;
+  /** By default, the server is asked for dry runs. */
+  eagerness?: Eagerness;
   signal?: AbortSignal;
   onProgress?: (done: number, total: number) => void;
 }
@@ -39,6 +44,8 @@ export interface Run {
   /** The overlays that were found but not checked, because nothing of them is in the cluster. */
   notDeployed: readonly string[];
   clusters: readonly ClusterInfo[];
+  /** Set where only a change was checked: where it starts, and how many files it has. */
+  since?: { ref: string; commit: string; files: number };
 }
 
 const setsAtOnce = 32;
@@ -49,7 +56,17 @@ const histories = new WeakMap<Run, { jobs: Map<string, Job>; inputs: Inputs }>()
 /** The one path: paths, their sets, renders, live objects, predictions, findings. */
 export async function checkPaths(paths: readonly string[], options: RunOptions, services: Services): Promise<Run> {
   const inputs = new Inputs();
-  const { candidates, files, targets, problems, notes } = await setsOf(paths, services, inputs);
+  return (await checkFound(await setsOf(paths, services, inputs), options, services, inputs)).run;
+}
+
+/** `jobs` are those of the run's sets. */
+export async function checkFound(
+  { candidates, files, targets, problems, notes }: Found,
+  options: RunOptions,
+  services: Services,
+  inputs: Inputs,
+): Promise<{ run: Run; jobs: Job[] }> {
+  const { change } = options;
   const earlier = options.earlier && histories.get(options.earlier)?.jobs;
   const start = async (candidate: Candidate): Promise<Job> => {
     options.signal?.throwIfAborted();
@@ -60,7 +77,7 @@ export async function checkPaths(paths: readonly string[], options: RunOptions, 
     return { candidate, loaded: await (await import('./helm/piped')).asPipedRelease(loaded, services, inputs) };
   };
   const children = (parents: readonly Job[], jobs: readonly Job[]): Promise<Job[]> =>
-    withDescendants(parents, jobs, (more) => someAtOnce(more, start), services, inputs);
+    withDescendants(parents, jobs, { start: (more) => someAtOnce(more, start), change }, services, inputs);
 
   // What an overlay declares counts only once the overlay is known to be deployed here.
   const found = await someAtOnce(candidates, start);
@@ -70,12 +87,12 @@ export async function checkPaths(paths: readonly string[], options: RunOptions, 
   );
   await observeAll(certain, services, inputs);
   const jobs = await children(
-    selectDeployed(certain).checked.filter(({ candidate }) => !candidate.declaredBy),
+    selectDeployed(certain, change).checked.filter(({ candidate }) => !candidate.declaredBy),
     certain,
   );
   await observeAll(jobs, services, inputs);
   if (earlier) dropResultsOnPeers(jobs, [...earlier.values()]);
-  const { checked, notDeployed } = selectDeployed(jobs);
+  const { checked, notDeployed } = selectDeployed(jobs, change);
   const sets = await predictAll(checked, options, services, inputs);
 
   const empty = options.isNamed ? emptyTargets(targets, checked) : [];
@@ -89,7 +106,7 @@ export async function checkPaths(paths: readonly string[], options: RunOptions, 
     clusters: [...new Set(checked.flatMap(({ observed }) => observed?.cluster ?? []))].map(({ info }) => info),
   };
   histories.set(run, { jobs: new Map(jobs.map((job) => [JSON.stringify(job.candidate), job])), inputs });
-  return run;
+  return { run, jobs: checked.map((job, index) => ({ ...job, result: sets[index] })) };
 }
 
 function someAtOnce<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
@@ -137,7 +154,7 @@ async function predictAll(
   services: Services,
   inputs: Inputs,
 ): Promise<SetResult[]> {
-  const { signal, onProgress } = options;
+  const { signal, onProgress, eagerness = 'ask' } = options;
   const total = jobs.reduce((sum, { observed, result }) => sum + (result ? 0 : (observed?.inFocus.length ?? 0)), 0);
   let done = 0;
   const onPredicted = (): void => onProgress?.(++done, total);
@@ -146,7 +163,7 @@ async function predictAll(
       const peers = new Peers(group.flatMap(({ observed }) => observed ?? []));
       return [
         cluster,
-        { declared: declaredBy(group), peers, eagerness: 'ask', isNarrow: true, inputs, signal, onPredicted } as const,
+        { declared: declaredBy(group), peers, eagerness, isNarrow: true, inputs, signal, onPredicted } as const,
       ];
     }),
   );
@@ -156,6 +173,10 @@ async function predictAll(
     job.result ??= await (occasion ? predictSet(observed, occasion, services) : uncheckedSet(loaded, services, inputs));
     return { result: job.result, cluster: observed?.cluster };
   });
-  const inOneCluster = [...groupBy(results, ({ cluster }) => cluster).values()];
-  return inOneCluster.flatMap((group) => reconcile(group.map(({ result }) => result)));
+  const reconciled = new Map<object, SetResult | undefined>();
+  for (const group of groupBy(results, ({ cluster }) => cluster).values()) {
+    const sets = reconcile(group.map(({ result }) => result));
+    group.forEach((each, index) => reconciled.set(each, sets[index]));
+  }
+  return results.map((each) => reconciled.get(each) ?? each.result);
 }

@@ -34,6 +34,10 @@ export interface Found {
   /** Those that could not, or that are for another cluster. */
   problems: Problem[];
   notes: string[];
+  /** The files that each declared set reads, by its `declarationKey`. */
+  reaches: ReadonlyMap<string, readonly string[]>;
+  /** The files that only declarations for other clusters read, each with a noun phrase for one of those. */
+  foreign: ReadonlyMap<string, string>;
 }
 
 /** What one path holds. `focus` limits its overlays to what the path contributes to them. */
@@ -51,6 +55,7 @@ export async function setsOf(paths: readonly string[], services: Services, input
   const declared: Candidate[] = [];
   const notes: string[] = [];
   const problems: Problem[] = [];
+  const allClaims: Claims[] = [];
   for (const given of new Set(paths.filter((each) => each !== '-'))) {
     const target = path.resolve(root, given);
     const contents = await contentsOf(given, target, services, inputs).catch(asFailure);
@@ -60,6 +65,7 @@ export async function setsOf(paths: readonly string[], services: Services, input
     }
     const ruled = [...contents.files, ...contents.overlays];
     const claims = await claimsOn({ path: target, isFolder: contents.isFolder, ruled }, services, inputs);
+    allClaims.push(claims);
     if (claims.unread) {
       const message = `The cluster's ${claims.unread}s could not be read. So this is checked as it stands, and no prune is predicted.`;
       problems.push({ ...wholeOf(target), message });
@@ -104,7 +110,17 @@ export async function setsOf(paths: readonly string[], services: Services, input
     targets: [...new Set(all.map(({ target }) => target))],
     problems,
     notes,
+    reaches: reachesOf(allClaims),
+    foreign: new Map(allClaims.flatMap(({ foreign }) => [...foreign])),
   };
+}
+
+function reachesOf(claims: readonly Claims[]): Found['reaches'] {
+  const byKey = groupBy(
+    claims.flatMap(({ reaches }) => [...reaches]),
+    ([scope]) => declarationKey(scope) ?? '',
+  );
+  return new Map([...byKey].map(([key, group]) => [key, group.flatMap(([, files]) => files)]));
 }
 
 /** What a controller renders is not also checked as it stands. */

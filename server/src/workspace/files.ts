@@ -46,6 +46,10 @@ const statsAtOnce = 32;
 
 /** The files as the user sees them: the editor's text of the open ones, and the disk's of the rest. */
 export class Files {
+  /** Advances when anything on disk is seen to have changed. */
+  readonly disk = new Revision();
+  /** By folder: what is gone from the disk, but listed all the same. */
+  private readonly revived = new Map<string, Listing>();
   private readonly paths = new Map<string, Tracked>();
   private readonly open = new Map<string, string>();
   private readonly searches = new Map<string, WeakRef<SearchedEdits>>();
@@ -83,8 +87,18 @@ export class Files {
     }
   }
 
+  /** For a view of the past. The file's text has to be set. */
+  listAsPresent(file: string): void {
+    let [entry, kind]: [string, keyof Listing] = [file, 'files'];
+    for (const folder of foldersAbove(file)) {
+      entryOf(this.revived, folder, () => ({ files: [], folders: [] }))[kind].push(entry);
+      [entry, kind] = [folder, 'folders'];
+    }
+  }
+
   /** Compares the disk with what was read from it: at and around some paths, or everywhere. */
   async rescan(reported?: readonly string[]): Promise<void> {
+    if (reported) this.disk.advance();
     const suspects = reported ? new Set(reported.flatMap((file) => this.around(file))) : [...this.paths.keys()];
     const limit = pLimit(statsAtOnce);
     await Promise.all([...suspects].map((file) => limit(() => this.compare(file))));
@@ -99,6 +113,7 @@ export class Files {
   }
 
   statsOf(file: string): Promise<Stats> {
+    if (this.revived.has(file)) return Promise.resolve({ kind: 'folder', size: 0, stamp: '' });
     return (this.track(file).onDisk ??= readStats(file));
   }
 
@@ -106,7 +121,13 @@ export class Files {
     return this.listings.get(folder, inputs, async (own) => {
       own.add(this.track(folder).savedContent);
       await this.statsOf(folder);
-      return listFolder(folder);
+      const revived = this.revived.get(folder);
+      if (!revived) return listFolder(folder);
+      const { files, folders } = await listFolder(folder).catch(() => revived);
+      return {
+        files: [...new Set([...files, ...revived.files])],
+        folders: [...new Set([...folders, ...revived.folders])],
+      };
     });
   }
 
@@ -123,6 +144,7 @@ export class Files {
     if (before.stamp === after.stamp) return;
     tracked.onDisk = Promise.resolve(after);
     tracked.savedContent.advance();
+    this.disk.advance();
     if (before.kind !== after.kind) tracked.existence.advance();
   }
 }

@@ -88,8 +88,19 @@ export async function pastVersions(file: string, env: NodeJS.ProcessEnv): Promis
     .map((text) => text.replace(/^\ufeff/, ''));
 }
 
-function git(folder: string, env: NodeJS.ProcessEnv, ...args: string[]): Promise<string | undefined> {
+export function git(folder: string, env: NodeJS.ProcessEnv, ...args: string[]): Promise<string | undefined> {
   return gitWithInput(folder, env, args);
+}
+
+/** None where Git fails. */
+export async function gitBytes(
+  folder: string,
+  env: NodeJS.ProcessEnv,
+  args: string[],
+  input: string,
+): Promise<Buffer | undefined> {
+  const output = await gitWithInput(folder, env, args, input, 'latin1');
+  return output === undefined ? undefined : Buffer.from(output, 'latin1');
 }
 
 async function gitWithInput(
@@ -97,6 +108,7 @@ async function gitWithInput(
   env: NodeJS.ProcessEnv,
   args: string[],
   input?: string,
+  encoding?: BufferEncoding,
 ): Promise<string | undefined> {
   const program = await findProgram('git', env);
   if (!program) return undefined;
@@ -104,7 +116,7 @@ async function gitWithInput(
   const running = runProgram(
     program,
     ['-C', folder, '-c', 'core.fsmonitor=false', '-c', 'log.showSignature=false', ...args],
-    { env: offline(env), input },
+    { env: offline(env), input, encoding },
   );
   const result = await running.catch(asFailure);
   return result instanceof Failure || !('output' in result) ? undefined : result.output;

@@ -14,6 +14,8 @@ export interface RunOptions {
   timeLimitSeconds?: number;
   /** For standard input, which unlike an argument no other user can read. */
   input?: string;
+  /** Of the output. */
+  encoding?: BufferEncoding;
 }
 
 /** Only PATH's absolute folders count: `.`, and the current folder on Windows, could be the repository. */
@@ -44,7 +46,7 @@ export function offline(env: Environment = process.env): Environment {
 export function runProgram(
   program: string,
   args: readonly string[],
-  { env, signal, timeLimitSeconds = 60, input }: RunOptions,
+  { env, signal, timeLimitSeconds = 60, input, encoding = 'utf8' }: RunOptions,
 ): Promise<{ output: string } | { complaint: string }> {
   const name = path.basename(program);
   const bounds = { timeout: timeLimitSeconds * 1000, killSignal: 'SIGKILL', maxBuffer: maxFileSize } as const;
@@ -54,7 +56,7 @@ export function runProgram(
     const child = execFile(
       program,
       args,
-      { ...bounds, env, cwd: path.dirname(program), windowsHide: true },
+      { ...bounds, env, encoding, cwd: path.dirname(program), windowsHide: true },
       (error, output, stderr) => {
         signal?.removeEventListener('abort', stop);
         if (signal?.aborted) reject(signal.reason as Error);

@@ -1,9 +1,10 @@
 import { formatPath } from '../../engine';
 import type { Entry, Report } from '../report';
 
-export function jsonReport({ entries, objects, newObjects, passedOver, silenced, notDeployed, notes }: Report): object {
+export function jsonReport(report: Report): object {
+  const { entries, objects, newObjects, passedOver, silenced, notDeployed, notes, since } = report;
   const summary = { objects, passedOver, silenced };
-  return { findings: entries.map(jsonFinding), summary, newObjects, notDeployed: ifAny(notDeployed), notes };
+  return { findings: entries.map(jsonFinding), summary, newObjects, notDeployed: ifAny(notDeployed), notes, since };
 }
 
 export function jsonFinding(entry: Entry): object {
@@ -25,6 +26,7 @@ export function jsonFinding(entry: Entry): object {
     live,
     after,
     basis,
+    drift: entry.isDrift,
   };
 }
 

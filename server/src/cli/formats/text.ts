@@ -79,10 +79,11 @@ export function summary(report: Report): string {
   ];
   const unchecked = count(({ code }) => code === 'unchecked');
   const where = setting.length > 0 ? colours.dim(` (${plainText(setting.join('; '))})`) : '';
+  const touched = report.since ? ' of the sets that the change touches' : '';
   const sentences = [
     objects === 0
-      ? colours.bold('Nothing was checked.')
-      : `${colours.bold(`${found.length > 0 ? listOf(found) : 'No findings'} in ${countOf(objects, 'object')}`)}${where}.`,
+      ? colours.bold(nothingDoneSentence(report, 'checked'))
+      : `${colours.bold(`${found.length > 0 ? listOf(found) : 'No findings'} in ${countOf(objects, 'object')}`)}${touched}${where}.`,
     unchecked > 0 && objects > 0 && colours.bold(`${unchecked} could not be checked.`),
     newObjects.length > 0 && `Not in the cluster yet: ${listOf(newObjects.map(objectLabel), 3)}.`,
     notDeployed.length > 0 && notDeployedSentence(notDeployed),
@@ -90,6 +91,12 @@ export function summary(report: Report): string {
     passedOver > 0 && `${countOf(passedOver, 'file')} without manifests passed over.`,
   ];
   return sentences.filter(Boolean).join(' ');
+}
+
+/** For a run without a single object. With no problem either, a change is harmless and not just unchecked. */
+export function nothingDoneSentence({ since, entries }: Report, verb: 'checked' | 'compared'): string {
+  if (!since || entries.length > 0) return `Nothing was ${verb}.`;
+  return since.files > 0 ? 'The change touches nothing that is deployed here.' : 'No file has changed.';
 }
 
 export function notDeployedSentence(overlays: readonly string[]): string {

@@ -12,6 +12,8 @@ export interface Claims {
   scopes: Scope[];
   /** All that those sets read, inside the path or not. */
   files: ReadonlySet<string>;
+  /** The same for each of the scopes. */
+  reaches: ReadonlyMap<Scope, readonly string[]>;
   /** The files that only declarations for other clusters read, each with a noun phrase for one of those. */
   foreign: ReadonlyMap<string, string>;
   /** Set where a declaration that could not be read may have a claim: its kind. */
@@ -27,7 +29,12 @@ export interface Target {
 
 export async function claimsWithin(top: string, target: Target, services: Services, inputs: Inputs): Promise<Claims> {
   const { workspace } = services;
-  const claims = { scopes: [] as Scope[], files: new Set<string>(), foreign: new Map<string, string>() };
+  const claims = {
+    scopes: [] as Scope[],
+    files: new Set<string>(),
+    reaches: new Map<Scope, readonly string[]>(),
+    foreign: new Map<string, string>(),
+  };
   let unread: string | undefined;
   const rules = await Promise.all(
     [target.path, ...(target.ruled ?? [])].map((each) => workspace.rulesFor(each, inputs)),
@@ -50,7 +57,10 @@ export async function claimsWithin(top: string, target: Target, services: Servic
     });
     for (const { entry, scopes, foreign } of (await Promise.all(standings)).flat()) {
       const focus = focusOn(entry, isInTarget);
-      claims.scopes.push(...scopes.map((scope) => ({ ...scope, focus, isNamed: !target.isFolder })));
+      for (const scope of scopes.map((each) => ({ ...each, focus, isNamed: !target.isFolder }))) {
+        claims.scopes.push(scope);
+        claims.reaches.set(scope, entry.reach.files);
+      }
       for (const file of entry.reach.files) {
         if (scopes.length > 0) claims.files.add(file);
         else if (foreign) claims.foreign.set(file, foreign);

@@ -13,7 +13,7 @@ import { checkoutAt } from './site';
 
 export type { Claims };
 
-const noClaims: Claims = { scopes: [], files: new Set(), foreign: new Map() };
+const noClaims: Claims = { scopes: [], files: new Set(), reaches: new Map(), foreign: new Map() };
 
 /** A source names a repository by its address, so a checkout without a remote is nobody's source. */
 export async function claimsOn(target: Target, services: Services, inputs: Inputs): Promise<Claims> {

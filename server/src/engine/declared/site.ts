@@ -59,13 +59,12 @@ export function within(top: string, ...parts: string[]): string {
   return isAtOrBelow(joined, top) ? joined : path.resolve(top, `.${path.join('/', ...parts)}`);
 }
 
-/** A cache of its own for each site, which goes with the connection. */
+/** A cache of its own for each site and version of the files, which goes with the connection. */
 export function cachePerSite<T>(): (site: Site) => Cache<T> {
-  const caches = new WeakMap<ConnectedCluster, Map<string, Cache<T>>>();
-  return ({ cluster, top, context }) =>
-    entryOf(
-      entryOf(caches, cluster, () => new Map<string, Cache<T>>()),
-      JSON.stringify([top, context]),
-      () => new Cache<T>(),
-    );
+  const caches = new WeakMap<Services, WeakMap<ConnectedCluster, Map<string, Cache<T>>>>();
+  return ({ services, cluster, top, context }) => {
+    const byCluster = entryOf(caches, services, () => new WeakMap());
+    const byPlace = entryOf(byCluster, cluster, () => new Map<string, Cache<T>>());
+    return entryOf(byPlace, JSON.stringify([top, context]), () => new Cache<T>());
+  };
 }

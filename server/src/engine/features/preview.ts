@@ -16,6 +16,7 @@ export interface Preview {
   after: string;
   /** "after the apply as gitops". */
   afterLabel: string;
+  restarts?: boolean;
 }
 
 const refusals: readonly Code[] = ['conflict', 'rejected', 'owner-multiple-controllers'];
