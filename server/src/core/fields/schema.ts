@@ -46,7 +46,8 @@ export class SchemaReader {
     };
 
     const type = target === quantityName ? 'quantity' : scalarType(schema);
-    if (type) return { kind: 'scalar', type, format: stringAt(schema, 'format'), ...common };
+    const allowed = Array.isArray(schema.enum) ? schema.enum : undefined;
+    if (type) return { kind: 'scalar', type, format: stringAt(schema, 'format'), enum: allowed, ...common };
     if (schema.type === 'array') return Object.assign(this.readList(schema, place), common);
     if (schema.type === 'object' || isMap(schema.properties)) return Object.assign(this.readMap(schema, place), common);
     return { kind: 'free', ...common };

@@ -18,6 +18,8 @@ export interface ScalarShape extends Common {
   readonly type: 'string' | 'integer' | 'number' | 'boolean' | 'int-or-string' | 'quantity';
   /** OpenAPI's refinement of the type, such as `byte` or `int32`. */
   readonly format?: string;
+  /** The only values allowed, where the schema lists them. */
+  readonly enum?: readonly Json[];
 }
 
 export interface ListShape extends Common {
