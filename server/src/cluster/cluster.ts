@@ -69,6 +69,8 @@ export interface Cluster {
   catalog(): Promise<Catalog>;
   /** A snapshot has no version of its own, and gives that of the bundled schemas. */
   capabilities(): Promise<Capabilities>;
+  /** The server's version alone, which needs no discovery. A snapshot has none. */
+  version(): Promise<Capabilities['version'] | undefined>;
   /** Rejects with `unknown-kind` if the kind is not served in that version. */
   resource(apiVersion: string, kind: string): Promise<Resource>;
   /** The same `Shape`, by identity, until the schema changes. None where no schema is published. */

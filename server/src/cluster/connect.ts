@@ -36,6 +36,7 @@ export function connect(
     defaultNamespace,
     catalog: () => discovery.catalog(),
     capabilities: () => discovery.capabilities(),
+    version: () => discovery.version(),
     resource: (apiVersion, kind) => discovery.resource(apiVersion, kind),
     shape: (resource) => schemas.shape(resource),
     watchSchemas: (listener, signal) => schemas.watch(listener, transport.until(signal)),

@@ -47,6 +47,10 @@ class Snapshot implements Cluster {
     return Promise.resolve({ version: { major, minor, gitVersion: builtinVersion }, resources: this.resources() });
   }
 
+  version(): Promise<undefined> {
+    return Promise.resolve(undefined);
+  }
+
   resource(apiVersion: string, kind: string): Promise<Resource> {
     const found = this.kindOf({ apiVersion, kind });
     if (found) return Promise.resolve(found.resource);

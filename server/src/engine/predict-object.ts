@@ -23,6 +23,7 @@ import { variablesIn } from '../core/tools/flux/variables';
 import type { Plan, SetId } from '../core/tools/plan';
 import { predict } from '../core/tools/predict';
 import type { NamedChoice } from '../core/tools/tool';
+import { droppedRules } from '../core/validate/custom/redefined';
 import type { Tools } from '../tools';
 import { withoutSecrets } from './concealment';
 import { type DryRuns, type Eagerness, isSameApartFromStatus, lacksRights, type Question } from './dry-runs';
@@ -31,6 +32,7 @@ import type { Member } from './members';
 import type { Owners } from './owners/owners';
 import { Plans } from './plans';
 import type { ApplySettings } from './policy';
+import { PublishedRules } from './published-rules';
 import { type ObjectResult, type Predicted, uncheckedResult } from './results';
 
 /** What an object's set gives to its prediction. */
@@ -64,6 +66,9 @@ interface Ground {
   live: LiveState;
   schema: Shape | undefined;
   address?: Address;
+  /** The kind's shape in the cluster, and by a CRD among the files. `schema` is one of them. */
+  published?: Shape;
+  coming?: Shape;
 }
 
 const absent: LiveState = { history: [] };
@@ -72,6 +77,7 @@ const mostAttempts = 3;
 /** The path of one object: live state, plan, outcome, findings. Each step is redone only when its inputs change. */
 export class ObjectPredictor {
   private readonly plans: Plans;
+  private readonly rules: PublishedRules;
   private readonly inferredShapes = new Memo<Shape>();
   private readonly completed = new Memo<KubeObject>();
   private readonly outcomes = new Memo<Outcome>();
@@ -79,6 +85,7 @@ export class ObjectPredictor {
 
   constructor(private readonly readers: Readers) {
     this.plans = new Plans(readers.tools);
+    this.rules = new PublishedRules(readers.cluster, readers.polled);
   }
 
   /** What applying an object would do. Never rejects with a Failure: that is an `unchecked` finding. */
@@ -127,7 +134,7 @@ export class ObjectPredictor {
   private async predictAtHome(member: Member, circumstances: Circumstances): Promise<Predicted> {
     const { home: address, manifest } = member;
     if (address instanceof Failure) throw address;
-    if (!('resource' in address)) return this.predictOn({ live: absent, schema: address.shape }, member, circumstances);
+    if (!('resource' in address)) return this.predictOn({ live: absent, schema: address.shape, coming: address.shape }, member, circumstances);
 
     const { cluster, objects } = this.readers;
     const published = await cluster.shape(address.resource);
@@ -135,20 +142,28 @@ export class ObjectPredictor {
     const schema = published ?? coming;
     for (let attempt = 1; ; attempt++) {
       const live = address.name ? await objects.get(address, circumstances.inputs, schema) : absent;
-      const result = await this.predictOn({ live, schema, address }, member, circumstances);
+      const ground = { live, schema, address, published, coming };
+      const result = await this.predictOn(ground, member, circumstances);
+      const byModel = (shape: Shape): Promise<Predicted> =>
+        this.predictOn({ ...ground, schema: shape }, member, { ...circumstances, eagerness: 'never' });
       // The files' CRD may declare a field that the cluster's does not have yet.
       if (coming && published && result.outcome?.rejections.some(({ cause }) => cause?.type === 'unknown-field'))
-        return this.predictOn({ live, schema: coming, address }, member, { ...circumstances, eagerness: 'never' });
+        return byModel(coming);
+      // Or it may drop the rule by which the dry run has refused.
+      if (coming && published && result.outcome?.basis === 'dry-run' && result.outcome.rejections.length > 0) {
+        const modelled = await byModel(published);
+        if (modelled.outcome?.skipped?.includes(droppedRules)) return modelled;
+      }
       if (attempt === mostAttempts || !(await this.hasMovedOn(address, result, circumstances.inputs))) return result;
     }
   }
 
   private async predictOn(ground: Ground, member: Member, circumstances: Circumstances): Promise<Predicted> {
     const { cluster, owners, tools } = this.readers;
-    const { live, address } = ground;
+    const { live, address, published, coming } = ground;
     const schema = ground.schema ?? standInShapeOf(live.object);
     const { rendered } = member;
-    const { choice, declaredSet, declared, record, namespace, source, rivals } = circumstances;
+    const { choice, declaredSet, declared, record, namespace, source, rivals, inputs } = circumstances;
     const { object } = live;
     const unknown = rendered.unknown ?? (declaredSet ? undefined : variablesIn(member.manifest, object));
     const manifest = this.withUnknownsFilled(member.manifest, unknown, object);
@@ -163,21 +178,28 @@ export class ObjectPredictor {
       this.autoscalerOf(manifest, object, circumstances),
     ]);
 
+    const secrets = [...liveSecretsOf({ ...rendered, unknown }, object), ...(circumstances.secrets ?? [])];
+    const candidate = {
+      ...{ manifest, published, coming, declared, inputs },
+      target: address?.resource ?? { apiVersion: manifest.apiVersion, namespaced: !!manifest.metadata.namespace },
+      hidesValues: secretsWithin(object ? [manifest, object] : [manifest], secrets).length > 0,
+      isPartlyUnknown: (unknown?.pointers.length ?? 0) > 0,
+    };
     const question = address && { source: source?.join(' ') ?? '', address, plan, live: object, shape };
-    const [{ answer, standing, obstacle }, absence, references, toolFacts] = await Promise.all([
+    const [{ answer, standing, obstacle }, absence, references, toolFacts, validators] = await Promise.all([
       this.askServer(question, live, circumstances),
       object ? undefined : this.absenceOf(manifest, circumstances),
       address && owners.factsFor(manifest, object, address.resource),
       tools.factsOn(manifest, object, circumstances),
+      this.rules.validatorsFor(candidate),
     ]);
     const model = (): Outcome =>
       withRejections(
-        predict(plan, object, shape),
+        predict(plan, object, shape, validators),
         standing?.filter((each) => !declared.supplies(each)),
       );
-    const outcome = answer ?? (schema && this.outcomes.get(manifest, [plan, standing], model));
+    const outcome = answer ?? (schema && this.outcomes.get(manifest, [plan, standing, ...validators], model));
 
-    const secrets = [...liveSecretsOf({ ...rendered, unknown }, object), ...(circumstances.secrets ?? [])];
     const shown = withoutSecrets({ manifest, live, plan, outcome }, secrets);
     const history = lately(shown.live.history, Date.now());
     const { isTemplated, volatile } = rendered;

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { mapOf, oneOf, someOf, struct, usually } from './arbitraries';
+import { constrained } from './constraints';
 
 // A field is a schema together with the values that fit it.
 
@@ -117,9 +118,10 @@ function keyedList(depth: number) {
 }
 
 /** Custom resources with random schemas, each in the form of the built-in kinds and with its CRD. */
-export function customKinds(count: number, seed: number) {
+export function customKinds(count: number, seed: number, strictness = 1) {
   const specs = fc.sample(fc.noBias(object(2, ['a', 'b', 'c', 'd', 'e'])), { numRuns: count, seed });
-  return specs.map(({ schema: spec, value }, index) => {
+  return specs.map(({ schema, value }, index) => {
+    const spec = constrained(schema, strictness, seed + index);
     const [group, kind] = [`g${index}.s${seed}.example.com`, 'Widget'];
     const status = { type: 'object', properties: { phase: { type: 'string' } } };
     const openAPIV3Schema = { type: 'object', properties: { spec, status }, ...(index % 5 === 4 && preserving) };

@@ -7,6 +7,8 @@ import { shapeFromCrd } from '../../../server/src/core/fields/crd';
 import { fieldPath } from '../../../server/src/core/fields/path';
 import { omit } from '../../../server/src/core/json';
 import { lastAppliedAnnotation } from '../../../server/src/core/object';
+import { validated } from '../../../server/src/core/validate';
+import { losesParts, validateCustom } from '../published/support';
 import type { Bench } from './bench';
 import { edited, partOf } from './histories';
 import { accounts, conflictsIn, differences, type Ending } from './verdict';
@@ -26,8 +28,9 @@ export function witness(bench: Bench, shapesOf: (object) => Promise<unknown[]>, 
     if (answer.status < 300) state.live = answer.body;
     let outcome;
     for (const shape of await shapesOf(request.sent ?? request.next)) {
-      outcome = predict({ ...frozen(request), shape });
-      const { server, model, refusal, ending } = accounts({ outcome, answer, forced, live, shape });
+      outcome = validated(predict({ ...frozen(request), shape }), { live, shape }, [validateCustom]);
+      const isVeiled = request.sent !== undefined && losesParts(request.sent, shape);
+      const { server, model, refusal, ending } = accounts({ outcome, answer, forced, live, shape, isVeiled });
       const lines = [...differences({ server, model }), ...outcome.doubts.map(({ message }) => `model:  ${message}`)];
       // The one limit that these histories can reach. The model reports it, and docs/model.md lists it.
       const isBeyondModel = outcome.doubts.some(({ message }) => message.includes('hides its internalTrafficPolicy'));

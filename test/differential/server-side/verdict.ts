@@ -10,14 +10,15 @@ export type Ending = 'success' | 'conflict' | 'rejection' | 'invalid';
  * The server's and the model's account of one write, in one form, so that they agree if they are equal.
  * @param answer To the write itself.
  * @param forced To the same write with force, which shows what conflicts hide.
+ * @param isVeiled The server validates parts of this custom resource that it does not store, and validators do not see.
  */
-export function accounts({ outcome, answer, forced = answer, live, shape }) {
+export function accounts({ outcome, answer, forced = answer, live, shape, isVeiled = false }) {
   const conflicts = conflictsIn(answer);
   const modelConflicts = outcome.conflicts.map(describeConflict).sort();
   const isRefused = forced.status >= 300;
   const refusal = isRefused ? `${forced.status} ${forced.body.message}` : undefined;
 
-  if (isRefused && outcome.rejections.length === 0 && isValidation(forced, shape, outcome.result)) {
+  if (isRefused && outcome.rejections.length === 0 && isValidation(forced, shape, outcome.result, isVeiled)) {
     const ending: Ending = conflicts.length > 0 ? 'conflict' : 'invalid';
     return { ending, refusal, server: { conflicts }, model: { conflicts: modelConflicts } };
   }
@@ -59,11 +60,11 @@ function describeConflict({ path, owner: { name, subresource, operation, apiVers
 }
 
 /** Whether a refusal is only about values and combinations. Anything that the schema states is the model's job. */
-function isValidation({ status, body }, shape, predicted) {
+function isValidation({ status, body }, shape, predicted, isVeiled) {
   if (status !== 422) return status === 500 && body.message.startsWith('duplicate nodePort');
   return (body.details?.causes ?? []).every(({ reason, field = '' }) => {
     const steps = field.split(/[.[\]]+/).filter(Boolean);
-    if (traitsOf(shape).custom) return steps.includes('metadata');
+    if (traitsOf(shape).custom) return isVeiled || steps.includes('metadata');
     const parent = steps.slice(0, -1).reduce(childShape, shape);
     const holder = steps.slice(0, -1).reduce((value, step) => value?.[step], predicted);
     const isMissing = holder !== undefined && !holder[steps.at(-1)];

@@ -47,12 +47,16 @@ export class Discovery {
 
   async capabilities(): Promise<Capabilities> {
     const { schemas } = this.timing;
-    const [version, all] = await Promise.all([this.serverVersion.get(schemas), this.everything.get(schemas)]);
+    const [version, all] = await Promise.all([this.version(), this.everything.get(schemas)]);
     return {
       version,
       resources: all.flatMap(({ resources }) => resources),
       subresources: all.flatMap(({ subresources = [] }) => subresources),
     };
+  }
+
+  version(): Promise<Capabilities['version']> {
+    return this.serverVersion.get(this.timing.schemas);
   }
 
   async resource(apiVersion: string, kind: string): Promise<Resource> {

@@ -45,6 +45,8 @@ export interface Rejection {
 export type Cause =
   | { type: 'immutable' }
   | { type: 'unknown-field' }
+  /** A ValidatingAdmissionPolicy denies it. The server names no field, and answers 422 only if `isInvalid`. */
+  | { type: 'policy'; policy: string; isInvalid: boolean }
   /** The server wants another object to exist first, such as a Pod's ServiceAccount. */
   | { type: 'missing-object'; kind: string; name: string };
 

@@ -1,4 +1,4 @@
-import type { Json } from '../json';
+import type { Json, JsonObject } from '../json';
 
 /** What merging needs to know about a value: a schema, less descriptions and validation. */
 export type Shape = ScalarShape | ListShape | MapShape | FreeShape;
@@ -51,6 +51,8 @@ export interface ResourceTraits {
   readonly custom: boolean;
   /** Status has its own endpoint, and other writes leave it alone. */
   readonly separateStatus: boolean;
+  /** A custom kind's whole schema, for validation. */
+  readonly schema?: JsonObject;
 }
 
 /** No schema: maps merge key by key, and lists are atomic. */

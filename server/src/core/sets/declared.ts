@@ -84,7 +84,7 @@ export class Declared {
     );
   }
 
-  private ofKind(kind: string): readonly KubeObject[] {
+  ofKind(kind: string): readonly KubeObject[] {
     return this.byKind.get(kind) ?? [];
   }
 }
