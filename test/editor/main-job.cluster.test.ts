@@ -39,7 +39,7 @@ describeWith('code-server', 'chromium', 'helm')(
       editor = await startEditor(box, 'checkout.yaml');
       ({ page } = editor);
     }, 240_000);
-    afterEach(({ task }) => task.result.state === 'fail' && editor.screenshot('failure'));
+    afterEach(({ task }) => task.result.state === 'fail' && editor.screenshot(`failure ${task.name}`));
     afterAll(() => editor?.stop());
 
     it('offers to connect without a pop-up, and sends nothing until then', async () => {
@@ -236,7 +236,7 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.token('true').dblclick();
       await page.keyboard.type('false');
       // The click may have scrolled the lens out of view.
-      await page.keyboard.press('Control+Home');
+      await page.mouse.wheel(0, -500);
       await editor.lens('1 deleted').waitFor();
       await editor.hover('enabled', 'will delete PersistentVolumeClaim posts (20Gi)');
       await editor.screenshot('values-data-loss');
@@ -281,7 +281,7 @@ describeWith('code-server', 'chromium')('a first run, in an untrusted workspace'
     };
     editor = await startEditor(box, 'mine.yaml', { settings, askForTrust: true });
   }, 240_000);
-  afterEach(({ task }) => task.result.state === 'fail' && editor.screenshot('failure'));
+  afterEach(({ task }) => task.result.state === 'fail' && editor.screenshot(`failure ${task.name}`));
   afterAll(() => editor?.stop());
 
   it('connects to nothing, yet the walkthrough works on the bundled snapshot', async () => {

@@ -8,6 +8,7 @@ import { fieldPath } from '../../../server/src/core/fields/path';
 import { omit } from '../../../server/src/core/json';
 import { lastAppliedAnnotation } from '../../../server/src/core/object';
 import { validated } from '../../../server/src/core/validate';
+import { losesParts, validateCustom } from '../published/support';
 import { type Bench, builtinRules } from './bench';
 import { edited, partOf } from './histories';
 import { accounts, conflictsIn, differences, type Ending } from './verdict';
@@ -28,8 +29,9 @@ export function witness(bench: Bench, shapesOf: (object) => Promise<unknown[]>, 
     let outcome;
     for (const shape of await shapesOf(request.sent ?? request.next)) {
       const merged = predict({ ...frozen(request), shape });
-      outcome = validated(merged, { live, shape, sent: request.sent ?? request.next }, [builtinRules]);
-      const { server, model, refusal, ending } = accounts({ outcome, answer, forced, live, shape });
+      outcome = validated(merged, { live, shape, sent: request.sent ?? request.next }, [builtinRules, validateCustom]);
+      const isVeiled = request.sent !== undefined && losesParts(request.sent, shape);
+      const { server, model, refusal, ending } = accounts({ outcome, answer, forced, live, shape, isVeiled });
       const lines = [...differences({ server, model }), ...outcome.doubts.map(({ message }) => `model:  ${message}`)];
       // The one limit that these histories can reach. The model reports it, and docs/model.md lists it.
       const isBeyondModel = outcome.doubts.some(({ message }) => message.includes('hides its internalTrafficPolicy'));

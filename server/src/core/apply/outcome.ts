@@ -58,6 +58,8 @@ export type Cause =
   | { type: 'unknown-field' }
   /** Fields that exclude each other are both set. */
   | { type: 'one-of' }
+  /** A ValidatingAdmissionPolicy denies it. The server names no field, and answers 422 only if `isInvalid`. */
+  | { type: 'policy'; policy: string; isInvalid: boolean }
   /** The server wants another object to exist first, such as a Pod's ServiceAccount. */
   | { type: 'missing-object'; kind: string; name: string };
 
