@@ -32,7 +32,7 @@ export async function benchFlux(programs: Programs): Promise<Result[]> {
       met: whole.time <= 10 * tenth.time && whole.megabytes <= 10 * tenth.megabytes,
     };
     const work = `\`check .\` of ${sets} Flux Kustomizations, 1,000 objects`;
-    return [faster(work, whole.time, reference, 3), growth, await opening(large)];
+    return [faster(work, whole.time, reference, 3), growth, await opening(large), await reviewing(large, whole.time)];
   } finally {
     await plane.stop();
   }
@@ -94,6 +94,18 @@ async function checking(box, count: number) {
     },
   ]);
   return { time, megabytes: median(peaks) };
+}
+
+/** One image changes in one file. */
+async function reviewing(box, wholeTime: number): Promise<Result> {
+  await box.bash(`sed -i '0,/image: .*/s//image: web:2/' apps/app7/web.yaml`);
+  const [time] = await medianTimes(5, [
+    async () => {
+      const { stdout } = await box.run(process.execPath, [cliPath, 'check', '.', '--since=HEAD']);
+      if (!stdout.startsWith(`No findings in ${objectsInEach} objects`)) throw new Error(stdout);
+    },
+  ]);
+  return faster('`check . --since` of a change to one file there, beside `check .`', time, wholeTime, 5);
 }
 
 /** Counts the folders that Kustomize is run on, through a script that stands in front of it. */

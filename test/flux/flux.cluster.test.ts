@@ -32,6 +32,25 @@ describeWith(
 
   it.for(scenarios('flux'))('$name: $about', async (scenario) => runScenario(await checkout(), scenario));
 
+  it('checks only the Kustomizations that a change touches, through a file, a declaration or a deletion', async () => {
+    const box = await deployed(`
+      git_source
+      for name in a b c d; do
+        configmap $name '\${MODE}' | put apps/$name/one.yaml; configmap $name-more >apps/$name/more.yaml
+        kustomization $name apps/$name 'postBuild: {substitute: {MODE: fast}}' | put root/$name.yaml
+      done
+      flux_deploy root root; for name in a b c d; do flux_sync $name; done`);
+    const changes = async () => {
+      const { objects } = (await cli(box, ['diff', '.', '--since=HEAD', '--format=json'])).json();
+      const actions = objects.filter(({ action }) => action !== 'none').map(({ action, object }) => `${action} ${object.name}`);
+      return { sets: [...new Set(objects.map(({ set }) => set.name))].sort(), actions: actions.sort() };
+    };
+    await box.step('sed -i s/fast/slow/ apps/a/more.yaml; rm apps/b/more.yaml');
+    expect(await changes()).toEqual({ sets: ['a', 'b'], actions: ['delete b-more', 'update a-more'] });
+    await box.step('git checkout -q .; sed -i s/fast/slow/ root/c.yaml');
+    expect(await changes()).toEqual({ sets: ['c', 'root'], actions: ['update c', 'update c'] });
+  });
+
   it('renders what flux build does', { timeout: 60_000 + builds * 3000 }, async () => {
     const box = await deployed('git_source');
     for (const { files, spec } of fc.sample(fc.noBias(repositories), { seed, numRuns: builds })) {
