@@ -1,5 +1,6 @@
 import { type ExtensionContext, type TextDocument, type Uri, workspace } from 'vscode';
 import { registerBlame } from './blame';
+import { registerChanges } from './changes';
 import { registerChart } from './chart';
 import { registerCheckWorkspace } from './check-workspace';
 import { Choices } from './choices';
@@ -36,6 +37,7 @@ export function activate(context: ExtensionContext): void {
     ...registerPreview(server),
     ...registerBlame(server),
     ...registerOwners(server),
+    ...registerChanges(server),
     ...registerChart(server, context.workspaceState),
     ...registerCheckWorkspace(server),
     ...registerExample(context),

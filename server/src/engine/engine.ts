@@ -43,6 +43,13 @@ export interface DocumentCheck {
   follow(result: DocumentResult): void;
 }
 
+/** The same for the uncommitted changes in a folder. */
+export interface ChangeCheck {
+  result: Promise<Run>;
+  isOutdated(): boolean;
+  follow(): void;
+}
+
 /** All that an editor or a command line can ask. They feed it texts and settings; it notices what those outdate. */
 export class Engine {
   private readonly services: Services;
@@ -136,10 +143,24 @@ export class Engine {
   }
 
   /** Of those, only the sets that have been touched since the merge base with `ref`. */
-  async checkChange(paths: readonly string[], ref: string, options: RunOptions = {}): Promise<Run> {
+  async checkChange(paths: readonly string[], ref: string, options: RunOptions = {}, inputs = new Inputs()): Promise<Run> {
+    this.services.policy.settings(inputs);
     this.requireTrust();
     const { checkChange } = await import('./since');
-    return this.follower.during(checkChange(paths, ref, options, this.services));
+    return this.follower.during(checkChange(paths, ref, options, this.services, inputs));
+  }
+
+  followChange(root: string, eagerness: Eagerness): ChangeCheck {
+    const inputs = new Inputs();
+    return {
+      result: this.checkChange([root], 'HEAD', { eagerness }, inputs),
+      isOutdated: () => inputs.haveChanged,
+      follow: () => this.follower.follow(root, inputs, true),
+    };
+  }
+
+  unfollowChanges(): void {
+    for (const root of this.roots) this.follower.unfollow(root);
   }
 
   checkDocument(id: DocumentId, eagerness: Eagerness): DocumentCheck {

@@ -1,6 +1,6 @@
 // The facade: all that lsp and cli import from below them, beside plain types and text helpers.
 
-export { type DocumentCheck, Engine } from './engine';
+export { type ChangeCheck, type DocumentCheck, Engine } from './engine';
 
 // Results.
 export type { DocumentResult } from './check-document';
@@ -23,7 +23,7 @@ export { notesOn } from './features/notes';
 export { ownerAt, ownerCompletions } from './features/owner-references';
 export { isChanging, type ObjectChange, objectChangesIn } from './features/changes';
 export { type Action, isRefused, type Preview, previewOf, previewOfRemoval, previewOfSet } from './features/preview';
-export { changesOf, setSummariesOf } from './features/set-summaries';
+export { changesOf, setSummariesOf, tallyOf } from './features/set-summaries';
 export * from './features/summaries';
 
 // The owner tree and the deletion preview.

@@ -1,6 +1,8 @@
+import path from 'node:path';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { messageOf } from '../core/failure';
 import { isBehind, isDisconnected, isFailing, placeProblem, statusOf } from '../engine';
+import { ChangeList } from './changes';
 import type { ServerContext } from './context';
 import { Debouncer } from './debouncer';
 import { DiagnosticsBoard } from './diagnostics-board';
@@ -15,6 +17,7 @@ const pauses = { others: 200, dryRun: 400, engine: 25, disk: 100, firstRetry: 20
 /** The open documents, and when those that are outdated are checked again: on an edit, a save, a change, a timer. */
 export class OpenFiles {
   readonly workspaceCheck: WorkspaceCheck;
+  readonly changes: ChangeList;
   private readonly board: DiagnosticsBoard;
   private readonly files = new Map<string, OpenFile>();
   private readonly timers = new Debouncer();
@@ -28,6 +31,7 @@ export class OpenFiles {
   ) {
     this.board = new DiagnosticsBoard(context.connection, (name) => this.files.get(name)?.document);
     this.workspaceCheck = new WorkspaceCheck(context, this.board);
+    this.changes = new ChangeList(context, () => [...this.files.values()].some((file) => file.isEditedSinceSave));
   }
 
   get(uri: string): OpenFile | undefined {
@@ -93,6 +97,7 @@ export class OpenFiles {
   /** What was found under other settings goes at once, before the new results are in. */
   startOver(): void {
     this.workspaceCheck.discard();
+    this.changes.startOver();
     this.board.clear();
     for (const file of this.files.values()) {
       this.announce(file.document);
@@ -103,12 +108,14 @@ export class OpenFiles {
   dispose(): void {
     this.timers.dispose();
     this.workspaceCheck.discard();
+    this.changes.follow(false);
     for (const file of this.files.values()) file.close();
   }
 
   /** One file's text can be a part of what others are checked with. */
   private setText(name: string, text: string | undefined): void {
     this.context.engine.setText(name, text);
+    if (path.isAbsolute(name)) this.changes.update();
     this.timers.restart('others', pauses.others, () => {
       for (const file of this.files.values()) if (file.isOutdated) file.recheck();
     });
@@ -116,6 +123,7 @@ export class OpenFiles {
 
   /** A saved file is always put to the server, whose answers are cached. One being edited keeps only what it had. */
   private dryRunOutdated(): void {
+    this.changes.updateIfOutdated();
     for (const file of this.files.values())
       if (file.isDryRunOutdated) file.dryRun(file.isEditedSinceSave ? 'renew' : 'ask');
   }

@@ -1,12 +1,14 @@
+import type { ChangeNotifications, ChangeRequests } from './changes';
 import type { BlameLine, ChartTarget, FileStatus, ObjectId, PreviewTarget } from './documents';
 import type { OwnerNotifications, OwnerRequests } from './owners';
 
+export * from './changes';
 export * from './documents';
 export * from './owners';
 export * from './settings';
 
 /** Every custom request, from the editor to the server. One that cannot be answered fails with a message for the user. */
-export interface Requests extends OwnerRequests {
+export interface Requests extends OwnerRequests, ChangeRequests {
   /** Reads the kubeconfig, and contacts nothing. */
   'kubeOwnership/contexts': {
     params: object;
@@ -33,7 +35,7 @@ export interface Requests extends OwnerRequests {
 }
 
 /** Every custom notification, from the server to the editor. */
-export interface Notifications extends OwnerNotifications {
+export interface Notifications extends OwnerNotifications, ChangeNotifications {
   'kubeOwnership/status': FileStatus;
   'kubeOwnership/contentChanged': { uri: string };
 }

@@ -85,7 +85,8 @@ function deploymentOf(result: LoadedResult): string {
   return objects.length > 0 ? `Deploys ${countOf(objects.length, 'object')}: ${tally}` : `What it deploys: ${tally}`;
 }
 
-function tallyOf(set: Outcomes, timing: string | undefined): string {
+/** "2 change, 1 deleted on merge". */
+export function tallyOf(set: Outcomes, timing: string | undefined): string {
   const { objects, findings } = set;
   const counts = groupBy(changesOf(set), ({ action }) => words[action]);
   const changes = [...new Set(Object.values(words))].flatMap((word) => {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Failure } from '../../core/failure';
 import { idOf } from '../../core/object';
-import { Inputs } from '../../core/revisions';
+import type { Inputs } from '../../core/revisions';
 import { identityOf } from '../../core/sets/identity';
 import { countOf } from '../../core/text/phrases';
 import { isPlain, overlayOf } from '../../workspace/apply-set';
@@ -23,7 +23,7 @@ export async function checkChange(
   ref: string,
   options: RunOptions,
   services: Services,
-  inputs = new Inputs(),
+  inputs: Inputs,
 ): Promise<Run> {
   const past = await pastOfPaths(paths, ref, services, inputs);
   const changed = new Set([...past.before.keys(), ...(await unsavedFiles(past, services, inputs))]);

@@ -18,12 +18,13 @@ const pasts = new WeakMap<Services, Cache<Promise<Past | Failure>>>();
 
 /** The past of the checkout that a folder lies in: the commit at which HEAD left `ref`. */
 export async function pastOf(folder: string, ref: string, services: Services, inputs: Inputs): Promise<Past | Failure> {
-  const { workspace, refreshes } = services;
+  const { workspace, policy, refreshes } = services;
   const top = await repositoryOf(folder, workspace.files.reader(inputs));
+  const advice = policy.isCommandLine ? 'Run this in a checkout, or leave out --since.' : 'Open a checkout.';
   if (!top)
     return new Failure(
       'config',
-      `${folder} is in no Git repository, so what has changed cannot be told. Run this in a checkout, or leave out --since.`,
+      `${folder} is in no Git repository, so what has changed cannot be told. ${advice}`,
     );
 
   return entryOf(pasts, services, () => new Cache()).get(path.join(top, ref), inputs, async (own) => {
