@@ -16,6 +16,7 @@ describeWith()('the recipe in docs/ci.md', () => {
     const config = JSON.parse(readFileSync(box.kubeconfig(), 'utf8'));
     config.users[0].user.token = (await box.bash('kubectl create token kube-ownership')).trim();
 
+    await box.bash('git init -q; git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m start; git update-ref refs/remotes/origin/main HEAD');
     await box.applyAs('gitops', deployment({ replicas: 2 }));
     box.write('deploy/web.yaml', deployment({ replicas: 2 }));
     await box.applyAs('gitops', configMap({ a: 'b', c: 'd' }));
@@ -28,8 +29,8 @@ describeWith()('the recipe in docs/ci.md', () => {
       'apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec: {ports: [{port: 99999}]}',
     );
 
-    const { run } = parse(workflow).jobs.ownership.steps.at(-1);
-    const env = { PATH: pathWithCli(box), KUBECONFIG: 'none', CONFIG: JSON.stringify(config) };
+    const [{ run }, commenting] = parse(workflow).jobs.ownership.steps.slice(-2);
+    const env = { PATH: pathWithCli(box), KUBECONFIG: 'none', CONFIG: JSON.stringify(config), GITHUB_BASE_REF: 'main' };
     const expectAnnotations = (expected: string[]) =>
       eventually(async () => {
         const { status, stdout } = await box.run('bash', ['-ec', run], { env });
@@ -39,7 +40,10 @@ describeWith()('the recipe in docs/ci.md', () => {
         expect(status).toBe(1);
       });
     const local = ['field-deleted', 'conflict', 'autoscaled-replicas'];
-    await expectAnnotations([...local, 'Admission and validation were not consulted']);
+    await expectAnnotations(['rejected', 'rejected', ...local, expect.stringMatching(/admission policies.* not consulted/)]);
+    const gh = 'gh() { cat "${@: -1}"; }';
+    const comment = await box.run('bash', ['-ec', `${gh}\n${commenting.run}`], { env: { ...env, RUNNER_TEMP: box.dir } });
+    expect(comment).toMatchObject({ status: 0, stdout: expect.stringMatching(/^### Kube Ownership: 3 refusals/) });
 
     const patch = JSON.stringify([{ op: 'add', path: '/rules/-', value: parse(dryRunRule)[0] }]);
     await box.bash('kubectl patch role kube-ownership --type=json --patch "$(cat)"', patch);

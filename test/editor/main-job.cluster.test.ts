@@ -235,8 +235,6 @@ describeWith('code-server', 'chromium', 'helm')(
 
       await editor.token('true').dblclick();
       await page.keyboard.type('false');
-      // The click may have scrolled the lens out of view.
-      await page.mouse.wheel(0, -500);
       await editor.lens('1 deleted').waitFor();
       await editor.hover('enabled', 'will delete PersistentVolumeClaim posts (20Gi)');
       await editor.screenshot('values-data-loss');

@@ -27,6 +27,8 @@ const quietSettings = {
   'files.autoSave': 'off',
   'editor.minimap.enabled': false,
   'editor.stickyScroll.enabled': false,
+  // A click that is retried scrolls, and would take a short file's first lens out of view.
+  'editor.scrollBeyondLastLine': false,
   'git.enabled': false,
   'extensions.ignoreRecommendations': true,
 };

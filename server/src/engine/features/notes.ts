@@ -1,5 +1,7 @@
-import { countOf } from '../../core/text/phrases';
+import { countOf, listOf } from '../../core/text/phrases';
 import { isPredicted, type ObjectResult } from '../results';
+
+const mostNamed = 6;
 
 /** What the reader should know about how these objects were checked, each thing said once. */
 export function notesOn(objects: readonly ObjectResult[], fromSnapshot: boolean): string[] {
@@ -15,5 +17,7 @@ export function notesOn(objects: readonly ObjectResult[], fromSnapshot: boolean)
     : lacksRights
       ? 'a dry run needs the right to patch'
       : 'no dry run was made';
-  return [...notes, `Admission and validation were not consulted${scope}: ${why}.`];
+  const skipped = new Set(local.flatMap(({ outcome }) => outcome?.skipped ?? []));
+  const unconsulted = listOf(['Webhooks', 'admission plugins such as quota', ...skipped], mostNamed);
+  return [...notes, `${unconsulted} were not consulted${scope}: ${why}.`];
 }
