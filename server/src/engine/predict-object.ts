@@ -134,7 +134,8 @@ export class ObjectPredictor {
   private async predictAtHome(member: Member, circumstances: Circumstances): Promise<Predicted> {
     const { home: address, manifest } = member;
     if (address instanceof Failure) throw address;
-    if (!('resource' in address)) return this.predictOn({ live: absent, schema: address.shape, coming: address.shape }, member, circumstances);
+    if (!('resource' in address))
+      return this.predictOn({ live: absent, schema: address.shape, coming: address.shape }, member, circumstances);
 
     const { cluster, objects } = this.readers;
     const published = await cluster.shape(address.resource);

@@ -11,13 +11,7 @@ import { customValidator } from '../core/validate/custom';
 import { underBothDefinitions } from '../core/validate/custom/redefined';
 import { needsOf } from '../core/validate/custom/schema';
 import { type Enforced, policyValidator, unreadPolicies } from '../core/validate/policies';
-import {
-  type Bound,
-  boundTo,
-  isInForce,
-  isParameter,
-  parameterSourceOf,
-} from '../core/validate/policies/bindings';
+import { type Bound, boundTo, isInForce, isParameter, parameterSourceOf } from '../core/validate/policies/bindings';
 import type { Target } from '../core/validate/policies/matching';
 import { mayBeMutated } from '../core/validate/policies/mutation';
 import type { NamespaceVersions } from '../core/validate/policies/namespaces';
@@ -107,9 +101,7 @@ export class PublishedRules {
 
   private async paramsOf(bound: Bound, { manifest, declared, inputs }: Candidate): Promise<Enforced['params']> {
     const isAboutToChange = (live: KubeObject): boolean =>
-      declared
-        .ofKind(live.kind)
-        .some((each) => each.metadata.name === live.metadata.name && !isInForce(each, live));
+      declared.ofKind(live.kind).some((each) => each.metadata.name === live.metadata.name && !isInForce(each, live));
     if (isAboutToChange(bound.policy) || isAboutToChange(bound.binding)) return undefined;
     const source = parameterSourceOf(bound);
     if (!source) return [null];

@@ -41,18 +41,28 @@ export function celCases(benchOf: () => Bench) {
     const bench = benchOf();
     const validations = numbered(rules);
     const crd = crdOf(kind, schema);
-    crd.spec.versions[0].schema.openAPIV3Schema.properties.spec = { ...schema, 'x-kubernetes-validations': validations };
+    crd.spec.versions[0].schema.openAPIV3Schema.properties.spec = {
+      ...schema,
+      'x-kubernetes-validations': validations,
+    };
     // The live object could not be created under the rules.
     await bench.define(oldValue ? crdOf(kind, schema) : crd);
     const live = oldValue && (await bench.apply(instanceOf(crd, oldValue), { manager: 'test' })).body;
     if (live) {
-      await bench.driver.must('PATCH', `${bench.urlOf(crd)}?fieldManager=test&force=true`, crd, 'application/apply-patch+yaml');
+      await bench.driver.must(
+        'PATCH',
+        `${bench.urlOf(crd)}?fieldManager=test&force=true`,
+        crd,
+        'application/apply-patch+yaml',
+      );
       await refusesEmpty(bench, crd);
     }
     const results = tally();
     for (const value of values) {
       const sent = instanceOf(crd, value);
-      const { body } = await (live ? bench.write('PUT', `${bench.urlOf(live)}?dryRun=All`, { ...live, spec: value }) : bench.apply(sent, dryRun));
+      const { body } = await (live
+        ? bench.write('PUT', `${bench.urlOf(live)}?dryRun=All`, { ...live, spec: value })
+        : bench.apply(sent, dryRun));
       const complaints = body.details?.causes.map(({ message }) => message) ?? [];
       for (const validation of validations) {
         const said = complaints.find((message) => message.includes(validation.message));
@@ -83,7 +93,10 @@ export function celCases(benchOf: () => Bench) {
     const shape = await bench.shapeOf(instanceOf(crd, {}));
     const results = tally();
     for (const text of texts) {
-      const { body } = await bench.apply(instanceOf(crd, Object.fromEntries(formats.map((name) => [name, text]))), dryRun);
+      const { body } = await bench.apply(
+        instanceOf(crd, Object.fromEntries(formats.map((name) => [name, text]))),
+        dryRun,
+      );
       for (const format of formats) {
         const { violations, skipped } = validateCustom(writeOf(instanceOf(crd, { [format]: text }), undefined, shape));
         const isValid = !body.details.causes.some(({ field }) => field === `spec.${format}`);

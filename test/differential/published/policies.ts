@@ -16,7 +16,9 @@ const maps = (more = {}) => rule('', 'configmaps', more);
 const never = [{ expression: 'false' }];
 const limit = [{ expression: 'int(object.data.size) <= int(params.data.most)' }];
 const takesParams = { paramKind: { apiVersion: 'v1', kind: 'ConfigMap' }, validations: limit };
-const paramRef = (reference, parameterNotFoundAction = 'Deny') => ({ paramRef: { ...reference, parameterNotFoundAction } });
+const paramRef = (reference, parameterNotFoundAction = 'Deny') => ({
+  paramRef: { ...reference, parameterNotFoundAction },
+});
 const inNamespaces = (requirement) => ({ namespaceSelector: { matchExpressions: [requirement] } });
 const erring = [{ expression: "object.data.absent == 'x'" }];
 
@@ -39,7 +41,9 @@ const cases = {
   'not-in-namespace': { match: inNamespaces({ key: 'tier', operator: 'DoesNotExist' }) },
   'namespace-object': { policy: { validations: [{ expression: "namespaceObject.metadata.labels.tier == 'dev'" }] } },
   condition: { policy: { matchConditions: [{ name: 'new', expression: 'oldObject == null' }] } },
-  'condition-error': { policy: { matchConditions: [{ name: 'odd', ...erring[0] }], validations: [{ expression: 'true' }] } },
+  'condition-error': {
+    policy: { matchConditions: [{ name: 'odd', ...erring[0] }], validations: [{ expression: 'true' }] },
+  },
   error: { policy: { validations: erring } },
   'error-ignored': { policy: { validations: erring, failurePolicy: 'Ignore' } },
   variables: {
@@ -67,7 +71,10 @@ const cases = {
     isSkipped: true,
   },
   identity: { policy: { validations: [{ expression: "request.userInfo.username == 'x'" }] }, isSkipped: true },
-  authorizer: { policy: { validations: [{ expression: "authorizer.path('/').check('get').allowed()" }] }, isSkipped: true },
+  authorizer: {
+    policy: { validations: [{ expression: "authorizer.path('/').check('get').allowed()" }] },
+    isSkipped: true,
+  },
   invented: { policy: { validations: [{ expression: 'object.metadata.managedFields.size() > 5' }] }, isSkipped: true },
 };
 
@@ -94,7 +101,8 @@ export function policyCases(benchOf: () => Bench, planeOf) {
       writes.push({ name, live, sent: configMap(`${name}-old`, { case: name }, { size: '3' }) });
       writes.push({ name, sent: configMap(`${name}-new`, { case: name }, { size: '1' }) });
       const matchConstraints = { resourceRules: [maps()], objectSelector: { matchLabels: { case: name } }, ...match };
-      for (const each of policyOf(name, { matchConstraints, validations: never, ...policy }, binding)) await create(each);
+      for (const each of policyOf(name, { matchConstraints, validations: never, ...policy }, binding))
+        await create(each);
     }
     // The server takes up policies, and then their parameters, a moment later.
     const messageOn = async (name: string) =>
@@ -126,7 +134,10 @@ export function policyCases(benchOf: () => Bench, planeOf) {
       const title = `${write.sent.metadata.name}: ${body.message}`;
       expect(skipped, title).toEqual(isOpen ? [`the admission policy ${write.name}`] : []);
       const causes = isOpen || status < 300 ? [] : [{ type: 'policy', policy: write.name, isInvalid: status === 422 }];
-      expect(violations.map(({ cause }) => cause), title).toEqual(causes);
+      expect(
+        violations.map(({ cause }) => cause),
+        title,
+      ).toEqual(causes);
       expect(warnings.length, title).toBe(write.name === 'warns' ? 1 : 0);
       if (['variables', 'forbidden'].includes(write.name) && status >= 300)
         expect(violations[0].message.split(': ').at(-1)).toBe(body.message.split(': ').at(-1));
@@ -158,7 +169,11 @@ export function policyCases(benchOf: () => Bench, planeOf) {
     const { validate } = modelOn(connectAs('viewer'));
     const matchConstraints = { resourceRules: [maps()], objectSelector: { matchLabels: { case: 'plain' } } };
     const policy = (spec) => policyOf('plain', { matchConstraints, ...spec })[0];
-    const namespace = (tier) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'default', labels: { tier } } });
+    const namespace = (tier) => ({
+      apiVersion: 'v1',
+      kind: 'Namespace',
+      metadata: { name: 'default', labels: { tier } },
+    });
     for (const [name, same, changed] of [
       ['plain', policy(cases.plain.policy), policy({ validations: [{ expression: 'true' }] })],
       ['param-named', configMap('tight', {}, { most: '2' }), configMap('tight', {}, { most: '5' })],

@@ -43,7 +43,8 @@ export function ratchetCases(benchOf: () => Bench) {
         const answer = await bench.apply(sent, dryRun);
         const { violations, skipped } = validateCustom({ object, live, shape });
         const story = JSON.stringify({ server: answer.body.message, violations, skipped, live: live.spec, sent, crd });
-        if (violations.length > 0 || !losesParts(sent, shape)) expect(violations.length > 0, story).toBe(answer.status >= 300);
+        if (violations.length > 0 || !losesParts(sent, shape))
+          expect(violations.length > 0, story).toBe(answer.status >= 300);
         if (violations.length > 0) seen.refused++;
         else if (validateCustom({ object, live: undefined, shape }).violations.length > 0) seen.ratcheted++;
       }

@@ -16,7 +16,11 @@ const choices = {
     ...[{ minimum: 1 }, { maximum: 2, exclusiveMaximum: true }, { enum: [1, 2] }, rule('self >= oldSelf')],
     { oneOf: [{ minimum: 1 }, { multipleOf: 2 }] },
   ],
-  number: [{ minimum: 0, exclusiveMinimum: true }, { allOf: [{ minimum: 1 }, { maximum: 3 }] }, rule('self * 2.0 != 2.0')],
+  number: [
+    { minimum: 0, exclusiveMinimum: true },
+    { allOf: [{ minimum: 1 }, { maximum: 3 }] },
+    rule('self * 2.0 != 2.0'),
+  ],
   boolean: [{ enum: [false] }, rule('self || !oldSelf')],
   'int-or-string': [{ pattern: '%$' }, { minimum: 2 }, rule("type(self) == int || self.endsWith('%')"), fixed],
   set: [{ maxItems: 2 }, { minItems: 1 }, rule('self.size() != 2'), fixed],
@@ -46,7 +50,8 @@ function sortOf(schema) {
 }
 
 const isTyped = (schema) =>
-  schema['x-kubernetes-int-or-string'] || (schema.type && [schema.items, schema.additionalProperties].every((inner) => !inner || isTyped(inner)));
+  schema['x-kubernetes-int-or-string'] ||
+  (schema.type && [schema.items, schema.additionalProperties].every((inner) => !inner || isTyped(inner)));
 
 /** A schema with constraints on about `strictness` in four of its fields. */
 export function constrained(root, strictness: number, seed: number) {

@@ -30,7 +30,10 @@ export class SchemaReader {
   constructor(private readonly definitions: JsonObject) {}
 
   readObject(schema: JsonObject, name: string, resource: ResourceTraits): Shape {
-    return this.read({ ...schema, type: 'object' }, { name, resource: resource.custom ? { ...resource, schema } : resource });
+    return this.read(
+      { ...schema, type: 'object' },
+      { name, resource: resource.custom ? { ...resource, schema } : resource },
+    );
   }
 
   private read(site: JsonObject, place: Place): Shape {

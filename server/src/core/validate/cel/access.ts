@@ -1,7 +1,17 @@
 import { Optional } from '@marcbachmann/cel-js';
 import { Undecided } from '../budget';
 import type { Functions, Run } from './run';
-import { areEqual, CelMap, decided, includes, isList, isOptional, SureError, unorderedLists, type Value } from './values';
+import {
+  areEqual,
+  CelMap,
+  decided,
+  includes,
+  isList,
+  isOptional,
+  SureError,
+  unorderedLists,
+  type Value,
+} from './values';
 
 /** What `rewrite.ts` puts in the place of CEL's syntax. */
 export const access: Functions = {

@@ -1,5 +1,6 @@
 import { type ASTNode, Environment } from '@marcbachmann/cel-js';
 import type { Pointer } from '../../json';
+import { unlessUndecided } from '../budget';
 import { access } from './access';
 import { conversions } from './functions/conversions';
 import { formats, NamedFormat } from './functions/formats';
@@ -28,12 +29,17 @@ export const ourFunctions: ReadonlySet<string> = new Set(
 /** What stands around a part of an expression, and sees how its evaluation ends. */
 type Wrapper = (run: Run, evaluate: () => Value) => Value;
 
+const stepsForAnError = 50;
+
 const wrappers: Record<string, Wrapper> = {
   watched(run, evaluate) {
     try {
+      // A loop goes on after an error, so without this it would not stop for the budget.
+      run.budget.require(stepsForAnError);
       return evaluate();
     } catch (error) {
       run.hasDoubts ||= !(error instanceof SureError);
+      unlessUndecided(() => run.budget.spend(stepsForAnError));
       throw error;
     }
   },

@@ -63,7 +63,8 @@ const objectFields: JsonObject = {
 function typedMap(json: JsonObject, schema: JsonObject): CelMap {
   const isObject = schema['x-kubernetes-embedded-resource'] === true;
   const properties = isObject ? { ...mapAt(schema, 'properties'), ...objectFields } : schema.properties;
-  const schemaOf = (key: string): Json | undefined => (properties ? child(properties, key) : schema.additionalProperties);
+  const schemaOf = (key: string): Json | undefined =>
+    properties ? child(properties, key) : schema.additionalProperties;
   return new CelMap({
     keys: () => Object.keys(json),
     get: once((given) => {

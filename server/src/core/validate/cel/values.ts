@@ -1,13 +1,13 @@
 import { Optional } from '@marcbachmann/cel-js';
 import { Duration, UnsignedInt } from '@marcbachmann/cel-js/evaluator';
 import { equal, type Json, type Pointer } from '../../json';
-import { type Budget, Undecided } from '../budget';
+import { type Budget, Stackless, Undecided } from '../budget';
 
 /** An int is a bigint, and a double a number. The objects are maps, times, bytes, optionals and the like. */
 export type Value = null | boolean | bigint | number | string | Value[] | object;
 
 /** An error that the server's evaluation meets too. Its message quotes no value. */
-export class SureError extends Error {}
+export class SureError extends Stackless {}
 
 /** Both members may throw Undecided. */
 interface Entries {
@@ -60,6 +60,7 @@ export function decided<T>(value: T | undefined): T {
 
 export function areEqual(a: Value, b: Value, budget: Budget): boolean {
   budget.spend(typeof a === 'string' ? 1 + a.length / 256 : 1);
+  if (typeof a !== 'object' && typeof a === typeof b) return a === b;
   if (isList(a)) return isList(b) && areListsEqual(a, b, budget);
   if (a instanceof CelMap) return b instanceof CelMap && areMapsEqual(a.entries, b.entries, budget);
   if (a instanceof Opaque) return b instanceof Opaque && a.constructor === b.constructor && a.identity === b.identity;

@@ -17,5 +17,7 @@ export interface Context extends Circumstances {
 
 /** A value as the subject of a message. */
 export function shown(value: Json, { hidesValues }: Context): string {
-  return hidesValues || (typeof value === 'object' && value !== null) ? 'the value' : truncate(JSON.stringify(value), 60);
+  return hidesValues || (typeof value === 'object' && value !== null)
+    ? 'the value'
+    : truncate(JSON.stringify(value), 60);
 }

@@ -21,7 +21,8 @@ export function verdictOf(rule: Json, node: Node, context: Context): Verdict {
   if (isTransition && old === undefined && !isOldOptional) return { type: 'kept' };
   if (!cel || minor < (isOldOptional ? 30 : 25)) return { type: 'skipped' };
 
-  const given = (before: Json | undefined) => () => variablesOf(cel, node, isTransition ? before : undefined, isOldOptional);
+  const given = (before: Json | undefined) => () =>
+    variablesOf(cel, node, isTransition ? before : undefined, isOldOptional);
   const result = cel.evaluate(expression, given(old), budget);
   if (!result) return { type: 'skipped' };
   if ('value' in result && result.value === true) return { type: 'kept' };
@@ -41,7 +42,10 @@ export function verdictOf(rule: Json, node: Node, context: Context): Verdict {
   const computed = template && cel.messageFrom(template, () => variablesOf(cel, node, old, false), budget);
   const message = computed || stringAt(rule, 'message')?.trim() || standardMessage(expression, rule);
   const at = [...node.at, ...pointerOf(stringAt(rule, 'fieldPath') ?? '')];
-  return { type: !isTransition && isRuleRatcheted(node) ? 'ratcheted' : 'broken', violation: { at, message, ...cause } };
+  return {
+    type: !isTransition && isRuleRatcheted(node) ? 'ratcheted' : 'broken',
+    violation: { at, message, ...cause },
+  };
 }
 
 function variablesOf(cel: Cel, { value, schema }: Node, old: Json | undefined, isOldOptional: boolean): Variables {

@@ -46,7 +46,8 @@ export function policyValidator(admission: Admission): Validator {
         }
         const { at, message, reason, isMisconfigured } = judgement;
         const cause = { type: 'policy' as const, policy, isInvalid: reason === 'Invalid' };
-        if (isMisconfigured || actions.includes('Deny')) violations.push({ at, message: `policy ${policy} denies it: ${message}`, cause });
+        if (isMisconfigured || actions.includes('Deny'))
+          violations.push({ at, message: `policy ${policy} denies it: ${message}`, cause });
         else if (actions.includes('Warn')) warnings.push(`policy ${policy} objects: ${message}`);
       }
     }
@@ -64,12 +65,16 @@ function judgementsOf(enforced: Enforced, write: Write, admission: Admission, bu
   const lacksParams = params?.length === 0 && dig(binding, 'spec', 'paramRef', 'parameterNotFoundAction') === 'Deny';
   if (applies === false || (!isHeard && !lacksParams)) return [];
   if (applies === undefined || !params) return [undefined];
-  if (lacksParams) return failsOnErrors(enforced) ? [{ at: [], message: 'its parameters do not exist', reason: 'Invalid', isMisconfigured: true }] : [];
+  if (lacksParams)
+    return failsOnErrors(enforced)
+      ? [{ at: [], message: 'its parameters do not exist', reason: 'Invalid', isMisconfigured: true }]
+      : [];
   if (mayBeMutated(mutators ?? [], request)) return [undefined];
 
   const unknownKeys = unknownKeysOf(write, mutators === undefined);
   return params.flatMap((each) => {
-    const hidesValues = admission.hidesValues || [write.object, write.live, each].some((one) => one && holdsSecrets(one));
+    const hidesValues =
+      admission.hidesValues || [write.object, write.live, each].some((one) => one && holdsSecrets(one));
     return judge({ cel, request, unknownKeys, policy, params: each }, hidesValues, budget);
   });
 }

@@ -33,7 +33,8 @@ export function judge(subject: Subject, hidesValues: boolean, budget: Budget): J
   if (conditions.some((result) => valueIn(result) === false)) return [];
   const broken = conditions.find((result) => result && 'error' in result);
   const isOpen = conditions.includes(undefined);
-  if (broken && 'error' in broken) return onError(broken, 'a match condition').map((each) => (isOpen ? undefined : each));
+  if (broken && 'error' in broken)
+    return onError(broken, 'a match condition').map((each) => (isOpen ? undefined : each));
 
   const variables = (): ReturnType<typeof variablesOf> => variablesOf(subject, 'validating');
   const judgements = listAt(policy, 'spec', 'validations').flatMap((validation): Judgement[] => {

@@ -2,7 +2,7 @@ import { evaluate } from '@marcbachmann/cel-js';
 import { UnsignedInt } from '@marcbachmann/cel-js/evaluator';
 import { Undecided } from '../../budget';
 import { parseGoDuration, parseTime } from '../../notations/times';
-import type { Functions } from '../run';
+import type { Functions, Run } from '../run';
 import { CelMap, decided, durationOf, isList, SureError, type Value } from '../values';
 import { Cidr, Ip } from './networks';
 
@@ -21,9 +21,13 @@ export const conversions: Functions = {
   },
 };
 
-function sizeOf(value: Value): bigint {
+function sizeOf(this: Run, value: Value): bigint {
   if (typeof value === 'string') return BigInt(Array.from(value).length);
-  if (value instanceof CelMap) return BigInt(value.entries.keys().length);
+  if (value instanceof CelMap) {
+    const { length } = value.entries.keys();
+    this.budget.spend(length / 4);
+    return BigInt(length);
+  }
   if (isList(value) || value instanceof Uint8Array) return BigInt(value.length);
   throw new Undecided();
 }

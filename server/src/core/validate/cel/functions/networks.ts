@@ -1,4 +1,12 @@
-import { formatAddress, type IpAddress, isWithin, masked, type Network, parseAddress, parseNetwork } from '../../notations/addresses';
+import {
+  formatAddress,
+  type IpAddress,
+  isWithin,
+  masked,
+  type Network,
+  parseAddress,
+  parseNetwork,
+} from '../../notations/addresses';
 import type { Functions } from '../run';
 import { decided, Opaque, SureError } from '../values';
 

@@ -34,7 +34,8 @@ export const quantities: Functions = {
   'Quantity.sub(Quantity)': (a: Quantity, b: Quantity) => new Quantity(a.nanos - b.nanos, a.isPlain && b.isPlain),
   'Quantity.add(int)': (a: Quantity, b: bigint) => new Quantity(a.nanos + b * nanosPerUnit, a.isPlain),
   'Quantity.sub(int)': (a: Quantity, b: bigint) => new Quantity(a.nanos - b * nanosPerUnit, a.isPlain),
-  'Quantity.isInteger()': ({ nanos, isPlain }: Quantity) => nanos % nanosPerUnit === 0n && decided(isPlain || undefined),
+  'Quantity.isInteger()': ({ nanos, isPlain }: Quantity) =>
+    nanos % nanosPerUnit === 0n && decided(isPlain || undefined),
   'Quantity.asInteger()': wholeUnits,
   // A fraction would have to be rounded exactly as the server does it.
   'Quantity.asApproximateFloat()': (quantity: Quantity) => Number(wholeUnits(quantity)),
