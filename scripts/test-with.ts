@@ -12,6 +12,7 @@ interface Run {
 const suites: Record<string, Run[]> = {
   long: [
     { files: 'test/differential/server-side/histories', variables: { HISTORIES: '10000' } },
+    { files: 'test/differential/published', variables: { HISTORIES: '6000' } },
     { files: 'test/differential/tools', variables: { TOOL_ROUNDS: '15' } },
     { files: 'test/differential/releases', variables: { RELEASE_ROUNDS: '15' } },
     { files: 'test/differential/argocd', variables: { ARGO_HISTORIES: '300' } },
