@@ -52,7 +52,11 @@ export function registerChanges(server: Server): Disposable[] {
   const redrawn = new EventEmitter<void>();
   let rows: Row[] = [];
   const view = window.createTreeView<Row>(viewId, {
-    treeDataProvider: { onDidChangeTreeData: redrawn.event, getTreeItem: (row) => row, getChildren: (row) => row?.children ?? rows },
+    treeDataProvider: {
+      onDidChangeTreeData: redrawn.event,
+      getTreeItem: (row) => row,
+      getChildren: (row) => row?.children ?? rows,
+    },
   });
 
   function show(changes: Changes | null): void {
@@ -116,7 +120,11 @@ function findingRows(parent: string, findings: readonly ChangeFinding[]): Row[] 
     row(`${parent} finding ${index}`, message, {
       tooltip: message,
       iconPath: severityIcons[severity],
-      command: { title: 'Open', command: 'vscode.open', arguments: [Uri.parse(uri), { selection: new Range(line, 0, line, 0) }] },
+      command: {
+        title: 'Open',
+        command: 'vscode.open',
+        arguments: [Uri.parse(uri), { selection: new Range(line, 0, line, 0) }],
+      },
     }),
   );
 }

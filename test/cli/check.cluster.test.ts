@@ -35,7 +35,7 @@ describeWith()('check against a cluster', () => {
     for (const flags of [['--no-dry-run'], ['--kubeconfig', box.kubeconfig('viewer')]]) {
       const { findings, notes } = (await check(box, ...flags)).json();
       expect(findings).toStrictEqual([{ ...finding, basis: 'local' }]);
-      expect(notes).toEqual([expect.stringContaining('Admission and validation were not consulted')]);
+      expect(notes).toEqual([expect.stringContaining('were not consulted')]);
     }
     expect([box.requests().length > 0, dryRuns()]).toEqual([true, []]);
     expect((await check(box)).json()).toMatchObject({ findings: [{ ...finding, basis: 'dry-run' }], notes: [] });

@@ -92,7 +92,9 @@ describe('the report', () => {
       ],
       summary: { objects: 1, passedOver: 0, silenced: 0 },
       newObjects: [],
-      notes: [expect.stringContaining('Admission and validation were not consulted')],
+      notes: [
+        expect.stringContaining('Webhooks, admission plugins such as quota and admission policies were not consulted'),
+      ],
     });
   });
 });

@@ -16,7 +16,9 @@ describeWith()('the recipe in docs/ci.md', () => {
     const config = JSON.parse(readFileSync(box.kubeconfig(), 'utf8'));
     config.users[0].user.token = (await box.bash('kubectl create token kube-ownership')).trim();
 
-    await box.bash('git init -q; git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m start; git update-ref refs/remotes/origin/main HEAD');
+    await box.bash(
+      'git init -q; git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m start; git update-ref refs/remotes/origin/main HEAD',
+    );
     await box.applyAs('gitops', deployment({ replicas: 2 }));
     box.write('deploy/web.yaml', deployment({ replicas: 2 }));
     await box.applyAs('gitops', configMap({ a: 'b', c: 'd' }));
@@ -40,9 +42,16 @@ describeWith()('the recipe in docs/ci.md', () => {
         expect(status).toBe(1);
       });
     const local = ['field-deleted', 'conflict', 'autoscaled-replicas'];
-    await expectAnnotations(['rejected', 'rejected', ...local, expect.stringMatching(/admission policies.* not consulted/)]);
+    await expectAnnotations([
+      'rejected',
+      'rejected',
+      ...local,
+      expect.stringMatching(/admission policies.* not consulted/),
+    ]);
     const gh = 'gh() { cat "${@: -1}"; }';
-    const comment = await box.run('bash', ['-ec', `${gh}\n${commenting.run}`], { env: { ...env, RUNNER_TEMP: box.dir } });
+    const comment = await box.run('bash', ['-ec', `${gh}\n${commenting.run}`], {
+      env: { ...env, RUNNER_TEMP: box.dir },
+    });
     expect(comment).toMatchObject({ status: 0, stdout: expect.stringMatching(/^### Kube Ownership: 3 refusals/) });
 
     const patch = JSON.stringify([{ op: 'add', path: '/rules/-', value: parse(dryRunRule)[0] }]);

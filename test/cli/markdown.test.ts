@@ -7,7 +7,14 @@ it('fits a huge report into one comment, with the refusals first and outside tex
     JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { [key]: 'é'.repeat(280) } });
   place.write('many.yaml', Array.from({ length: 400 }, (_, index) => configMap(`c${index}`)).join('\n---\n'));
   place.write('odd.yaml', configMap('odd', '<img src=x> @someone #12 [a](b)'));
-  const { status, stdout } = await cli(place, ['check', '.', `--snapshot=${exampleSnapshot}`, '-n', 'shop', '--format=markdown']);
+  const { status, stdout } = await cli(place, [
+    'check',
+    '.',
+    `--snapshot=${exampleSnapshot}`,
+    '-n',
+    'shop',
+    '--format=markdown',
+  ]);
 
   expect(status).toBe(1);
   expect(Buffer.byteLength(stdout)).toBeLessThan(65_536);

@@ -1,5 +1,7 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
+import { changesUri } from '../../server/src/protocol';
+import { productRequests } from '../support/audit';
 import { cli } from '../support/cli';
 import { describeWith, sandbox } from '../support/cluster';
 import { startServer } from '../support/lsp';
@@ -17,7 +19,9 @@ async function repository(setup: string) {
   const findings = async () =>
     (await since('check', '--format=json'))
       .json()
-      .findings.map(({ severity, code, object, drift }) => `${severity} ${code} ${object?.name}${drift ? ' drift' : ''}`)
+      .findings.map(
+        ({ severity, code, object, drift }) => `${severity} ${code} ${object?.name}${drift ? ' drift' : ''}`,
+      )
       .sort();
   return { ...box, step, since, findings };
 }
@@ -67,7 +71,9 @@ describeWith('helm', 'kustomize')('--since', () => {
       echo '{resources: [../base], namePrefix: p-}' | put prod/kustomization.yaml
       echo '{resources: [../base], namePrefix: s-}' | put staging/kustomization.yaml
       kubectl apply -f a -f b -f c; kubectl apply -k prod`);
-    await box.step('sed -i s/old/new/ a/one.yaml base/one.yaml; sed -i s/based/fresh/ base/one.yaml; mv a/moved.yaml b; rm -r c');
+    await box.step(
+      'sed -i s/old/new/ a/one.yaml base/one.yaml; sed -i s/based/fresh/ base/one.yaml; mv a/moved.yaml b; rm -r c',
+    );
     const { findings, notDeployed } = (await box.since('check', '--format=json')).json();
     expect(findings.map(({ code, object, file, line }) => `${code} ${object.name} ${file}:${line}`).sort()).toEqual([
       'object-left-behind alone c/alone.yaml:1',
@@ -113,10 +119,49 @@ describeWith('helm', 'kustomize')('--since', () => {
     await expect.poll(() => file.diagnostics(), { timeout: 20_000 }).toMatchObject([{ severity: 2 }]);
   });
 
+  it('lists the uncommitted changes for an editor, and follows edits and the cluster without a dry run', async () => {
+    const box = await repository(
+      'configmap a >a.yaml; configmap b | put other/b.yaml; kubectl apply -f a.yaml -f other',
+    );
+    const server = await startServer(box, { context: 'lab', hasOwnInterface: true });
+    const listed = () => expect.poll(() => server.sent('kubeOwnership/changes').at(-1)?.changes, { timeout: 20_000 });
+    await server.request('kubeOwnership/changes/follow', { isShown: true });
+    await listed().toMatchObject({ sets: [] });
+
+    await (await server.open('a.yaml')).replace('fast', 'slow');
+    await listed().toMatchObject({
+      source: 'lab',
+      sets: [{ objects: [{ object: { name: 'a' }, action: 'update', findings: [] }] }],
+    });
+    const dryRuns = () =>
+      productRequests(box.plane).filter(
+        ({ verb, objectRef }) => verb === 'patch' && objectRef.namespace === box.namespace,
+      ).length;
+    const before = dryRuns();
+    await box.step(`kubectl patch configmap a -p '{"data":{"mode":"theirs"}}'`);
+    await listed().toMatchObject({ sets: [{ objects: [{ findings: [{ code: 'overwrite', line: 5 }] }] }] });
+    expect(dryRuns()).toBe(before);
+
+    const [{ key, name, objects }] = server.sent('kubeOwnership/changes').at(-1).changes.sets;
+    const preview = await server.request('kubeOwnership/preview', {
+      uri: changesUri,
+      set: { key, name },
+      object: objects[0].object,
+    });
+    expect(preview).toMatchObject({
+      before: expect.stringContaining('theirs'),
+      after: expect.stringContaining('slow'),
+    });
+  });
+
   it('says what to do without a repository, the branch, or the history', async () => {
     const box = await repository('configmap a >a.yaml');
     const complaint = async (dir: string, ref: string) => {
-      const { status, stderr } = await cli({ ...box, dir: path.resolve(box.dir, dir) }, ['check', '.', `--since=${ref}`]);
+      const { status, stderr } = await cli({ ...box, dir: path.resolve(box.dir, dir) }, [
+        'check',
+        '.',
+        `--since=${ref}`,
+      ]);
       expect(status).toBe(2);
       return stderr;
     };

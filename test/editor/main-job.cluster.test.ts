@@ -274,6 +274,7 @@ describeWith('code-server', 'chromium', 'helm')(
       box.write('blog/templates/blog.yaml', deployment({ name: 'blog', replicas: '{{ .Values.replicas }}', pod }));
       box.write('blog/templates/claim.yaml', `{{ if .Values.persistence.enabled }}\n${claim}${spec}{{ end }}\n`);
       box.write('envs/live.yaml', 'replicas: 2\npersistence:\n  enabled: true\n');
+      await box.bash('git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm start');
       await box.bash('helm install blog blog -f envs/live.yaml; kubectl scale deployment blog --replicas=4');
       await editor.run('View: Close All Editors');
       await editor.run('View: Toggle Panel Visibility');
@@ -301,12 +302,22 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.screenshot('values-preview');
       await editor.run('View: Close Editor');
 
+      await editor.run('Focus on Changes View');
+      const changes = page.getByRole('tree', { name: 'Changes' });
+      await changes.getByRole('treeitem', { name: /will delete PersistentVolumeClaim posts/ }).waitFor();
+      await editor.screenshot('changes');
+      await changes.getByRole('treeitem', { name: /posts: deleted/ }).click();
+      await editor.textOf('.tab.active').toContain('[lab] posts (delete)');
+      await editor.screenshot('changes-diff');
+      await editor.run('View: Close Editor');
+
       await editor.lens('Rendered').click();
       await editor.textOf('.tab.active').toContain('blog in shop (rendered)');
       await editor.textOf(lines).toContain('replicas: 4');
       await editor.screenshot('values-rendered');
       await editor.open('envs/live.yaml');
       await editor.run('File: Revert File');
+      await changes.getByRole('treeitem').first().waitFor({ state: 'detached' });
       await editor.run('View: Close Editor');
       await editor.textOf(lines).toContain('replicas: 2');
     });

@@ -42,7 +42,9 @@ describeWith(
       flux_deploy root root; for name in a b c d; do flux_sync $name; done`);
     const changes = async () => {
       const { objects } = (await cli(box, ['diff', '.', '--since=HEAD', '--format=json'])).json();
-      const actions = objects.filter(({ action }) => action !== 'none').map(({ action, object }) => `${action} ${object.name}`);
+      const actions = objects
+        .filter(({ action }) => action !== 'none')
+        .map(({ action, object }) => `${action} ${object.name}`);
       return { sets: [...new Set(objects.map(({ set }) => set.name))].sort(), actions: actions.sort() };
     };
     await box.step('sed -i s/fast/slow/ apps/a/more.yaml; rm apps/b/more.yaml');

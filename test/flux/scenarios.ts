@@ -13,15 +13,15 @@ export async function runScenario(box, scenario) {
   const before = await box.bash(`kubectl get ${kinds} -o json --show-managed-fields | tee ${snapshot}`);
   const run = async (command: string, ...flags: string[]) =>
     (await cli(box, [command, ...(scenario.check ?? '.').split(' '), '--format=json', ...flags])).json();
-  const readOnly = scenario.needsDryRun ? [] : [`--kubeconfig=${box.kubeconfig('viewer')}`];
+  const readOnly = [`--kubeconfig=${box.kubeconfig('viewer')}`];
   const [checked, { objects }, fromSnapshot] = await Promise.all([
     run('check'),
     run('diff', ...readOnly),
-    scenario.needsDryRun ? undefined : run('check', `--snapshot=${snapshot}`, `--namespace=${box.namespace}`),
+    run('check', `--snapshot=${snapshot}`, `--namespace=${box.namespace}`),
   ]);
 
   expectFindings(box, checked, scenario);
-  if (fromSnapshot) expectFindings(box, fromSnapshot, scenario);
+  expectFindings(box, fromSnapshot, scenario);
   const changes = objects.filter(
     ({ action, object }) => action !== 'none' && !(action === 'update' && declarations.includes(object.kind)),
   );

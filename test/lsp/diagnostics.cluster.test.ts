@@ -94,7 +94,7 @@ describeWith()('diagnostics', () => {
     const client = await box.connect({ kubeconfig: box.kubeconfig('viewer'), hasOwnInterface: true });
     const file = await client.open('settings.yaml', configMap({ mode: 'fast' }));
     expect((await file.diagnostics(['6:conflict']))[0].data.basis).toBe('local');
-    const notes = ['Admission and validation were not consulted: a dry run needs the right to patch.'];
+    const notes = [expect.stringMatching(/^Webhooks.* were not consulted: a dry run needs the right to patch\.$/)];
     await eventually(() => expect(file.status()).toMatchObject({ state: 'checked', notes }));
     await file.replace('fast', 'faster');
     await file.diagnostics(['6:conflict']);

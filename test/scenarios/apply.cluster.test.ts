@@ -16,7 +16,9 @@ describeWith()('server-side apply', () => {
         [...flags, `--kubeconfig=${box.kubeconfig('viewer')}`],
         'local',
       );
-      expect(notes).toEqual(['Admission and validation were not consulted: a dry run needs the right to patch.']);
+      expect(notes).toEqual([
+        expect.stringMatching(/^Webhooks.* were not consulted: a dry run needs the right to patch\.$/),
+      ]);
 
       const isCustom = scenario.manifest.includes('kind: Widget');
       const dump = 'kubectl get -o yaml --show-managed-fields';

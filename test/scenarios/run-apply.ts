@@ -16,12 +16,12 @@ const predictionCodes = [
 export async function prepare(scenario) {
   const box = await sandbox();
   // A new CRD's schema and a new Deployment's revision arrive a moment after the write.
-  if (scenario.setup) await box.bash(scenario.setup);
+  if (scenario.setup) await box.bash(`NS=${box.namespace} FILE=manifest.yaml\n${scenario.setup}`);
   await eventually(async () => {
     const { items } = await box.driver.must('GET', `/apis/apps/v1/namespaces/${box.namespace}/deployments`);
     expect(items.every(({ metadata, status }) => status.observedGeneration === metadata.generation)).toBe(true);
   });
-  box.write('manifest.yaml', scenario.manifest);
+  if (scenario.manifest) box.write('manifest.yaml', scenario.manifest);
   return box;
 }
 

@@ -8,7 +8,9 @@ import { kubernetesVersion } from '../support/programs';
 import { scenarios } from '../support/scenarios';
 
 const hasApplySets = Number(kubernetesVersion.split('.')[1]) >= 27;
-const cases = [...scenarios('sets'), ...scenarios('surprises')].filter(({ name }) => hasApplySets || !name.startsWith('applyset'));
+const cases = [...scenarios('sets'), ...scenarios('surprises')].filter(
+  ({ name }) => hasApplySets || !name.startsWith('applyset'),
+);
 
 async function repository({ setup, edit = '' }) {
   const box = await sandbox();

@@ -11,6 +11,7 @@ import {
   changesOf,
   type Excerpt,
   excerptOf,
+  isRefused,
   liveOf,
   notesOn,
   outcomeOf,
@@ -76,7 +77,9 @@ export function reportOf(run: Run): Report {
 
   return {
     entries: entriesOf(findings, files),
-    objects: objects.filter(outcomeOf).length + sets.flatMap(({ removals }) => removals).length,
+    objects:
+      objects.filter((result) => outcomeOf(result) ?? isRefused(result)).length +
+      sets.flatMap(({ removals }) => removals).length,
     newObjects: fromSnapshot ? [] : absent.map(({ manifest }) => idOf(manifest)),
     passedOver,
     silenced: sets.reduce((sum, { silenced }) => sum + silenced, 0),

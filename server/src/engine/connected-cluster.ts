@@ -61,6 +61,7 @@ export class ConnectedCluster {
       objects: this.objects,
       owners: this.owners,
       tools: this.tools,
+      removalReader: this.removalReader,
       polled: new Polled(cluster, routine, onChange),
       dryRuns: new DryRuns(cluster, { schemas, routine }),
     });

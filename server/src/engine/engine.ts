@@ -143,7 +143,12 @@ export class Engine {
   }
 
   /** Of those, only the sets that have been touched since the merge base with `ref`. */
-  async checkChange(paths: readonly string[], ref: string, options: RunOptions = {}, inputs = new Inputs()): Promise<Run> {
+  async checkChange(
+    paths: readonly string[],
+    ref: string,
+    options: RunOptions = {},
+    inputs = new Inputs(),
+  ): Promise<Run> {
     this.services.policy.settings(inputs);
     this.requireTrust();
     const { checkChange } = await import('./since');

@@ -9,13 +9,15 @@ import { inferShape } from '../core/blame/inferred-shape';
 import { asFailure, Failure } from '../core/failure';
 import type { Shape } from '../core/fields/shape';
 import type { ObjectFacts } from '../core/findings/object/facts';
-import { type Finding, findingsOnObject, findingsOnRules, unchecked } from '../core/findings/registry';
+import { type Finding, finding, findingsOnObject, findingsOnRules, unchecked } from '../core/findings/registry';
 import { dig } from '../core/json';
 import { Memo } from '../core/memo';
 import type { KubeObject } from '../core/object';
+import type { Fallout } from '../core/owners/fallout';
 import type { Inputs } from '../core/revisions';
 import { concealed, concealedText, secretsWithin } from '../core/sets/concealed';
 import type { Declared } from '../core/sets/declared';
+import { partLike } from '../core/sets/differences';
 import type { Rival } from '../core/sets/rival';
 import { liveSecretsOf, type UnknownFields, withLiveValues } from '../core/sets/unknown-fields';
 import { standInShapeOf } from '../core/tools/declarations';
@@ -24,6 +26,7 @@ import type { Plan, SetId } from '../core/tools/plan';
 import { predict } from '../core/tools/predict';
 import type { NamedChoice } from '../core/tools/tool';
 import { droppedRules } from '../core/validate/custom/redefined';
+import { removedVersionMessage } from '../core/validate/removed-versions';
 import type { Tools } from '../tools';
 import { withoutSecrets } from './concealment';
 import { type DryRuns, type Eagerness, isSameApartFromStatus, lacksRights, type Question } from './dry-runs';
@@ -32,7 +35,8 @@ import type { Member } from './members';
 import type { Owners } from './owners/owners';
 import { Plans } from './plans';
 import type { ApplySettings } from './policy';
-import { PublishedRules } from './published-rules';
+import { Validators } from './validators';
+import type { RemovalReader } from './removals/reader';
 import { type ObjectResult, type Predicted, uncheckedResult } from './results';
 
 /** What an object's set gives to its prediction. */
@@ -59,6 +63,7 @@ interface Readers {
   tools: Tools;
   polled: Polled;
   dryRuns: DryRuns;
+  removalReader: RemovalReader;
 }
 
 /** The live side of a prediction. */
@@ -77,7 +82,7 @@ const mostAttempts = 3;
 /** The path of one object: live state, plan, outcome, findings. Each step is redone only when its inputs change. */
 export class ObjectPredictor {
   private readonly plans: Plans;
-  private readonly rules: PublishedRules;
+  private readonly rules: Validators;
   private readonly inferredShapes = new Memo<Shape>();
   private readonly completed = new Memo<KubeObject>();
   private readonly outcomes = new Memo<Outcome>();
@@ -85,7 +90,7 @@ export class ObjectPredictor {
 
   constructor(private readonly readers: Readers) {
     this.plans = new Plans(readers.tools);
-    this.rules = new PublishedRules(readers.cluster, readers.polled);
+    this.rules = new Validators(readers.cluster, readers.polled);
   }
 
   /** What applying an object would do. Never rejects with a Failure: that is an `unchecked` finding. */
@@ -96,11 +101,13 @@ export class ObjectPredictor {
     const advice = findingsOnRules(await this.readers.tools.factsOn(member.manifest, undefined, circumstances));
     const { secrets = [] } = circumstances;
     const manifest = concealed(member.manifest, secretsWithin([member.manifest], secrets));
-    return uncheckedResult(
-      { ...member, manifest },
-      new Failure(result.reason, concealedText(result.message, secrets)),
-      advice,
-    );
+    const failure = new Failure(result.reason, concealedText(result.message, secrets));
+    const isSnapshot = this.readers.cluster.kind === 'snapshot';
+    const removal = result.reason === 'unknown-kind' ? removedVersionMessage(manifest, isSnapshot) : undefined;
+    const unpredicted = uncheckedResult({ ...member, manifest }, failure, advice);
+    return removal
+      ? { ...unpredicted, findings: [finding('rejected', { message: removal, pointer: ['apiVersion'] })] }
+      : unpredicted;
   }
 
   /** How an existing object is applied, without what comes of it. */
@@ -185,6 +192,7 @@ export class ObjectPredictor {
       target: address?.resource ?? { apiVersion: manifest.apiVersion, namespaced: !!manifest.metadata.namespace },
       hidesValues: secretsWithin(object ? [manifest, object] : [manifest], secrets).length > 0,
       isPartlyUnknown: (unknown?.pointers.length ?? 0) > 0,
+      hasPlaceholders: unknown?.pointers.some((each) => partLike(manifest, each, object) === undefined) ?? false,
     };
     const question = address && { source: source?.join(' ') ?? '', address, plan, live: object, shape };
     const [{ answer, standing, obstacle }, absence, references, toolFacts, validators] = await Promise.all([
@@ -201,12 +209,13 @@ export class ObjectPredictor {
       );
     const outcome = answer ?? (schema && this.outcomes.get(manifest, [plan, standing, ...validators], model));
 
+    const recreation = await this.recreationOf(object, outcome, circumstances);
     const shown = withoutSecrets({ manifest, live, plan, outcome }, secrets);
     const history = lately(shown.live.history, Date.now());
     const { isTemplated, volatile } = rendered;
     const facts = {
       ...{ manifest: shown.manifest, live: shown.live.object, plan: shown.plan, shape },
-      ...{ absence, references, rivals, isTemplated, volatile, unknown, ...toolFacts },
+      ...{ absence, references, rivals, isTemplated, volatile, unknown, recreation, ...toolFacts },
     };
     // These are made anew each time, so they are compared by content.
     const small = { autoscaler, invocation: { ...cluster.destination, namespace, source } };
@@ -217,7 +226,7 @@ export class ObjectPredictor {
     });
     const failed =
       obstacle instanceof Failure && !live.stale
-        ? [unchecked(`The dry run failed, so admission and validation were not consulted. ${obstacle.message}`)]
+        ? [unchecked(`The dry run failed, so webhooks and admission plugins were not consulted. ${obstacle.message}`)]
         : [];
     return {
       state: 'predicted',
@@ -229,6 +238,20 @@ export class ObjectPredictor {
       findings: [...findings, ...failed],
       dryRunObstacle: obstacle,
     };
+  }
+
+  /** What it would take to get past an immutable field by deleting the object. */
+  private async recreationOf(
+    live: KubeObject | undefined,
+    outcome: Outcome | undefined,
+    { isTyping }: Circumstances,
+  ): Promise<Fallout | undefined> {
+    if (!live || !outcome?.rejections.some(({ cause }) => cause?.type === 'immutable')) return undefined;
+    const deletions = [{ live, cascade: 'background' } as const];
+    const { removalReader } = this.readers;
+    return isTyping && !removalReader.hasSimulated(deletions)
+      ? undefined
+      : (await removalReader.falloutOf(deletions)).get(live);
   }
 
   private withUnknownsFilled(manifest: KubeObject, unknown: UnknownFields | undefined, live?: KubeObject): KubeObject {

@@ -184,7 +184,7 @@ async function labelled(all: PlacedFinding[], set: LoadedSet | ObservedSet, serv
     }),
     from: set.label,
   }));
-  return { ...set.label, findings, silenced: all.length - shown.length };
+  return { ...set.label, origin: set.link?.origin, findings, silenced: all.length - shown.length };
 }
 
 /** How most of a set's existing objects are applied, which is how a new one will be. */

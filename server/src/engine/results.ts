@@ -6,6 +6,7 @@ import type { Failure } from '../core/failure';
 import type { Shape } from '../core/fields/shape';
 import { type Finding, unchecked } from '../core/findings/registry';
 import type { KubeObject, ObjectId } from '../core/object';
+import type { Origin } from '../core/origin';
 import type { Location, RenderedObject } from '../core/sets/rendered';
 import type { Plan, SetId } from '../core/tools/plan';
 
@@ -90,6 +91,7 @@ export interface PlacedFinding extends Finding, Pick<Location, 'file' | 'text' |
 }
 
 export interface SetResult extends SetLabel {
+  origin?: Origin;
   /** The objects that were asked about. */
   objects: readonly ObjectResult[];
   removals: readonly Removal[];

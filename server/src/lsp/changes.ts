@@ -1,7 +1,28 @@
 import { asFailure, Failure, messageOf } from '../core/failure';
 import { lineIndex } from '../core/manifest/positions';
-import { type ChangeCheck, isChanging, objectChangesIn, type PlacedFinding, type Run, type SetResult, tallyOf } from '../engine';
-import type { ChangedSet, ChangeFinding, Changes } from '../protocol';
+import { idOf } from '../core/object';
+import {
+  type ChangeCheck,
+  identityOf,
+  isChanging,
+  isRefused,
+  provenanceOfObjects,
+  objectChangesIn,
+  type PlacedFinding,
+  type Run,
+  type SetResult,
+  tallyOf,
+} from '../engine';
+import {
+  type ChangedSet,
+  type ChangeFinding,
+  type Changes,
+  changesUri,
+  type FileStatus,
+  type PreviewTarget,
+  type Provenance,
+  type Requests,
+} from '../protocol';
 import type { ServerContext } from './context';
 import { Debouncer } from './debouncer';
 import { notify } from './messages';
@@ -29,10 +50,21 @@ export class ChangeList {
     if (isShown) return this.update();
     this.timers.dispose();
     this.context.engine.unfollowChanges();
+    this.announce('idle');
   }
 
-  setOf(key: string): SetResult | undefined {
-    return this.runs.flatMap(({ sets }) => sets).find((set) => set.key === key);
+  /** Throws a Failure where there is none. */
+  previewOf({ set, object }: PreviewTarget): Requests['kubeOwnership/preview']['result'] {
+    if (!this.isShown) throw new Failure('not-found', 'This is not followed while the Changes view is hidden.');
+    const sets = this.runs.flatMap((run) => run.sets).filter(({ key }) => key === set?.key);
+    const change = sets
+      .flatMap(objectChangesIn)
+      .find((each) => object && identityOf(each.object) === identityOf(object));
+    const obstacle = change?.findings.find(({ code }) => code === 'rejected' || code === 'unchecked');
+    if (!change?.preview)
+      throw new Failure('not-found', obstacle?.message ?? 'The changes no longer bear on this object.');
+    const { action, before, after, afterLabel } = change.preview;
+    return { action, before, after, afterLabel, provenance: provenancesOf(sets)[0] };
   }
 
   update(): void {
@@ -51,8 +83,24 @@ export class ChangeList {
   startOver(): void {
     this.updates++;
     [this.checks, this.runs] = [[], []];
-    if (this.isShown) notify(this.context.connection, 'kubeOwnership/changes', { changes: null });
+    if (!this.isShown) return;
+    notify(this.context.connection, 'kubeOwnership/changes', { changes: null });
+    this.announce('checking');
     this.update();
+  }
+
+  dispose(): void {
+    this.isShown = false;
+    this.timers.dispose();
+  }
+
+  /** Previews follow the list as they follow a file: by its status. */
+  private announce(state: FileStatus['state']): void {
+    const sets = this.runs.flatMap((run) => run.sets);
+    const refused = sets.flatMap(({ objects }) => objects.filter(isRefused).map(({ manifest }) => idOf(manifest)));
+    const [provenance] = provenancesOf(sets);
+    const status = { uri: changesUri, state, provenance, refused, objects: [], appliers: [], notes: [] };
+    notify(this.context.connection, 'kubeOwnership/status', status);
   }
 
   private async check(): Promise<void> {
@@ -66,13 +114,17 @@ export class ChangeList {
     for (const check of checks) check.follow();
     const failures = results.flatMap((result) => (result instanceof Failure ? result.message : []));
     notify(connection, 'kubeOwnership/changes', { changes: changesOf(this.runs, failures) });
+    this.announce('checked');
     this.updateIfOutdated();
   }
 }
 
 function changesOf(runs: readonly Run[], failures: readonly string[]): Changes {
   const sets = runs.flatMap((run) => run.sets);
-  const sources = new Set(runs.flatMap(({ clusters }) => clusters.map(({ kind, name }) => (kind === 'live' ? name : 'snapshot'))));
+  const provenances = provenancesOf(sets);
+  const sources = new Set(
+    runs.some(({ clusters }) => clusters.length > 0) ? provenances.map(({ label }) => label) : [],
+  );
   const problems = runs.flatMap(({ findings }) => findings.filter(({ from }) => !from).map(({ message }) => message));
   const isDisconnected = sets.some(({ objects }) =>
     objects.some((result) => result.state === 'unchecked' && result.failure.reason === 'not-connected'),
@@ -80,9 +132,20 @@ function changesOf(runs: readonly Run[], failures: readonly string[]): Changes {
   return {
     source: [...sources].join(', ') || undefined,
     sets: isDisconnected && sources.size === 0 ? [] : sets.map(changedSet),
-    notes: [...new Set([...failures, ...problems, ...runs.flatMap(({ notes }) => notes)])],
+    notes: [
+      ...new Set([
+        ...provenances.flatMap(({ staleness }) => staleness ?? []),
+        ...failures,
+        ...problems,
+        ...runs.flatMap(({ notes }) => notes),
+      ]),
+    ],
     isDisconnected,
   };
+}
+
+function provenancesOf(sets: readonly SetResult[]): Provenance[] {
+  return sets.flatMap(({ origin, objects }) => (origin ? provenanceOfObjects(origin, objects) : []));
 }
 
 function changedSet(set: SetResult): ChangedSet {

@@ -110,7 +110,7 @@ export class OpenFiles {
   dispose(): void {
     this.timers.dispose();
     this.workspaceCheck.discard();
-    this.changes.follow(false);
+    this.changes.dispose();
     for (const file of this.files.values()) file.close();
   }
 

@@ -5,7 +5,7 @@ export const changesUri = 'kube-ownership-changes:';
 
 /** What the uncommitted changes of the workspace will do. */
 export interface Changes {
-  /** The context's name, or `snapshot`. None where no cluster has been read. */
+  /** As in a `Provenance`'s label. None where no cluster has been read. */
   source?: string;
   sets: ChangedSet[];
   /** What could not be checked, and other sentences on the whole. */

@@ -67,7 +67,8 @@ const styles = {
 
 const essenceOf = ({ metadata: { labels, finalizers }, spec }) => ({ labels, finalizers, spec });
 
-const putBacksIn = ({ findings }) => findings.flatMap(({ fixes = [] }) => fixes.filter(({ title }) => /^Put /.test(title)));
+const putBacksIn = ({ findings }) =>
+  findings.flatMap(({ fixes = [] }) => fixes.filter(({ title }) => /^Put /.test(title)));
 
 function withFix(text: string, { edits, title }): string {
   const file = readManifests(text);
@@ -80,24 +81,33 @@ it('leaves the live object as it is, list order included, in whichever order the
   let insertions = 0;
   const appliers = fc.constantFrom('kubectl-server-side', 'kubectl-client-side', 'flux', 'argocd-client-side');
   const dice = fc.infiniteStream(fc.noBias(fc.nat(59)));
-  const property = fc.property(manifests, appliers, fc.constantFrom(...Object.values(styles)), dice, (whole, applier, print, rolls) => {
-    const roll = (): number => rolls.next().value;
-    const injected = { name: whole.spec.template.spec.containers[0].name, env: [{ name: 'INJECTED', value: 'x' }] };
-    const created = apply(applier, whole).result;
-    const live = roll() < 20 ? patched(created, 'operator', { spec: { template: { spec: { containers: [injected] } } } }) : created;
-    // A client-side apply of the whole file can reorder what another manager has added.
-    const settled = apply(applier, whole, live).result;
+  const property = fc.property(
+    manifests,
+    appliers,
+    fc.constantFrom(...Object.values(styles)),
+    dice,
+    (whole, applier, print, rolls) => {
+      const roll = (): number => rolls.next().value;
+      const injected = { name: whole.spec.template.spec.containers[0].name, env: [{ name: 'INJECTED', value: 'x' }] };
+      const created = apply(applier, whole).result;
+      const live =
+        roll() < 20
+          ? patched(created, 'operator', { spec: { template: { spec: { containers: [injected] } } } })
+          : created;
+      // A client-side apply of the whole file can reorder what another manager has added.
+      const settled = apply(applier, whole, live).result;
 
-    let text = print(thinned(whole, () => roll() < 10));
-    const play = () => apply(applier, readManifests(text).manifests[0].object, settled);
-    for (let fixes = putBacksIn(play()), round = 0; fixes.length > 0; fixes = putBacksIn(play())) {
-      const fix = fixes[roll() % fixes.length];
-      text = withFix(text, fix);
-      if (fix.edits[0].isInsertion) insertions++;
-      expect(round++, text).toBeLessThan(200);
-    }
-    expect(essenceOf(play().result), text).toEqual(essenceOf(settled));
-  });
+      let text = print(thinned(whole, () => roll() < 10));
+      const play = () => apply(applier, readManifests(text).manifests[0].object, settled);
+      for (let fixes = putBacksIn(play()), round = 0; fixes.length > 0; fixes = putBacksIn(play())) {
+        const fix = fixes[roll() % fixes.length];
+        text = withFix(text, fix);
+        if (fix.edits[0].isInsertion) insertions++;
+        expect(round++, text).toBeLessThan(200);
+      }
+      expect(essenceOf(play().result), text).toEqual(essenceOf(settled));
+    },
+  );
   const numRuns = Number(process.env.KUBE_OWNERSHIP_TEST_PUT_BACKS ?? 30);
   fc.assert(property, { numRuns, seed: Number(process.env.KUBE_OWNERSHIP_TEST_SEED ?? 1), endOnFailure: true });
   expect(insertions).toBeGreaterThan(numRuns / 4);

@@ -45,7 +45,10 @@ describe('not-applied', () => {
     const admitted = (image: string) => (result) => {
       const { spec } = result.spec.template;
       spec.tolerations = [{ key: 'added' }, { key: 'b', operator: 'Equal' }, { key: 'a' }];
-      spec.containers = [{ name: 'sidecar' }, { ...spec.containers[0], image, env: [{ name: 'WAIT', value: '1h0m0s' }] }];
+      spec.containers = [
+        { name: 'sidecar' },
+        { ...spec.containers[0], image, env: [{ name: 'WAIT', value: '1h0m0s' }] },
+      ];
       return result;
     };
     expect(apply('flux', file, undefined, { amend: admitted('nginx:1.25') }).findings).toEqual([]);
@@ -64,7 +67,10 @@ describe('not-applied', () => {
     stringData: secret('data: {a: b2xk}\nstringData: {a: new, b: ""}'),
     'pasted status': `${deployment()}status: {replicas: 9}\n`,
     'a Service': `apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec: {clusterIP: '', ports: [{port: 80, targetPort: 0}]}`,
-    "a tool's label": configMap({ a: 'b' }).replace('data:\n  a', '  labels: {app.kubernetes.io/managed-by: me}\ndata:\n  a'),
+    "a tool's label": configMap({ a: 'b' }).replace(
+      'data:\n  a',
+      '  labels: {app.kubernetes.io/managed-by: me}\ndata:\n  a',
+    ),
   };
   it.for(Object.keys(normalForms))('is quiet about %s', (name) => {
     for (const applier of ['kubectl-client-side', 'helm-server-side', 'helm-client-side', 'flux']) {
@@ -90,7 +96,8 @@ describe('not-applied', () => {
   it('shows no value of a Secret, and passes over one that is unknown, regenerated or concealed', () => {
     const amend = (result) => ({ ...result, data: { password: 'b3RoZXI=' } });
     const findingsWith = (value: string, more = {}) =>
-      apply('kubectl-server-side', secret(`stringData: {password: "${value}"}`), undefined, { amend, ...more }).findings;
+      apply('kubectl-server-side', secret(`stringData: {password: "${value}"}`), undefined, { amend, ...more })
+        .findings;
     const [found] = findingsWith('hunter2');
     expect(found).toMatchObject({ code: 'not-applied', pointer: ['stringData', 'password'] });
     expect(JSON.stringify(found)).not.toMatch(/hunter2|aHVudGVy|b3RoZXI/);

@@ -5,7 +5,7 @@ import { Polled } from '../../../server/src/cluster/polled';
 import { openSnapshot } from '../../../server/src/cluster/snapshot';
 import { Inputs, Revision } from '../../../server/src/core/revisions';
 import { Declared } from '../../../server/src/core/sets/declared';
-import { PublishedRules } from '../../../server/src/engine/published-rules';
+import { Validators } from '../../../server/src/engine/validators';
 import { open } from '../../cluster/support';
 import { writeKubeconfig } from '../../support/control-plane';
 import { eventually } from '../../support/eventually';
@@ -114,7 +114,7 @@ export function policyCases(benchOf: () => Bench, planeOf) {
 
   function modelOn(cluster) {
     const routine = new Revision();
-    const rules = new PublishedRules(cluster, new Polled(cluster, routine, () => {}));
+    const rules = new Validators(cluster, new Polled(cluster, routine, () => {}));
     async function validate({ sent, live }, { files = [], inputs = new Inputs() } = {}) {
       const target = await cluster.resource('v1', 'ConfigMap');
       const declared = new Declared(files.map((object) => ({ object })));

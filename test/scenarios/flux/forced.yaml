@@ -3,7 +3,6 @@ setup: |
   claim data | put app/claim.yaml
   flux_deploy app app 'force: true'
 edit: sed -i 's/ReadWriteOnce/ReadWriteMany/' app/claim.yaml
-needsDryRun: true
 actions: { PersistentVolumeClaim/data: recreate }
 expect:
   - { code: data-loss, object: PersistentVolumeClaim/data }

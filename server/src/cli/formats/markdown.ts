@@ -120,7 +120,7 @@ function findingSections(entries: readonly Entry[], changes: readonly ObjectChan
 }
 
 /** The codes that say why an object is recreated or restarted. */
-const explanations: readonly string[] = ['applier-warning', 'restarts-pods'];
+const explanations: readonly Code[] = ['applier-warning', 'restarts-pods'];
 
 function headline(sections: readonly Section[], changes: readonly ObjectChange[], report: Report): string {
   const counts = sections.flatMap(({ items, noun }) =>

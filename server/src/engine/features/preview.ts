@@ -19,7 +19,6 @@ export interface Preview {
   after: string;
   /** "after the apply as gitops". */
   afterLabel: string;
-  restarts?: boolean;
 }
 
 const refusals: readonly Code[] = ['conflict', 'rejected', 'owner-multiple-controllers'];

@@ -8,6 +8,8 @@ import type { Policy } from '../../core/owners/policy';
 import { type Inputs, perRevision, type Revision } from '../../core/revisions';
 import type { Owners } from '../owners/owners';
 
+type Deletions = readonly { live: KubeObject; cascade: Policy }[];
+
 /** Reads what one cluster has of the objects that leave their sets. */
 export class RemovalReader {
   private readonly fallouts: () => LRUCache<string, Promise<Fallout[]>>;
@@ -29,13 +31,18 @@ export class RemovalReader {
     return object?.metadata.deletionTimestamp ? undefined : object;
   }
 
-  async falloutOf(
-    deletions: readonly { live: KubeObject; cascade: Policy }[],
-  ): Promise<Map<KubeObject, Fallout | undefined>> {
+  hasSimulated(deletions: Deletions): boolean {
+    return this.fallouts().has(keyOf(deletions));
+  }
+
+  async falloutOf(deletions: Deletions): Promise<Map<KubeObject, Fallout | undefined>> {
     if (deletions.length === 0) return new Map();
-    const key = deletions.map(({ live, cascade }) => `${live.metadata.uid ?? ''} ${cascade}`).join();
     const targets = deletions.map(({ live, cascade }) => ({ id: idOf(live), cascade }));
-    const fallouts = await entryOf(this.fallouts(), key, () => this.owners.falloutOf(targets));
+    const fallouts = await entryOf(this.fallouts(), keyOf(deletions), () => this.owners.falloutOf(targets));
     return new Map(deletions.map(({ live }, index) => [live, fallouts[index]]));
   }
+}
+
+function keyOf(deletions: Deletions): string {
+  return deletions.map(({ live, cascade }) => `${live.metadata.uid ?? ''} ${cascade}`).join();
 }

@@ -10,6 +10,7 @@ import type { ObjectResult, PlacedFinding, SetResult } from '../results';
 /** These tell of a standing state. The apply does not set them off, so old ones are no part of a review. */
 const standing: ReadonlySet<Code> = new Set<Code>([
   'field-retained',
+  'not-applied',
   'object-left-behind',
   'claimed-twice',
   'server-warning',

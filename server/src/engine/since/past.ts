@@ -22,10 +22,7 @@ export async function pastOf(folder: string, ref: string, services: Services, in
   const top = await repositoryOf(folder, workspace.files.reader(inputs));
   const advice = policy.isCommandLine ? 'Run this in a checkout, or leave out --since.' : 'Open a checkout.';
   if (!top)
-    return new Failure(
-      'config',
-      `${folder} is in no Git repository, so what has changed cannot be told. ${advice}`,
-    );
+    return new Failure('config', `${folder} is in no Git repository, so what has changed cannot be told. ${advice}`);
 
   return entryOf(pasts, services, () => new Cache()).get(path.join(top, ref), inputs, async (own) => {
     // A commit changes no file that we read, so Git is asked again with each thorough refresh too.

@@ -13,6 +13,7 @@ import {
   previewOfSet,
   provenanceOf,
 } from '../../engine';
+import { changesUri } from '../../protocol';
 import type { ServerContext } from '../context';
 import { onRequest } from '../messages';
 import type { View } from '../open-file';
@@ -51,6 +52,10 @@ export function registerRequests({ connection, engine, files }: ServerContext): 
     await files.refresh('thorough');
     return files.workspaceCheck.start(params.workDoneToken, signal);
   });
+  onRequest(connection, 'kubeOwnership/changes/follow', ({ isShown }) => {
+    files.changes.follow(isShown);
+    return null;
+  });
   onRequest(connection, 'kubeOwnership/objectAt', async ({ uri, line }) => {
     const view = await viewOf(uri);
     const objects = objectsWrittenIn(view);
@@ -59,6 +64,7 @@ export function registerRequests({ connection, engine, files }: ServerContext): 
     return object?.id ?? (templated ? idOf(templated.manifest) : null);
   });
   onRequest(connection, 'kubeOwnership/preview', async ({ uri, object, set }) => {
+    if (uri === changesUri) return files.changes.previewOf({ uri, object, set });
     const view = await viewOf(uri);
     const provenance = provenanceOf(view);
     if (object) {

@@ -1,31 +1,30 @@
 import { compareQuantities } from '../../apply/quantity';
 import type { Json } from '../../json';
 import { listOf } from '../../text/phrases';
+import { isDnsLabel, isLabelValue, isQualifiedName, isSubdomain } from '../notations/names';
 import { all, breach, fields, keys, must, type Rule } from './rule';
 
 // No message here quotes the value, which the user has before them, and which may be secret.
 
-const word = '[a-z0-9](?:[-a-z0-9]*[a-z0-9])?';
-const subdomainSyntax = new RegExp(`^${word}(?:\\.${word})*$`);
-const labelNameSyntax = /^[A-Za-z0-9](?:[-\w.]*[A-Za-z0-9])?$/;
 const ends = 'and start and end with a letter or digit';
 
-export function text(syntax: RegExp, longest: number, message: string): Rule {
+/** A text of at most `longest` characters, of some form. */
+export function text(form: RegExp | ((text: string) => boolean), longest: number, message: string): Rule {
   return (value) => {
     if (typeof value !== 'string') return [];
     if (value.length > longest) return [breach([], `has ${value.length} characters, and may have ${longest}`)];
-    return syntax.test(value) ? [] : [breach([], message)];
+    return (form instanceof RegExp ? form.test(value) : form(value)) ? [] : [breach([], message)];
   };
 }
 
-export const dnsLabel: Rule = text(
-  new RegExp(`^${word}$`),
-  63,
-  `may hold only lower-case letters, digits and "-", ${ends}`,
-);
+export function atMostCharacters(longest: number): Rule {
+  return text(() => true, longest, '');
+}
+
+export const dnsLabel: Rule = text(isDnsLabel, 63, `may hold only lower-case letters, digits and "-", ${ends}`);
 
 export const dnsSubdomain: Rule = text(
-  subdomainSyntax,
+  isSubdomain,
   253,
   `may hold only lower-case letters, digits, "-" and ".", ${ends}`,
 );
@@ -39,18 +38,13 @@ export const configKey: Rule = text(
   'is no valid key: a key may hold only letters, digits, "-", "_" and "."',
 );
 
-export const labelValue: Rule = text(
-  new RegExp(`^$|${labelNameSyntax.source}`),
-  63,
-  `may hold only letters, digits, "-", "_" and ".", ${ends}`,
-);
+export const labelValue: Rule = text(isLabelValue, 63, `may hold only letters, digits, "-", "_" and ".", ${ends}`);
 
-export const qualifiedName: Rule = must((value) => {
-  if (typeof value !== 'string') return true;
-  const [name = '', prefix, ...more] = value.split('/').reverse();
-  const hasGoodPrefix = prefix === undefined || (prefix.length <= 253 && subdomainSyntax.test(prefix));
-  return more.length === 0 && hasGoodPrefix && name.length <= 63 && labelNameSyntax.test(name);
-}, 'must be a name of up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end, after an optional "domain/"');
+export const qualifiedName: Rule = text(
+  isQualifiedName,
+  Infinity,
+  'must be a name of up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end, after an optional "domain/"',
+);
 
 export const labels: Rule = all(keys(qualifiedName), fields({ '*': labelValue }));
 

@@ -2,7 +2,7 @@ import { hasKnownDefaults } from '../../apply/defaults';
 import { traitsOf } from '../../fields/shape';
 import { isMap, listAt, stringAt } from '../../json';
 import { groupKindOf, lastAppliedAnnotation } from '../../object';
-import { dnsLabel, dnsSubdomain, labels, qualifiedName, text } from './formats';
+import { atMostCharacters, dnsLabel, dnsSubdomain, labels, qualifiedName, text } from './formats';
 import { all, breach, fields, keys, onCreate, onlyIn, type Rule } from './rule';
 
 const mostAnnotationBytes = 262_144;
@@ -15,7 +15,7 @@ const namesByKind = new Map<string, Rule>([
   ['Namespace', dnsLabel],
   ['Service', all(dnsLabel, onlyIn({ until: 34 }, startsWithLetter))],
   ['StatefulSet.apps', onlyIn({ since: 30 }, dnsLabel)],
-  ['CronJob.batch', all(dnsSubdomain, text(/^/, 52, ''))],
+  ['CronJob.batch', all(dnsSubdomain, atMostCharacters(52))],
   ['PodDisruptionBudget.policy', pathSegment],
   ['CSIDriver.storage.k8s.io', pathSegment],
   ...['Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding'].map((kind): [string, Rule] => [

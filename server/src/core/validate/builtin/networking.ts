@@ -13,14 +13,13 @@ import {
   range,
   text,
 } from './formats';
-import { address, addressRange, isDottedAddress } from './addresses';
+import { address, addressRange, notAnAddress } from './addresses';
 import {
   all,
   breach,
   clash,
   fields,
   forbidden,
-  must,
   placesAt,
   repeats,
   required,
@@ -118,10 +117,7 @@ export const networkingRules: RuleTable = {
   ],
   'networking.v1.IngressRule': [
     fields({
-      host: all(
-        host,
-        must((name) => !isDottedAddress(stringAt(name) ?? ''), 'must be a DNS name, not an address'),
-      ),
+      host: all(host, notAnAddress),
     }),
   ],
   'networking.v1.HTTPIngressPath': [

@@ -35,8 +35,13 @@ export function forbiddenChanges({ object, live, shape }: Write): Breach[] {
   });
 }
 
-/** The same value was applied before, and another was stored where nobody can change it: a mutating webhook did that. */
+/** Whether the live value looks like a mutating webhook's version of this one, which the webhook would make again. */
 function wasRewritten(place: Pointer, object: KubeObject, live: KubeObject): boolean {
-  const value = dig(object, ...place);
-  return value !== undefined && dig(live, ...place) !== undefined && equal(value, dig(lastApplied(live), ...place));
+  const [value, stored] = [dig(object, ...place), dig(live, ...place)];
+  if (value === undefined || stored === undefined) return false;
+  // The same was applied before, and nobody can have changed it since.
+  if (equal(value, dig(lastApplied(live), ...place))) return true;
+  // A registry mirror, or a tag that is pinned to its digest.
+  const isImage = place.at(-1) === 'image' && typeof value === 'string' && typeof stored === 'string';
+  return isImage && (stored.endsWith(`/${value}`) || stored.startsWith(`${value}@`));
 }

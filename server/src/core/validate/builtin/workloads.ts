@@ -1,6 +1,15 @@
 import { dig, isEmpty, type Json, type JsonObject, listAt, mapAt, stringAt } from '../../json';
-import { matchesSelector } from '../label-selector';
-import { among, countOrPercent, countOrShare, dnsLabel, notNegative, positive, range, text } from './formats';
+import { selects } from '../selectors';
+import {
+  among,
+  atMostCharacters,
+  countOrPercent,
+  countOrShare,
+  dnsLabel,
+  notNegative,
+  positive,
+  range,
+} from './formats';
 import {
   all,
   breach,
@@ -22,7 +31,7 @@ const templateLabels = ['template', 'metadata', 'labels'];
 
 const selectsTemplate: Rule = (spec) => {
   const [selector, labels] = [mapAt(spec, 'selector'), mapAt(spec, ...templateLabels)];
-  if (matchesSelector(selector, labels)) return [];
+  if (selects(selector, (key) => stringAt(labels, key) ?? null) !== false) return [];
   const [key] = Object.entries(mapAt(selector, 'matchLabels')).find(([name, value]) => labels[name] !== value) ?? [];
   if (key === undefined) return [breach(templateLabels, 'the labels do not match the selector')];
   return [
@@ -146,7 +155,7 @@ export const workloadRules: RuleTable = {
       when(
         (job) => !dig(job, 'spec', 'manualSelector'),
         // The name becomes the value of a label.
-        fields({ 'metadata.name': text(/^/, 63, ''), 'spec.selector': selectsNothingOwn }),
+        fields({ 'metadata.name': atMostCharacters(63), 'spec.selector': selectsNothingOwn }),
       ),
     ),
     when(

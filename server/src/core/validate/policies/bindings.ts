@@ -3,7 +3,7 @@ import { builtinShape } from '../../fields/builtin';
 import { child, dig, equal, type Json, mapAt, omit, stringAt } from '../../json';
 import type { KubeObject } from '../../object';
 import { mayConcern, type Target } from './matching';
-import { labelsOf, selects } from './selectors';
+import { labelsOf, selects } from '../selectors';
 
 const admissionGroup = 'admissionregistration.k8s.io';
 

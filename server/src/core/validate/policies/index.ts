@@ -9,7 +9,7 @@ import { failsOnErrors, judge, type Judgement } from './judge';
 import { matches, type Request, type Target } from './matching';
 import { mayBeMutated } from './mutation';
 import type { NamespaceVersions } from './namespaces';
-import { allOf } from './selectors';
+import { allOf } from '../selectors';
 import { unknownKeysOf } from './unknown-keys';
 
 /** A bound policy with what it needs. */

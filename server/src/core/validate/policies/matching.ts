@@ -2,7 +2,7 @@ import { child, type Json, listAt, stringAt } from '../../json';
 import { groupKindOf, groupOf, type KubeObject } from '../../object';
 import type { Write } from '../validator';
 import { labelsOfNamespace, type NamespaceVersions } from './namespaces';
-import { allOf, type Answer, anyOf, labelsOf, selects } from './selectors';
+import { allOf, type Answer, anyOf, labelsOf, selects } from '../selectors';
 
 /** The kind that a request is about. */
 export interface Target {

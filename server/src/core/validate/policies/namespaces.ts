@@ -1,6 +1,6 @@
 import { equal, mapAt } from '../../json';
 import { type KubeObject, labelOf } from '../../object';
-import type { Labels } from './selectors';
+import type { Labels } from '../selectors';
 
 /** An object's namespace as the cluster has it and as the files declare it. Either may be applied first. */
 export interface NamespaceVersions {

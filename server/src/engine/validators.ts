@@ -7,6 +7,7 @@ import type { KubeObject } from '../core/object';
 import type { Inputs } from '../core/revisions';
 import { isSecretKind } from '../core/secrets';
 import type { Declared } from '../core/sets/declared';
+import { builtinValidator } from '../core/validate/builtin';
 import { customValidator } from '../core/validate/custom';
 import { underBothDefinitions } from '../core/validate/custom/redefined';
 import { needsOf } from '../core/validate/custom/schema';
@@ -28,14 +29,17 @@ export interface Candidate {
   hidesValues: boolean;
   /** Some of its values are stand-ins for what could not be rendered. */
   isPartlyUnknown: boolean;
+  /** The live object has no value for some of those either. */
+  hasPlaceholders: boolean;
   declared: Declared;
   inputs: Inputs;
 }
 
 const onUnknownValues: Validator = () => ({ violations: [], skipped: ['rules on values that are not known'] });
 
-/** Gathers what the rules that a cluster publishes need: those of a CRD, and its admission policies. */
-export class PublishedRules {
+/** Gathers the rules that the server will hold an object to: the built-in ones, a CRD's, and admission policies. */
+export class Validators {
+  private readonly builtin = new Memo<Validator>();
   private readonly custom = new Memo<Validator>();
   private readonly policies = new Memo<Validator>();
 
@@ -46,10 +50,16 @@ export class PublishedRules {
 
   /** Each is the same function as last time, unless something that it rests on has changed. */
   async validatorsFor(candidate: Candidate): Promise<Validator[]> {
-    const both = await Promise.all([this.ofDefinition(candidate), this.ofPolicies(candidate)]);
-    return both
+    const [minor, ...both] = await Promise.all([
+      this.polled.minorVersion(candidate.inputs),
+      this.ofDefinition(candidate),
+      this.ofPolicies(candidate),
+    ]);
+    const published = both
       .filter((validator) => validator !== undefined)
       .map((validator) => (candidate.isPartlyUnknown && validator !== unreadPolicies ? onUnknownValues : validator));
+    const builtin = this.builtin.get(this, [minor], () => builtinValidator(minor));
+    return [candidate.hasPlaceholders ? onUnknownValues : builtin, ...published];
   }
 
   private async ofDefinition(candidate: Candidate): Promise<Validator | undefined> {

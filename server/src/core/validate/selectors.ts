@@ -1,5 +1,5 @@
-import { type Json, listAt, mapAt, stringAt } from '../../json';
-import { type KubeObject, labelOf } from '../../object';
+import { type Json, listAt, mapAt, stringAt } from '../json';
+import { type KubeObject, labelOf } from '../object';
 
 /** Undefined stands for "cannot be told". */
 export type Answer = boolean | undefined;
