@@ -87,7 +87,7 @@ describeWith('helm', 'kustomize')('--since', () => {
     const box = await repository(`
       chart web; templated_deployment web >web/templates/web.yaml; claim data >web/templates/claim.yaml
       configmap 'note' '"{{ .Values.note }}"' >web/templates/note.yaml
-      printf 'replicas: 0\\nnote: a\\n' >web/values.yaml; echo 'tag: 1' >live.yaml; echo 'tag: 7' >test.yaml
+      printf 'replicas: 1\\nnote: a\\n' >web/values.yaml; echo 'tag: 1' >live.yaml; echo 'tag: 7' >test.yaml
       helm install live web -f live.yaml
       chart idle; configmap idle >idle/templates/idle.yaml; helm install idle idle`);
     box.write('live.yaml', "tag: 2\nnote: '``` </details> @someone'\n");

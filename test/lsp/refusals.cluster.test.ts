@@ -15,6 +15,7 @@ const statefulSet = `${deployment({ replicas: 1, spec: 'serviceName: web' }).rep
 `;
 const service = 'apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec:\n  ports: [{port: 80}]\n';
 const probe = (handler: string) => deployment({ container: `livenessProbe:\n  ${handler}` });
+const asAdmin = (command: string) => command.replace(/--kubeconfig=\S+/, '');
 
 describeWith()('how a refusal is told', () => {
   describe.for([
@@ -45,7 +46,7 @@ describeWith()('how a refusal is told', () => {
       const { command } = await file.fix('storage', /keeps its Pods/);
       await file.fix('storage', /^Put storage back/);
       expect(file.text()).toBe(statefulSet);
-      await box.bash(`${command}; kubectl apply -f web.yaml; kubectl get pod web-0`);
+      await box.bash(`${asAdmin(command)}; kubectl apply -f web.yaml; kubectl get pod web-0`);
     });
 
     it("is in the file's terms", async () => {
@@ -66,7 +67,7 @@ describeWith()('how a refusal is told', () => {
       expect({ text, managers }).toEqual({ text: 'httpGet: {port: 80}', managers: ['hotfix'] });
       expect(message).toContain('httpGet and tcpSocket exclude each other. hotfix has set tcpSocket');
       await box.bash(
-        `${(await file.fix('httpGet', /replaces the live tcpSocket/)).command}; kubectl apply -f web.yaml`,
+        `${asAdmin((await file.fix('httpGet', /replaces the live tcpSocket/)).command)}; kubectl apply -f web.yaml`,
       );
       await eventually(() => file.diagnostics([]));
     });

@@ -41,7 +41,9 @@ function culpritAt(place: Pointer, { object, live, sent, shape }: Attempt): Culp
   /** The lists of another object can be in another order. */
   const pointerIn = (other: Json): Pointer | undefined => {
     const reach = followPath(other, shape, owned.path);
-    return reach.complete ? [...reach.pointer, ...rest] : undefined;
+    const lacking = place.slice(reach.pointer.length);
+    const lacksOnlyField = lacking.length === 1 && typeof lacking[0] === 'string';
+    return reach.complete || lacksOnlyField ? [...reach.pointer, ...lacking] : undefined;
   };
   const [inSent, inLive] = [pointerIn(sent), live && pointerIn(live)];
   const [written, before] = [inSent && dig(sent, ...inSent), inLive && dig(live, ...inLive)];
