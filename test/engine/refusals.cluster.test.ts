@@ -49,7 +49,11 @@ describeWith()("a dry run's refusals", () => {
       const owner = { name: 'kubectl', operation: 'Update', subresource: 'scale', apiVersion: 'apps/v1' };
       expect(server.conflicts).toEqual([{ path: ['f:spec', 'f:replicas'], owner }]);
       expect(rejectionsOf(server)).toEqual([
-        { path: '.spec.selector', cause: { type: 'immutable' }, message: 'Invalid value: field is immutable' },
+        {
+          path: '.spec.selector',
+          cause: { type: 'immutable' },
+          message: 'spec.selector cannot change once the Deployment exists',
+        },
       ]);
 
       const odd = { ...web, resources: { requests: { memory: '100m' } } };
@@ -145,7 +149,12 @@ describeWith()("a dry run's refusals", () => {
         'Deny',
         async () => {
           const { server } = await box.foresee(settings, serverSide);
-          expect(server.rejections).toEqual([{ message: saying(/denied request: No a here$/) }]);
+          expect(server.rejections).toEqual([
+            {
+              message: saying(/denied request: No a here$/),
+              cause: { type: 'policy', policy: box.namespace, isInvalid: true },
+            },
+          ]);
         },
       );
     });

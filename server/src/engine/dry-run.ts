@@ -11,6 +11,7 @@ import { sameWriter } from '../core/fields/managers';
 import type { Shape } from '../core/fields/shape';
 import type { KubeObject } from '../core/object';
 import { reworded } from '../core/validate/reworded';
+import type { Validator } from '../core/validate/validator';
 
 export interface Unconfirmed {
   unconfirmed: 'no-rights' | 'namespace-missing' | 'not-applicable';
@@ -24,6 +25,7 @@ interface Trial {
   plan: Plan;
   live: KubeObject | undefined;
   shape: Shape;
+  validators?: Promise<readonly Validator[]>;
   ask: (request: DryRunRequest) => Promise<Reply>;
 }
 
@@ -34,7 +36,7 @@ export async function dryRunPlan(
   plan: Plan,
   live: KubeObject | undefined,
   shape: Shape,
-  signal?: AbortSignal,
+  validators?: Trial['validators'],
 ): Promise<Reply> {
   const request = firstRequest(plan, address);
   if (!request || cluster.kind === 'snapshot') return { unconfirmed: 'not-applicable' };
@@ -42,7 +44,8 @@ export async function dryRunPlan(
   if (allowed.includes(false)) return { unconfirmed: 'no-rights' };
 
   const { procedure } = plan;
-  const ask = (each: DryRunRequest): Promise<Reply> => dryRun(cluster, address, each, { plan, live, shape }, signal);
+  const ask = (each: DryRunRequest): Promise<Reply> =>
+    dryRun(cluster, address, each, { plan, live, shape, validators });
   const reply =
     request.type === 'apply' && procedure.type === 'apply'
       ? await confirmApply(request, procedure, { plan, live, shape, ask })
@@ -110,10 +113,9 @@ async function dryRun(
   cluster: Cluster,
   address: Address,
   request: DryRunRequest,
-  { plan, live, shape }: Omit<Trial, 'ask'>,
-  signal: AbortSignal | undefined,
+  { plan, live, shape, validators }: Omit<Trial, 'ask'>,
 ): Promise<Reply> {
-  const answer = await cluster.dryRun(address, request, signal).catch(asFailure);
+  const answer = await cluster.dryRun(address, request).catch(asFailure);
   if (answer instanceof Failure) {
     if (answer.reason === 'forbidden') return { unconfirmed: 'no-rights' };
     if (answer.reason !== 'server-error') throw answer;
@@ -134,8 +136,9 @@ async function dryRun(
   const merged = predict({ ...plan, recreates: false }, live, shape).result;
   const named = rejectionsIn(refusal, { sent, live, merged: merged ?? written(plan, live, shape), shape });
   const updated = request.type === 'create' ? undefined : live;
-  const rejections =
-    merged && refusal.code === 422 ? reworded(named, { object: merged, live: updated, sent, shape }) : named;
+  const rejections = merged
+    ? reworded(named, { object: merged, live: updated, sent, shape }, (await validators) ?? [])
+    : named;
   const lacksAnother = rejections.some(({ cause }) => cause?.type === 'missing-object');
   if (refusal.code === 404 && !lacksAnother)
     throw new Failure(

@@ -8,6 +8,7 @@ import { equal, type JsonObject, omit } from '../core/json';
 import type { KubeObject } from '../core/object';
 import { Inputs, type Revision } from '../core/revisions';
 import type { Plan } from '../core/tools/plan';
+import type { Validator } from '../core/validate/validator';
 import { dryRunPlan, type Unconfirmed } from './dry-run';
 
 /**
@@ -25,6 +26,8 @@ export interface Question {
   plan: Plan;
   live: KubeObject | undefined;
   shape: Shape;
+  /** Only to word and place what the server refuses. */
+  validators?: Promise<readonly Validator[]>;
 }
 
 interface Entry {
@@ -67,8 +70,8 @@ export class DryRuns {
     const sentAt = wasAsked ? entry.sentAt.filter((time) => Date.now() - time < mostRepeats.milliseconds) : [];
     if (sentAt.length >= mostRepeats.count) return standing;
 
-    const { address, plan, live, shape } = question;
-    const answer = dryRunPlan(this.cluster, address, plan, live, shape).catch(asFailure);
+    const { address, plan, live, shape, validators } = question;
+    const answer = dryRunPlan(this.cluster, address, plan, live, shape, validators).catch(asFailure);
     const next: Entry = {
       question,
       answer,
@@ -94,7 +97,7 @@ export class DryRuns {
 /** Whether an answer can change while neither the file nor the object does: a webhook that was down, a quota. */
 function mayPass(verdict: Verdict): boolean {
   if (verdict instanceof Failure || 'unconfirmed' in verdict) return true;
-  return verdict.rejections.some(({ path, pointer }) => !path && !pointer);
+  return verdict.rejections.some(({ path, pointer, cause }) => cause?.type === 'policy' || (!path && !pointer));
 }
 
 function keyOf({ source, address }: Question): string {

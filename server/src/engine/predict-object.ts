@@ -194,13 +194,21 @@ export class ObjectPredictor {
       isPartlyUnknown: (unknown?.pointers.length ?? 0) > 0,
       hasPlaceholders: unknown?.pointers.some((each) => partLike(manifest, each, object) === undefined) ?? false,
     };
-    const question = address && { source: source?.join(' ') ?? '', address, plan, live: object, shape };
+    const gathering = this.rules.validatorsFor(candidate);
+    const question = address && {
+      source: source?.join(' ') ?? '',
+      address,
+      plan,
+      live: object,
+      shape,
+      validators: gathering,
+    };
     const [{ answer, standing, obstacle }, absence, references, toolFacts, validators] = await Promise.all([
       this.askServer(question, live, circumstances),
       object ? undefined : this.absenceOf(manifest, circumstances),
       address && owners.factsFor(manifest, object, address.resource),
       tools.factsOn(manifest, object, circumstances),
-      this.rules.validatorsFor(candidate),
+      gathering,
     ]);
     const model = (): Outcome =>
       withRejections(

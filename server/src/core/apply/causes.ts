@@ -35,3 +35,8 @@ export function causeIn(complaint: string, sent: KubeObject): Cause | undefined 
   const ownWords = complaint.replace(/"(?:[^"\\]|\\.)*"/g, '');
   return immutableTexts.some((text) => text.test(ownWords)) ? { type: 'immutable' } : undefined;
 }
+
+export function denialIn(complaint: string, statusCode: number): Cause | undefined {
+  const policy = /ValidatingAdmissionPolicy '([\w.-]+)' with binding '[\w.-]+' denied request/.exec(complaint)?.[1];
+  return policy === undefined ? undefined : { type: 'policy', policy, isInvalid: statusCode === 422 };
+}

@@ -9,7 +9,7 @@ import { dig, listAt, type Pointer } from '../json';
 import type { KubeObject } from '../object';
 import { holdsSecrets } from '../secrets';
 import { truncate } from '../text/phrases';
-import { causeIn } from './causes';
+import { causeIn, denialIn } from './causes';
 import { findFaults } from './malformed';
 import type { Conflict, Rejection } from './outcome';
 import { aboutSecret } from './secret-refusal';
@@ -71,7 +71,8 @@ export function rejectionsIn(status: Status, subject: Subject): Rejection[] {
   const attempts = [schemaErrors, decodingErrors, validationErrors].map((read) => read(status, subject));
   const rejections = attempts.find((found) => found.length > 0) ?? [wholeObjectError(status, subject)];
   return rejections.map((rejection) => {
-    const cause = rejection.cause ?? causeIn(rejection.message, subject.sent);
+    const cause =
+      rejection.cause ?? denialIn(rejection.message, status.code) ?? causeIn(rejection.message, subject.sent);
     return { ...rejection, message: presentable(rejection.message, subject), ...(cause && { cause }) };
   });
 }

@@ -126,16 +126,19 @@ export function allowingForRecreation(plan: Plan, live: KubeObject | undefined, 
   // What the tool itself refuses afterwards stays refused.
   const refusals = plan.procedure.type === 'none' ? plan.procedure.rejections : [];
   if (live && plan.recreation) return { ...recreated(plan.recreation), rejections: refusals };
-  // The server names a field only where it answers 422.
-  const invalid = outcome.rejections.filter(({ path, cause }) =>
-    cause ? ['immutable', 'one-of'].includes(cause.type) : path,
-  );
+  const invalid = outcome.rejections.filter(isInvalid);
   if (!plan.recreates || !live || invalid.length === 0) return outcome;
   const isAboutLiveObject = invalid.some(({ cause }) => cause?.type === 'immutable') || invalid.every(hasLeftover);
   if (isAboutLiveObject) return recreated(reasonsOf(outcome));
   const end = plan.restores ? 'then puts the old one back under a new uid' : 'and nothing puts it back';
   const caution = `${plan.tool} is told to force, so it will delete this object. It fails to create the new one, ${end}.`;
   return { ...outcome, result: live, caution, recreates: true };
+}
+
+/** Whether the server answers 422. But for a policy's denial, it names a field there and only there. */
+function isInvalid({ path, cause }: Rejection): boolean {
+  if (cause?.type === 'policy') return cause.isInvalid;
+  return cause ? cause.type === 'immutable' || cause.type === 'one-of' : path !== undefined;
 }
 
 function hasLeftover({ culprits = [] }: Rejection): boolean {
