@@ -35,7 +35,7 @@ export function activate(context: ExtensionContext): void {
     ...registerServerDocuments(server),
     ...registerPreview(server),
     ...registerBlame(server),
-    ...registerOwners(server),
+    ...registerOwners(server, context.workspaceState),
     ...registerChart(server, context.workspaceState),
     ...registerCheckWorkspace(server),
     ...registerExample(context),

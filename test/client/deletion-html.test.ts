@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { deletionHtml } from '../../client/src/owners/deletion-html';
 import { previewDeletion } from '../../server/src/core/owners/preview';
-import { deletionPage } from '../../server/src/lsp/owners/items';
+import { deletionPage } from '../../server/src/lsp/owners/page';
 import { graphOf, many } from '../core/owners/graphs';
 
 it('lists the objects of a folded row, as text', () => {

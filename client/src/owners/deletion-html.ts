@@ -1,47 +1,30 @@
-import type { DeletionPage } from '../../../server/src/protocol';
+import type { DeletionPage, DeletionProgress } from '../../../server/src/protocol';
+import { style } from './deletion-style';
 
-const style = `
-  body { padding: 0 20px 20px; line-height: 1.4; }
-  h1 { font-size: 1.5em; font-weight: 600; margin: 16px 0 2px; overflow-wrap: anywhere; }
-  a { color: var(--vscode-textLink-foreground); text-decoration: none; }
-  table { border-collapse: collapse; width: 100%; min-width: 560px; table-layout: fixed; margin-top: 12px; }
-  th, td { text-align: left; vertical-align: top; padding: 5px 12px 5px 0; overflow-wrap: anywhere; }
-  th { font-weight: normal; }
-  tbody tr, tfoot tr { border-top: 1px solid var(--vscode-panel-border); }
-  thead th { position: sticky; top: 0; background: var(--vscode-editor-background); }
-  tfoot { border-top: 2px solid var(--vscode-panel-border); }
-  thead th:first-child { width: 31%; }
-  summary { cursor: pointer; }
-  details ul { list-style: none; margin: 4px 0 0; padding-left: 1em; }
-  code span { display: inline-block; }
-  code { font: 0.88em var(--vscode-editor-font-family); color: inherit; background: none; padding: 0; }
-  small, .faint { display: block; color: var(--vscode-descriptionForeground); }
-  .warning { border-left: 3px solid var(--vscode-editorWarning-foreground); padding: 2px 8px; margin: 8px 0; }
-  .deleted { color: var(--vscode-errorForeground); }
-  .terminating { color: var(--vscode-editorWarning-foreground); }
-  .orphaned { color: var(--vscode-charts-blue); }
-  .kept { color: var(--vscode-gitDecoration-addedResourceForeground); }
-`;
+type Policy = DeletionPage['policies'][number];
+type Cell = DeletionPage['rows'][number]['cells'][number];
 
 /** A page without scripts. Its links can only run the two given commands, and these get no text from the page. */
-export function deletionHtml(page: DeletionPage, commands: { copy: string; refresh: string }, time: Date): string {
-  const { title, place, policies, rows, warnings } = page;
-  const row = (heading: string, cells: string[]) =>
-    `<tr><th scope="row">${heading}</th>${cells.map((cell) => `<td>${cell}</td>`).join('')}</tr>`;
-  const headings = policies.map(
-    ({ cascade, summary }, index) =>
-      `<th scope="col"><b>${cascade}</b>${index === 0 ? ' (default)' : ''}<small>${text(summary)}</small></th>`,
+export function deletionHtml(
+  page: DeletionPage,
+  commands: { copy: string; refresh: string },
+  time: Date,
+  progress: DeletionProgress = 'not-begun',
+): string {
+  const { title, place, policiesAgree } = page;
+  const policies = policiesAgree ? page.policies.slice(0, 1) : page.policies;
+  const refresh = progress === 'deleted' ? '' : `<a href="command:${commands.refresh}">Refresh</a>`;
+  const news = {
+    'not-begun': '',
+    terminating: `${title} is being deleted. This is the preview from before.`,
+    deleted: `${title} has been deleted. This is the preview from before.`,
+  }[progress];
+  const ways = policies.map(
+    ({ cascade, command, guarantee }, index) =>
+      `<h2>${policiesAgree ? 'Command' : cascade}</h2>
+      <p><code>${words(command)}</code> <a href="command:${commands.copy}?${index}">Copy</a></p>
+      <p class="faint">${text(guarantee)}</p>`,
   );
-  const body = rows.map(({ label, members, cells }) =>
-    row(
-      members ? fold(label, members) : breakable(label),
-      cells.map(
-        (cell) =>
-          `<span class="${cell.fate}" title="${text(cell.reason)}">${text(cell.text)}</span>${cell.isPlain ? '' : `<small>${text(cell.reason)}</small>`}`,
-      ),
-    ),
-  );
-  const hasOwnWarnings = policies.some((policy) => policy.warnings.length > 0);
 
   return `<!DOCTYPE html>
 <html lang="en">
@@ -51,34 +34,54 @@ export function deletionHtml(page: DeletionPage, commands: { copy: string; refre
 </head>
 <body>
   <h1>If you delete ${text(title)}</h1>
-  <div class="faint">${text(place)}, as of ${time.toLocaleTimeString()}. Nothing has been deleted. <a href="command:${commands.refresh}">Refresh</a></div>
-  ${boxes(warnings)}
-  <table>
-    <thead><tr><th></th>${headings.join('')}</tr></thead>
-    <tbody>${
-      hasOwnWarnings
-        ? row(
-            '',
-            policies.map((policy) => boxes(policy.warnings)),
-          )
-        : ''
-    }${body.join('')}</tbody>
-    <tfoot>
-      ${row(
-        'Command',
-        policies.map(
-          ({ command }, index) =>
-            `<code>${words(command)}</code><br><a href="command:${commands.copy}?${index}">Copy</a>`,
-        ),
-      )}
-      ${row(
-        'What its return means',
-        policies.map(({ guarantee }) => text(guarantee)),
-      )}
-    </tfoot>
-  </table>
+  <div class="faint">${text(place)}, as of ${time.toLocaleTimeString()}. A preview deletes nothing. ${refresh}</div>
+  ${news && box('news', news)}
+  ${notices(page, policies, 'warnings')}
+  ${notices(page, policies, 'caveats')}
+  ${table(page, policies)}
+  ${ways.join('')}
 </body>
 </html>`;
+}
+
+function table({ rows, policiesAgree }: DeletionPage, policies: readonly Policy[]): string {
+  const headings = policies.map(({ cascade, summary }, index) => {
+    const name = policiesAgree ? '<b>with any --cascade</b>' : `<b>${cascade}</b>${index === 0 ? ' (default)' : ''}`;
+    return `<th scope="col">${name}<small>${text(summary)}</small></th>`;
+  });
+  const body = rows.map(({ label, members, cells }) => {
+    const heading = members ? fold(label, members) : breakable(label);
+    return `<tr><th scope="row">${heading}</th>${cellsOf(cells.slice(0, policies.length))}</tr>`;
+  });
+  return `<table${policiesAgree ? ' class="agreed"' : ''}>
+    <thead><tr><th></th>${headings.join('')}</tr></thead>
+    <tbody>${body.join('')}</tbody>
+  </table>`;
+}
+
+/** What holds under every policy is said once. */
+function cellsOf(cells: readonly Cell[]): string {
+  const isOne = cells.length > 1 && new Set(cells.map((cell) => cell.text + cell.reason)).size === 1;
+  const html = (cell: Cell): string => {
+    const scope = isOne ? ' <span class="scope">under all three</span>' : '';
+    const reason = cell.isPlain ? '' : `<small>${text(cell.reason)}</small>`;
+    const fate = `<span class="fate ${cell.fate}" title="${text(cell.reason)}">${text(cell.text)}</span>`;
+    return `<td${isOne ? ` colspan="${cells.length}"` : ''}>${fate}${scope}${reason}</td>`;
+  };
+  return (isOne ? cells.slice(0, 1) : cells).map(html).join('');
+}
+
+/** Each sentence once, with the policies that it holds for unless that is all. Lost claims come first either way. */
+function notices(page: DeletionPage, policies: readonly Policy[], key: 'warnings' | 'caveats'): string {
+  const partial = [...new Set(policies.flatMap((policy) => policy[key]))].map((sentence) => {
+    const names = policies.filter((policy) => policy[key].includes(sentence)).map(({ cascade }) => cascade);
+    return `Under ${names.join(' or ')}: ${sentence}`;
+  });
+  const all = [...page[key], ...partial];
+  const isOnClaims = (sentence: string): boolean => sentence.includes('volume claim');
+  return [...all.filter(isOnClaims), ...all.filter((sentence) => !isOnClaims(sentence))]
+    .map((sentence) => box(key === 'warnings' ? 'warning' : 'caveat', sentence))
+    .join('');
 }
 
 function fold(label: string, members: string[]): string {
@@ -95,8 +98,8 @@ function words(command: string): string {
   return text(command).replace(/\S+/g, '<span>$&</span>');
 }
 
-function boxes(warnings: string[]): string {
-  return warnings.map((warning) => `<div class="warning">${text(warning)}</div>`).join('');
+function box(type: string, sentence: string): string {
+  return `<div class="${type}">${text(sentence)}</div>`;
 }
 
 function text(raw: string): string {

@@ -1,6 +1,7 @@
 import { commands, type Disposable, TabInputText, window } from 'vscode';
 import { type FileStatus, schemes } from '../../../server/src/protocol';
 import type { Server } from '../server';
+import type { Places } from './places';
 import type { OwnerTree, Showing } from './tree';
 
 /** A half-typed namespace is not worth a search. */
@@ -17,11 +18,20 @@ export class Navigator implements Disposable {
   constructor(
     private readonly server: Server,
     private readonly tree: OwnerTree,
-  ) {}
+    private readonly places: Places,
+  ) {
+    if (places.browsed) this.browse(places.browsed);
+  }
+
+  /** The manifest that it follows, or would if nothing were browsed. */
+  get file(): FileStatus | undefined {
+    return this.followed;
+  }
 
   /** Without a place, goes back to following the editor. */
   browse(place?: Showing): void {
     this.browsed = place;
+    this.places.remember(place);
     void commands.executeCommand('setContext', 'kubeOwnership.owners.isBrowsing', place !== undefined);
     this.update();
   }

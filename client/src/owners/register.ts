@@ -1,4 +1,4 @@
-import { commands, Disposable, env, QuickPickItemKind, Range, Uri, window, workspace } from 'vscode';
+import { commands, Disposable, env, type Memento, Range, Uri, window, workspace } from 'vscode';
 import type { OwnerItem } from '../../../server/src/protocol';
 import { command } from '../command';
 import type { Server } from '../server';
@@ -6,21 +6,25 @@ import { openLiveYaml } from '../server-documents';
 import { labelText } from '../text';
 import { registerDeletionPanel } from './deletion-panel';
 import { Navigator } from './navigator';
+import { Places } from './places';
 import { OwnerTree } from './tree';
 import { openLiveCommand } from './tree-item';
 
 const ageMilliseconds = 60_000;
 
 /** The owner tree, its actions, and the deletion preview. */
-export function registerOwners(server: Server): Disposable[] {
+export function registerOwners(server: Server, memory: Memento): Disposable[] {
   const tree = new OwnerTree(server);
-  const navigator = new Navigator(server, tree);
+  const places = new Places(server, memory);
   const ageing = setInterval(() => tree.redraw(), ageMilliseconds);
   server.on('kubeOwnership/owners/changed', ({ notice, isClosed }) => {
     if (isClosed) return navigator.connectionClosed();
-    tree.view.message = notice;
+    tree.showNotice(notice);
     tree.redraw();
   });
+  const panel = registerDeletionPanel(server, () => tree.focusedRow());
+  // It can start the server, which takes no listener after that.
+  const navigator = new Navigator(server, tree, places);
 
   return [
     Disposable.from(tree, navigator),
@@ -32,7 +36,7 @@ export function registerOwners(server: Server): Disposable[] {
     command('kubeOwnership.owners.refresh', () => navigator.update(true)),
     command('kubeOwnership.owners.stop', () => tree.clear('The search was stopped. Refresh starts it again.')),
     command('kubeOwnership.owners.follow', () => navigator.browse()),
-    command('kubeOwnership.owners.browse', () => browse(server, navigator)),
+    command('kubeOwnership.owners.browse', () => browse(places, navigator)),
     command('kubeOwnership.owners.find', () => find(server, tree)),
     command(openLiveCommand, ({ target }: OwnerItem) => target && openLiveYaml(target)),
     command('kubeOwnership.owners.goToManifest', (item: OwnerItem) => goToManifest(server, tree, item)),
@@ -40,32 +44,14 @@ export function registerOwners(server: Server): Disposable[] {
       'kubeOwnership.owners.copyName',
       ({ target }: OwnerItem) => target && env.clipboard.writeText(target.object.name),
     ),
-    ...registerDeletionPanel(server),
+    ...panel,
   ];
 }
 
-async function browse(server: Server, navigator: Navigator): Promise<void> {
-  const origin = server.activeStatus?.origin;
-  const names = await server.request('kubeOwnership/owners/namespaces', { origin });
-  const choice = await window.showQuickPick(
-    [
-      ...names.map((namespace) => ({ label: labelText(namespace), subject: { namespace } })),
-      { label: '', kind: QuickPickItemKind.Separator },
-      {
-        label: 'Cluster scope',
-        description: 'searches all namespaces for dependents',
-        subject: { clusterScope: true as const },
-      },
-      { label: 'Another namespace…', alwaysShow: true },
-    ],
-    { placeHolder: 'What to browse' },
-  );
-  if (!choice) return;
-  const typed =
-    'subject' in choice ? undefined : (await window.showInputBox({ prompt: 'The namespace to browse' }))?.trim();
-  const subject = 'subject' in choice ? choice.subject : typed && { namespace: typed };
-  if (!subject) return;
-  navigator.browse({ origin, subject });
+async function browse(places: Places, navigator: Navigator): Promise<void> {
+  const place = await places.pick(navigator.file);
+  if (!place) return;
+  navigator.browse(place);
   await commands.executeCommand('kubeOwnership.owners.focus');
 }
 
@@ -87,14 +73,14 @@ async function goToManifest(server: Server, tree: OwnerTree, item: OwnerItem): P
   const objects = [];
   for (let row: OwnerItem | undefined = item; row; row = tree.getParent(row))
     if (row.target) objects.push(row.target.object);
-  const places = await server.request('kubeOwnership/owners/manifests', { objects });
+  const places = await server.request('kubeOwnership/owners/manifests', { objects, origin: item.target?.origin });
   if (places.length === 0)
     throw new Error(`The workspace has no manifest for ${item.label}${objects.length > 1 ? ' or its owners' : ''}.`);
 
   const choices = places.map((place) => ({
     ...place,
     label: labelText(`${workspace.asRelativePath(Uri.parse(place.uri))}:${place.line + 1}`),
-    description: labelText(place.isGuess ? `${place.title}, a similar name` : place.title),
+    description: labelText(place.isGuess ? `${place.title}, not a sure match` : place.title),
   }));
   const place =
     choices.length === 1 && !choices[0]?.isGuess

@@ -1,7 +1,11 @@
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState } from 'vscode';
 import type { OwnerItem } from '../../../server/src/protocol';
+import { iconIdOf } from './icons';
 
 export const openLiveCommand = 'kubeOwnership.owners.openLive';
+
+/** An item, or a further line of the one before it. */
+export type TreeRow = OwnerItem & { isLine?: boolean };
 
 const states = {
   none: TreeItemCollapsibleState.None,
@@ -9,23 +13,21 @@ const states = {
   open: TreeItemCollapsibleState.Expanded,
 };
 
-const icon = (id: string, colour?: string) => new ThemeIcon(id, colour ? new ThemeColor(colour) : undefined);
+// Without a colour of ours, the symbol icons would bring their own.
+const icon = (id: string, colour = 'icon.foreground') => new ThemeIcon(id, new ThemeColor(colour));
 
-const toneIcons: Record<OwnerItem['tone'], ThemeIcon> = {
-  plain: icon('circle-outline'),
-  guarded: icon('lock'),
-  ready: icon('pass', 'testing.iconPassed'),
-  'not-ready': icon('circle-large', 'editorWarning.foreground'),
-  terminating: icon('trash', 'list.errorForeground'),
-  broken: icon('debug-disconnect', 'list.errorForeground'),
+const toneColours: Partial<Record<OwnerItem['tone'], string>> = {
+  'not-ready': 'list.warningForeground',
+  terminating: 'list.errorForeground',
+  broken: 'list.errorForeground',
 };
 
 const roleIcons: Record<Exclude<OwnerItem['role'], 'object'>, ThemeIcon> = {
   fold: icon('ellipsis'),
   why: icon('question'),
-  hold: icon('lock', 'editorWarning.foreground'),
+  hold: icon('lock', 'list.warningForeground'),
   absent: icon('circle-slash', 'disabledForeground'),
-  unsearched: icon('warning', 'editorWarning.foreground'),
+  unsearched: icon('warning', 'list.warningForeground'),
   kind: icon('eye-closed'),
 };
 
@@ -33,18 +35,45 @@ export function keyOf(path: readonly string[]): string {
   return JSON.stringify(path);
 }
 
+/** A row cannot wrap, so an answer takes several. */
+export function withLines(item: OwnerItem): TreeRow[] {
+  const lines = (item.narrow?.lines ?? []).map((label, index) => ({
+    ...item,
+    path: [...item.path, String(index)],
+    narrow: { label, description: '', lines: [] },
+    isLine: true,
+  }));
+  return [item, ...lines];
+}
+
 /** VS Code keeps what is expanded and selected by `id`, which `subject` keeps apart between trees. */
-export function treeItemOf(item: OwnerItem, subject: string): TreeItem {
-  return Object.assign(new TreeItem(item.label, states[item.children]), {
+export function treeItemOf(item: TreeRow, subject: string): TreeItem {
+  const { label, description } = item.narrow ?? item;
+  return Object.assign(new TreeItem(item.isMember ? `∊ ${label}` : label, states[item.children]), {
     // A leaf that gains dependents starts afresh, or it would stay closed.
     id: `${subject}${keyOf(item.path)}${item.children === 'none' ? '.' : ''}`,
-    description: item.description,
+    description,
     tooltip: item.tooltip,
-    iconPath: item.role === 'object' ? toneIcons[item.tone] : roleIcons[item.role],
-    contextValue: item.target ? 'object' : item.role,
+    accessibilityInformation: {
+      label: item.isLine ? label : [item.label, item.isMember && 'member', item.description].filter(Boolean).join(', '),
+    },
+    iconPath: iconOf(item),
+    contextValue: contextOf(item),
     command:
-      item.target && item.children === 'none'
+      item.target && !item.isStandIn && item.children === 'none'
         ? { title: 'Open Live YAML', command: openLiveCommand, arguments: [item] }
         : undefined,
   });
+}
+
+function iconOf({ role, tone, target, isSet = false, isLine }: TreeRow): ThemeIcon {
+  if (isLine) return icon('blank');
+  return role === 'object' ? icon(iconIdOf(target?.object.kind ?? '', isSet), toneColours[tone]) : roleIcons[role];
+}
+
+/** What the menus of package.json go by. */
+function contextOf({ target, role, isStandIn, isAbsent }: TreeRow): string {
+  if (!target) return role;
+  if (!isStandIn) return 'object';
+  return isAbsent ? 'absentSet' : 'set';
 }

@@ -12,7 +12,7 @@ import type { Origin, OwnerItem, ViewSubject } from '../../../server/src/protoco
 import type { Server } from '../server';
 import { messageOf } from '../text';
 import { reporting } from './progress';
-import { keyOf, treeItemOf } from './tree-item';
+import { keyOf, treeItemOf, type TreeRow, withLines } from './tree-item';
 
 export interface Showing {
   origin?: Origin;
@@ -31,18 +31,20 @@ export class OwnerTree implements TreeDataProvider<OwnerItem>, Disposable {
   /** What the rows belong to. None while there are none. */
   private drawn?: string;
   private showing?: Showing;
+  private place = '';
   private loading?: CancellationTokenSource;
   private readonly parents = new WeakMap<OwnerItem, OwnerItem>();
 
   constructor(private readonly server: Server) {}
 
-  getTreeItem(item: OwnerItem): TreeItem {
+  getTreeItem(item: TreeRow): TreeItem {
     return treeItemOf(item, this.drawn ?? '');
   }
 
   async getChildren(parent?: OwnerItem): Promise<OwnerItem[]> {
     if (!this.drawn) return [];
-    const items = await this.server.request('kubeOwnership/owners/children', { path: parent?.path ?? [] });
+    const answer = await this.server.request('kubeOwnership/owners/children', { path: parent?.path ?? [] });
+    const items = answer.flatMap(withLines);
     if (parent) for (const item of items) this.parents.set(item, parent);
     return items;
   }
@@ -77,20 +79,26 @@ export class OwnerTree implements TreeDataProvider<OwnerItem>, Disposable {
     if ('failure' in answer) {
       this.clear(answer.failure);
     } else {
-      const place =
-        'namespace' in subject ? subject.namespace : 'clusterScope' in subject ? 'cluster scope' : undefined;
-      // A view that is alone in its container shows no description.
-      this.view.title = place ? `${place} in ${answer.source}` : answer.source;
-      this.view.message = answer.notice;
-      this.draw(JSON.stringify([answer.source, place]));
+      const place = placeOf(subject);
+      this.place = place ? `${place} in ${answer.source}` : answer.source;
+      this.showNotice(answer.notice);
+      this.draw(JSON.stringify([answer.source, 'objects' in subject ? undefined : place]));
     }
     return { hasFailed: 'failure' in answer };
+  }
+
+  /** The place is in the message, which wraps. A title has room for little more than the extension's name. */
+  showNotice(notice: string | undefined): void {
+    this.view.message = notice ? `${this.place}. ${notice}` : this.place;
+  }
+
+  async focusedRow(): Promise<OwnerItem | undefined> {
+    return this.view.visible ? this.view.selection[0] : undefined;
   }
 
   /** Without a message, the welcome view shows. */
   clear(message?: string): void {
     this.pause();
-    this.view.title = 'Owners';
     this.view.message = message;
     this.draw(undefined);
   }
@@ -131,4 +139,11 @@ export class OwnerTree implements TreeDataProvider<OwnerItem>, Disposable {
     void commands.executeCommand('setContext', 'kubeOwnership.owners.isLoading', loading !== undefined);
     this.loading = loading;
   }
+}
+
+function placeOf(subject: ViewSubject): string {
+  if ('clusterScope' in subject) return 'Cluster scope';
+  if ('namespace' in subject) return subject.namespace;
+  const namespaces = [...new Set(subject.objects.flatMap(({ namespace }) => namespace ?? []))];
+  return namespaces.length > 3 ? `${namespaces.length} namespaces` : namespaces.join(', ');
 }

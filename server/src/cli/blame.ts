@@ -10,6 +10,7 @@ import { checkPaths, withFileFlags } from './apply-options';
 import { type ClusterFlags, withClusterFlags, withEngine } from './cluster-options';
 import { ifAny, jsonFinding } from './formats/json';
 import { entryLines, notDeployedSentence } from './formats/text';
+import { referenceOf, withNameArgument } from './object-argument';
 import { entriesOf, type Entry, subjectLabel } from './report';
 import { colours, displayPath, exitStatus, printAll, printJson, sourceText, widthOf } from './terminal';
 
@@ -26,28 +27,33 @@ export function addBlameCommand(program: Command): void {
     .command('blame')
     .description("print a file or a live object with each field's owners")
     .argument('<target>', 'a file, a folder, - for standard input, or KIND/NAME');
-  withFileFlags(withClusterFlags(command)).action(async (target: string, flags: ClusterFlags) => {
-    const isPath = target === '-' || existsSync(target) || !target.includes('/') || /\.(ya?ml|json)$/.test(target);
-    const {
-      sheets,
-      problems,
-      notDeployed = [],
-    } = await (isPath ? fromFiles(target, flags) : fromCluster(target, flags));
-    if (flags.format === 'json')
-      printJson({
-        objects: sheets.map(jsonSheet),
-        findings: problems.map(jsonFinding),
-        notDeployed: ifAny(notDeployed),
-      });
-    else
-      printAll([
-        ...sheets.flatMap(textSheet),
-        ...entryLines(problems),
-        ...(notDeployed.length > 0 ? [notDeployedSentence(notDeployed)] : []),
-        ...(sheets.length + problems.length === 0 ? ['There are no manifests there.'] : []),
-      ]);
-    if (problems.length > 0) process.exitCode = exitStatus.unchecked;
-  });
+  withFileFlags(withClusterFlags(withNameArgument(command))).action(
+    async (first: string, name: string | undefined, flags: ClusterFlags) => {
+      const target = referenceOf(first, name);
+      const looksLikePath =
+        target === '-' || existsSync(target) || !target.includes('/') || /\.(ya?ml|json)$/.test(target);
+      const isPath = name === undefined && looksLikePath;
+      const {
+        sheets,
+        problems,
+        notDeployed = [],
+      } = await (isPath ? fromFiles(target, flags) : fromCluster(target, flags));
+      if (flags.format === 'json')
+        printJson({
+          objects: sheets.map(jsonSheet),
+          findings: problems.map(jsonFinding),
+          notDeployed: ifAny(notDeployed),
+        });
+      else
+        printAll([
+          ...sheets.flatMap(textSheet),
+          ...entryLines(problems),
+          ...(notDeployed.length > 0 ? [notDeployedSentence(notDeployed)] : []),
+          ...(sheets.length + problems.length === 0 ? ['There are no manifests there.'] : []),
+        ]);
+      if (problems.length > 0) process.exitCode = exitStatus.unchecked;
+    },
+  );
 }
 
 async function fromCluster(reference: string, flags: ClusterFlags): Promise<Blame> {

@@ -4,6 +4,7 @@ import { Failure } from '../core/failure';
 import { plainText } from '../core/text/escape';
 import { type Bulletin, narrator } from '../engine';
 import { type ClusterFlags, withClusterFlags, withEngine } from './cluster-options';
+import { referenceOf, withNameArgument } from './object-argument';
 import { colours, objectLabel, print } from './terminal';
 
 export function addWatchCommand(program: Command): void {
@@ -11,11 +12,11 @@ export function addWatchCommand(program: Command): void {
     .command('watch')
     .description('stream the changes of value and owner to a live object, until interrupted')
     .argument('<object>', 'KIND/NAME');
-  withClusterFlags(command).action((reference: string, flags: ClusterFlags) =>
+  withClusterFlags(withNameArgument(command)).action((first: string, name: string | undefined, flags: ClusterFlags) =>
     withEngine(flags, async (engine) => {
       const { cluster } = await engine.connect();
       if (cluster.info.kind === 'snapshot') throw new Failure('snapshot', 'A snapshot never changes. Watch a cluster.');
-      const address = await cluster.find(reference, flags.namespace);
+      const address = await cluster.find(referenceOf(first, name), flags.namespace);
       const emit = (bulletin: Bulletin): void => {
         const now = new Date();
         if (flags.format === 'json') print(plainText(JSON.stringify({ time: now, ...bulletin.data })));

@@ -1,4 +1,4 @@
-import type { Address, Cluster } from '../cluster/cluster';
+import type { Address, Catalog, Cluster } from '../cluster/cluster';
 import { LiveObjects } from '../cluster/live-objects';
 import { addressOfReference, getExisting } from '../cluster/lookup';
 import { Polled } from '../cluster/polled';
@@ -68,6 +68,10 @@ export class ConnectedCluster {
 
   get info(): ClusterInfo {
     return this.cluster;
+  }
+
+  catalog(): Promise<Catalog> {
+    return this.cluster.catalog();
   }
 
   /** Keeps fresh whatever of this cluster is among `revisions`. */

@@ -1,5 +1,5 @@
 import type { Comparison } from '../core/blame/field-report';
-import { Failure } from '../core/failure';
+import { asFailure, Failure } from '../core/failure';
 import type { Span } from '../core/manifest/manifest';
 import type { ObjectId } from '../core/object';
 import type { Origin } from '../core/origin';
@@ -11,10 +11,10 @@ import type { ClusterHandle, ConnectedCluster } from './connected-cluster';
 import { Connections } from './connections';
 import { type Document, type DocumentId, Documents } from './documents';
 import type { Eagerness } from './dry-runs';
-import { type Declaration, findDeclarations } from './features/declarations';
 import { type Remedy, remediesFor } from './features/fixes';
 import { hoverAt } from './features/hover';
 import type { IgnoredFields } from './features/ignored-fields';
+import type { ManifestPlace } from './features/manifest-places';
 import { chartOf, contentOf } from './features/read-only-documents';
 import { Follower } from './follower';
 import { type Contexts, type Flags, Policy } from './policy';
@@ -171,10 +171,15 @@ export class Engine {
     return chartOf(file, this.services);
   }
 
-  async declarationsOf(objects: readonly ObjectId[]): Promise<Declaration[]> {
+  /** Where the first of some live objects that has a manifest is written. */
+  async manifestsOf(objects: readonly ObjectId[], origin?: Origin): Promise<ManifestPlace[]> {
     // Not every editor reports changes on disk.
     await this.filesChanged([]);
-    return findDeclarations(objects, this.services.workspace);
+    const reached = await this.reach(origin).catch(asFailure);
+    const { findManifests } = await import('./features/manifest-places');
+    return this.follower.during(
+      findManifests(objects, reached instanceof Failure ? undefined : reached.cluster, this.services),
+    );
   }
 
   /** A live object by itself. `reference` is `KIND/NAME`. */

@@ -114,7 +114,7 @@ function capabilitiesOf({ hasOwnInterface }: ServerContext): ServerCapabilities 
   return {
     textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
     hoverProvider: true,
-    completionProvider: {},
+    completionProvider: { triggerCharacters: ['"', "'"] },
     definitionProvider: true,
     codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
     codeLensProvider: {},

@@ -1,7 +1,7 @@
 import type { ComparisonRow } from '../core/owners/comparison';
 import type { OutlineRow, ViewSubject } from '../core/owners/outline';
 import type { PolicyPreview } from '../core/owners/preview';
-import type { Tone } from '../core/owners/rows';
+import type { Tone } from '../core/owners/row-marks';
 import type { LiveTarget, ObjectId, Origin } from './documents';
 
 export type { ViewSubject };
@@ -20,6 +20,21 @@ export interface OwnerItem {
   tone: Tone;
   children: 'none' | 'closed' | 'open';
   target?: LiveTarget;
+  narrow?: NarrowRow;
+  /** It is under a set that it is a member of, and not under an owner. */
+  isMember?: boolean;
+  isSet?: boolean;
+  /** A set that has no live YAML, and one that is known only by its members' marks. */
+  isStandIn?: boolean;
+  isAbsent?: boolean;
+}
+
+/** A row's texts for a narrow view, with what matters first. */
+export interface NarrowRow {
+  label: string;
+  description: string;
+  /** Further lines, for an answer that does not fit on one. */
+  lines: string[];
 }
 
 export interface ManifestPlace {
@@ -27,7 +42,7 @@ export interface ManifestPlace {
   line: number;
   /** What is written there: the object asked for, or else its nearest owner that has a manifest. */
   title: string;
-  /** The names agree only in part, as they do under a Kustomize prefix. */
+  /** It has a like name, but no set that is meant for this cluster renders the object from it. */
   isGuess: boolean;
 }
 
@@ -37,9 +52,15 @@ export interface DeletionPage {
   place: string;
   /** Each with the warnings that hold for it alone. */
   policies: Omit<PolicyPreview, 'objects'>[];
+  /** They come to the same end. */
+  policiesAgree: boolean;
   rows: ComparisonRow[];
   warnings: string[];
+  caveats: string[];
 }
+
+/** How far a real deletion of a previewed object has come. */
+export type DeletionProgress = 'not-begun' | 'terminating' | 'deleted';
 
 /** Without an origin, a request is about the workspace's connection. Those with a token report progress. */
 export interface OwnerRequests {
@@ -56,11 +77,17 @@ export interface OwnerRequests {
   'kubeOwnership/owners/pathTo': { params: { uid: string }; result: string[] };
   /** The one in use comes first, and is there even if namespaces may not be listed. */
   'kubeOwnership/owners/namespaces': { params: { origin?: Origin }; result: string[] };
-  'kubeOwnership/owners/manifests': { params: { objects: ObjectId[] }; result: ManifestPlace[] };
-  'kubeOwnership/owners/previewDeletion': { params: LiveTarget & { workDoneToken?: string }; result: DeletionPage };
+  'kubeOwnership/owners/manifests': { params: { objects: ObjectId[]; origin?: Origin }; result: ManifestPlace[] };
+  /** With `follow`, any text of the client's, the target is watched until the next such preview or `closePreview`. */
+  'kubeOwnership/owners/previewDeletion': {
+    params: LiveTarget & { follow?: string; workDoneToken?: string };
+    result: DeletionPage;
+  };
+  'kubeOwnership/owners/closePreview': { params: object; result: null };
 }
 
 export interface OwnerNotifications {
   /** A `notice` says what the tree may be missing. A tree `isClosed` when its connection is, and has to be shown again. */
   'kubeOwnership/owners/changed': { notice?: string; isClosed: boolean };
+  'kubeOwnership/owners/deletionChanged': { follow: string; progress: DeletionProgress };
 }

@@ -1,6 +1,6 @@
 import type { PolicyPreview } from '../../core/owners/preview';
 import { plainText } from '../../core/text/escape';
-import { type Cell, compare, type DeletionPreview, sharedWarnings, titleOf } from '../../engine';
+import { agree, type Cell, compare, type DeletionPreview, shared, titleOf } from '../../engine';
 import { colours } from '../terminal';
 import { reportLines } from './sections';
 
@@ -11,17 +11,23 @@ const paints = { deleted: colours.red, terminating: colours.yellow, orphaned: co
 export function previewLines(preview: DeletionPreview, unfolded = false): string[] {
   const { target, policies } = preview;
   const place = target.namespace ? ` in namespace ${target.namespace}` : '';
-  const shared = sharedWarnings(policies);
+  const isAgreed = agree(policies);
+  const shown = isAgreed ? policies.slice(0, 1) : policies;
+  const common = [...shared(policies, 'warnings'), ...shared(policies, 'caveats')];
   const warn = (warning: string) => `${colours.yellow('!')} ${plainText(warning)}`;
+  const nameOf = (cascade: string) =>
+    isAgreed
+      ? colours.bold('With any --cascade')
+      : `${colours.bold(cascade)}${cascade === 'background' ? ' (the default)' : ''}`;
   return reportLines(
     preview,
     [colours.bold(plainText(`Deleting ${titleOf(target)}${place} would do this:`))],
-    table(policies, unfolded),
-    shared.map(warn),
-    ...policies.map(({ cascade, summary, guarantee, warnings, command }) => [
-      `${colours.bold(cascade)}${cascade === 'background' ? " (kubectl's default)" : ''}: ${summary}`,
-      ...warnings.filter((warning) => !shared.includes(warning)).map((warning) => `  ${warn(warning)}`),
-      `  ${colours.cyan(command)}`,
+    common.map(warn),
+    table(shown, unfolded, !isAgreed),
+    ...shown.map(({ cascade, summary, guarantee, warnings, caveats, command }) => [
+      `${nameOf(cascade)}: ${summary}`,
+      ...[...warnings, ...caveats].filter((each) => !common.includes(each)).map((each) => `  ${warn(each)}`),
+      `  ${colours.cyan(plainText(command))}`,
       `  ${guarantee}`,
     ]),
   );
@@ -29,11 +35,12 @@ export function previewLines(preview: DeletionPreview, unfolded = false): string
 
 /** The first policy at the top level; all that were previewed under `policies`. */
 export function previewJson({ target, policies, unsearched, fromSnapshot }: DeletionPreview): object {
-  return { target, ...policies[0], unsearched, fromSnapshot, ...(policies.length > 1 ? { policies } : {}) };
+  const all = policies.length > 1 ? { policies, policiesAgree: agree(policies) } : {};
+  return { target, ...policies[0], unsearched, fromSnapshot, ...all };
 }
 
 /** One policy has room for every reason. Side by side, those that a reader would not guess become footnotes. */
-function table(policies: PolicyPreview[], unfolded: boolean): string[] {
+function table(policies: PolicyPreview[], unfolded: boolean, hasHeading: boolean): string[] {
   const isAlone = policies.length === 1;
   const footnotes = new Map<string, number>();
   const textOf = ({ text, reason, isPlain }: Cell) => {
@@ -49,7 +56,7 @@ function table(policies: PolicyPreview[], unfolded: boolean): string[] {
   ]);
   const heading = ['', ...policies.map(({ cascade }) => cascade)].map((text) => ({ text, paint: colours.bold }));
   const notes = [...footnotes].map(([reason, number]) => `[${number}] ${plainText(reason)}`);
-  return [...aligned([heading, ...rows]), ...(notes.length > 0 ? ['', ...notes] : [])];
+  return [...aligned(hasHeading ? [heading, ...rows] : rows), ...(notes.length > 0 ? ['', ...notes] : [])];
 }
 
 function aligned(rows: { text: string; paint: (text: string) => string }[][]): string[] {

@@ -1,6 +1,7 @@
 import { groupBy } from '../../core/maps';
 import type { OwnerNode } from '../../core/owners/node';
-import type { Mark, Row } from '../../core/owners/rows';
+import type { Mark } from '../../core/owners/row-marks';
+import type { Row } from '../../core/owners/rows';
 import type { Hold } from '../../core/owners/terminating';
 import { plainText } from '../../core/text/escape';
 import { allFinalizers, holdsOf, objectIdOf, rootRows, titleOf, type Tree } from '../../engine';
@@ -12,7 +13,7 @@ const deepestIndent = 20;
 const mostHolds = 20;
 
 export function treeLines(tree: Tree, now: number, unfolded = false): string[] {
-  const { target, family } = tree;
+  const { target, namespace, terminating, family } = tree;
   const paint = {
     plain: colours.dim,
     guarded: colours.cyan,
@@ -29,18 +30,20 @@ export function treeLines(tree: Tree, now: number, unfolded = false): string[] {
   const stack: { row: Row; depth: number; indent: string; isLast: boolean }[] = [];
   const push = (rows: Row[], depth: number, indent: string) =>
     rows.toReversed().forEach((row, index) => stack.push({ row, depth, indent, isLast: index === 0 }));
-  let hasFolds = false;
+  let [hasFolds, hasMembers] = [false, false];
 
-  push(rootRows(family, { now, focus: new Set([target]), unfolded }), 0, '');
+  push(rootRows(family, { now, focus: new Set(target && [target]), unfolded, namespace }), 0, '');
   for (let next = stack.pop(); next; next = stack.pop()) {
     const { row, depth, indent, isLast } = next;
     const { node, children } = row;
     const isRepeat = node && children && drawn.has(node);
     const marks: Mark[] = isRepeat ? [...row.marks, { text: 'dependents shown above', tone: 'plain' }] : row.marks;
-    const branch = depth === 0 ? '' : `${indent}${isLast ? '└─' : '├─'} ${depth > deepestIndent ? `[${depth}] ` : ''}`;
-    const style = node === target ? colours.bold : node ? String : colours.dim;
+    const fork = `${isLast ? '└' : '├'}${row.isMember ? '┄' : '─'}`;
+    const branch = depth === 0 ? '' : `${indent}${fork} ${depth > deepestIndent ? `[${depth}] ` : ''}`;
+    const style = !node ? colours.dim : node === target ? colours.bold : String;
     lines.push(`${colours.dim(branch)}${style(plainText(row.label))}  ${marksOf(marks)}`.trimEnd());
     hasFolds ||= !node;
+    hasMembers ||= row.isMember === true;
     if (!node || !children || isRepeat) continue;
     drawn.add(node);
     push(children(), depth + 1, depth === 0 || depth >= deepestIndent ? indent : indent + (isLast ? '   ' : '│  '));
@@ -48,27 +51,39 @@ export function treeLines(tree: Tree, now: number, unfolded = false): string[] {
 
   return reportLines(
     tree,
-    lines,
+    terminating ? [`${plainText(titleOf(terminating))}  ${paint.terminating('Terminating')}`] : [],
+    lines.length > 0 ? lines : [plainText(`Nothing was found in namespace ${namespace ?? ''}.`)],
     holdLines(holdsIn(tree), unfolded),
-    hasFolds ? [colours.dim('--all shows what is folded.')] : [],
+    [
+      ...(hasMembers ? ['┄ is a member of the set above it; ─ has an ownerReference to the object above it.'] : []),
+      ...(hasFolds ? ['--all shows what is folded.'] : []),
+    ].map(colours.dim),
   );
 }
 
 /** Flat, as a chain can be deeper than a reader's JSON parser goes. */
 export function treeJson(tree: Tree): object {
-  const { target, family, unsearched, fromSnapshot } = tree;
+  const { target, namespace, family, unsearched, fromSnapshot } = tree;
   const identify = (node: OwnerNode) => ({ ...objectIdOf(node), uid: node.uid });
   return {
-    target: identify(target),
+    target: target && identify(target),
+    namespace,
     roots: family.roots.map(({ uid }) => uid),
     objects: family.inOrder().map((node) => ({
       ...identify(node),
       creationTimestamp: node.created,
       deletionTimestamp: node.terminatingSince,
-      readiness: node.status?.readiness,
+      readiness: node.holdings?.readiness ?? node.status?.readiness,
       finalizers: allFinalizers(node),
       inCycle: family.isInCycle(node),
       owners: family.graph.linksUp(node).map(({ reference, state }) => ({ ...reference, state })),
+      memberOf: family.graph.sets.setsOf(node).map(({ head, terms }) => ({
+        ...identify(head),
+        hasLeft: terms.hasLeft ?? false,
+        isRecord: terms.isRecord ?? false,
+      })),
+      set: node.holdings && { ...node.holdings.id, absence: node.holdings.absence?.text, unread: node.unreadMembers },
+      isStandIn: node.isStandIn,
     })),
     heldBy: holdsIn(tree).map(({ node, reason }) => ({ ...identify(node), reason })),
     unsearched,
@@ -76,10 +91,11 @@ export function treeJson(tree: Tree): object {
   };
 }
 
-function holdsIn({ family }: Tree): Hold[] {
+function holdsIn({ family, terminating }: Tree): Hold[] {
+  const nodes = [...(terminating ? [terminating] : []), ...family.inOrder()];
   return holdsOf(
     family.graph,
-    family.inOrder().filter(({ terminatingSince }) => terminatingSince),
+    nodes.filter(({ terminatingSince }) => terminatingSince),
   );
 }
 

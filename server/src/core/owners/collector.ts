@@ -1,8 +1,11 @@
 import { foregroundFinalizer, foreignFinalizers, orphanFinalizer, waitsForDependents } from './finalizers';
 import { type Link, type OwnerGraph, stopsCollection } from './graph';
+import { strandingIn } from './kubelets';
+import { isHead } from './memberships';
 import { groupsAwaitedBy, isUndeletable } from './namespaces';
 import { hasFinalizer, type OwnerNode } from './node';
 import type { Policy } from './policy';
+import { Teardown } from './teardown';
 import { tieOf, type Ties } from './ties';
 
 /** One object's course through a simulated deletion. */
@@ -17,12 +20,19 @@ export interface Course {
   readonly awaited: Set<OwnerNode>;
   /** API groups that have to answer before it can go. */
   readonly awaitedGroups: readonly string[];
+  /** For a Pod, the Node whose kubelet has to answer before it can go. */
+  readonly strandedOn?: string;
+  /** For the head of a set. */
+  teardown?: Teardown<Course>;
+  /** The heads of its sets. */
+  readonly heads: Course[];
   /** The API server turned down its deletion. */
   wasRefused?: boolean;
   /** Set once it is Terminating. The policy lapses to `background` when the collector has done its part. */
   policy?: Policy;
-  /** What it was deleted for: an owner, or an object that it is tied to. */
-  cause?: { node: OwnerNode; tied: boolean };
+  /** What it was deleted for: an owner, an object that it is tied to, or the head of its set. */
+  cause?: { node: OwnerNode; as: 'dependent' | 'tied' | 'member' };
+  wasOrphaning?: boolean;
   wasForeground?: boolean;
   orphanedBy?: OwnerNode;
   /** The round in which it disappeared. */
@@ -33,7 +43,7 @@ export interface Course {
 export type Schedule = (course: Course) => boolean;
 
 /**
- * Plays the garbage collector and the few controllers that delete without it. Like the real workers, the objects
+ * Plays the garbage collector and the controllers and tools that delete without it. Like the real workers, the objects
  * of one round are all judged before any of them is changed.
  */
 export class Collector {
@@ -49,6 +59,7 @@ export class Collector {
     private readonly ties: Ties,
     affected: Iterable<OwnerNode>,
   ) {
+    const strandedOn = strandingIn(graph);
     for (const node of affected) {
       const awaited = new Set([...ties.contentsOf(node), ...ties.usersOf(node)]);
       this.courses.set(node, {
@@ -58,6 +69,8 @@ export class Collector {
         blockers: new Set(),
         awaited,
         awaitedGroups: groupsAwaitedBy(graph, node),
+        strandedOn: strandedOn(node),
+        heads: [],
       });
     }
     for (const course of this.courses.values()) {
@@ -66,6 +79,7 @@ export class Collector {
         if (reference.blockOwnerDeletion) this.courseOf(owner)?.blockers.add(course);
       }
       for (const node of course.awaited) if (!this.waiters.get(node)?.push(course)) this.waiters.set(node, [course]);
+      if (isHead(course.node)) course.teardown = new Teardown(course.node, this.enrol(course, graph));
     }
   }
 
@@ -77,11 +91,19 @@ export class Collector {
     return this.settle(schedule);
   }
 
-  /** Goes on as if every controller now cleared its finalizers, and every API group answered. */
+  /** Goes on as if every controller now cleared its finalizers, and everybody who is waited for answered. */
   clearFinalizers(): this {
     this.finalizersHold = false;
     for (const course of this.courses.values()) if (course.policy) this.queue.add(course);
     return this.settle(() => true);
+  }
+
+  private enrol(head: Course, graph: OwnerGraph): Teardown<Course>['members'] {
+    return graph.sets.membersOf(head.node).flatMap(({ member, terms }) => {
+      const course = this.courses.get(member);
+      course?.heads.push(head);
+      return course ? { course, terms } : [];
+    });
   }
 
   private settle(schedule: Schedule): this {
@@ -117,7 +139,7 @@ export class Collector {
       };
     return () => {
       const policy = inForeground ? 'foreground' : policyOfFinalizers(course.node);
-      if (!course.policy) this.terminate(course, policy, owner && { node: owner, tied: false });
+      if (!course.policy) this.terminate(course, policy, owner && { node: owner, as: 'dependent' });
     };
   }
 
@@ -126,17 +148,22 @@ export class Collector {
     return () => {
       if (course.goneAt !== undefined) return;
       this.deleteContents(course);
+      this.deleteMembers(course);
       if (course.policy === 'orphan') this.orphanDependents(course);
       if (!isBlocked) course.policy = 'background';
       this.removeIfFree(course);
     };
   }
 
-  private terminate(course: Course, policy: Policy, cause?: Course['cause']): void {
+  private terminate(course: Course, wanted: Policy, cause?: Course['cause']): void {
     if (course.goneAt !== undefined) return;
     course.wasRefused = isUndeletable(course.node);
     if (course.wasRefused) return;
+    // The first request to delete a CRD only marks it, whatever its policy.
+    const ignoresPolicy = tieOf(course.node) === 'instance' && !course.node.terminatingSince && !course.policy;
+    const policy = ignoresPolicy ? policyOfFinalizers(course.node) : wanted;
     course.policy = policy;
+    course.wasOrphaning = policy === 'orphan';
     course.cause ??= cause;
     if (policy === 'foreground') {
       course.wasForeground = true;
@@ -155,9 +182,14 @@ export class Collector {
       if (content.policy === 'background' || (tie === 'instance' && content.policy)) continue;
       this.terminate(content, tie === 'content' ? 'background' : policyOfFinalizers(content.node), {
         node,
-        tied: true,
+        as: 'tied',
       });
     }
+  }
+
+  private deleteMembers({ node, teardown, policy = 'background' }: Course): void {
+    for (const member of teardown?.next(!this.finalizersHold) ?? [])
+      this.terminate(member, node.holdings?.cascade ?? policy, { node, as: 'member' });
   }
 
   private orphanDependents({ node, dependents }: Course): void {
@@ -169,18 +201,20 @@ export class Collector {
 
   private removeIfFree(course: Course): boolean {
     const { node } = course;
-    const isHeld = this.finalizersHold && (foreignFinalizers(node).length > 0 || course.awaitedGroups.length > 0);
-    if (isHeld || course.policy !== 'background' || course.awaited.size > 0) return false;
+    const isHeld = foreignFinalizers(node).length > 0 || course.awaitedGroups.length > 0 || course.strandedOn;
+    const isWaiting = course.policy !== 'background' || course.awaited.size > 0 || course.teardown?.isOver === false;
+    if ((isHeld && this.finalizersHold) || isWaiting) return false;
     course.goneAt = this.round;
     this.unlink(course, () => true);
     for (const dependent of course.dependents) this.queue.add(dependent);
+    for (const head of course.heads) if (head.policy) this.queue.add(head);
     for (const waiter of this.waiters.get(node) ?? []) {
       waiter.awaited.delete(node);
       if (waiter.policy && (waiter.awaited.size === 0 || isPod(node))) this.queue.add(waiter);
     }
     for (const follower of this.ties.followersOf(node)) {
       const next = this.courses.get(follower);
-      if (next && !next.policy) this.terminate(next, policyOfFinalizers(follower), { node, tied: true });
+      if (next && !next.policy) this.terminate(next, policyOfFinalizers(follower), { node, as: 'tied' });
     }
     return true;
   }

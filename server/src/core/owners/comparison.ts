@@ -1,7 +1,9 @@
 import { groupBy } from '../maps';
-import { type Fate, staysWith } from './fates';
+import { isClaim } from './fallout';
+import type { Fate } from './fates';
 import { titleOf } from './node';
 import type { PolicyPreview, PreviewedObject } from './preview';
+import { staysWith } from './reasons';
 
 export interface Cell {
   fate: Fate;
@@ -22,20 +24,23 @@ export interface ComparisonRow {
 
 const mostAlike = 5;
 
-/** Lays previews of one target side by side, or one in the order in which it deletes. */
+/** Lays previews of one target side by side, or one in the order in which it deletes. Volume claims come first. */
 export function compare(previews: readonly PolicyPreview[], unfolded = false): ComparisonRow[] {
   const objects = previews[0]?.objects ?? [];
-  const showsNamespace = new Set(objects.flatMap(({ namespace }) => namespace ?? [])).size > 1;
+  // The target's own namespace is in the heading.
+  const showsNamespace = new Set(objects.slice(1).flatMap(({ namespace }) => namespace ?? [])).size > 1;
   const hasSteps = previews.map((preview) => preview.objects.some(({ step = 1 }) => step > 1));
   const rows = objects.map((object, index) => ({
     object,
-    turn: previews.length === 1 ? (object.step ?? Infinity) : index,
+    turn: previews.length > 1 ? index : isClaim(object) ? 0 : (object.step ?? Infinity),
     label: showsNamespace && object.namespace ? `${titleOf(object)} in ${object.namespace}` : titleOf(object),
     cells: previews.map((preview, column) => cellOf(preview.objects[index] ?? object, hasSteps[column])),
   }));
   rows.sort((a, b) => a.turn - b.turn || 0);
 
-  const groups = groupBy(rows, ({ object, cells }) => [object.kind, ...cells.map(({ text }) => text)].join('\0'));
+  const groups = groupBy(rows, ({ object: { kind, spared, reason }, cells }) =>
+    [kind, spared && reason, ...cells.map(({ text }) => text)].join('\0'),
+  );
   return [...groups.values()].flatMap((alike) => {
     // Each object that gets stuck has a story of its own, so more of those are told.
     const most = alike[0].cells.some(({ fate }) => fate === 'terminating') ? 4 * mostAlike : mostAlike;
@@ -48,9 +53,20 @@ export function compare(previews: readonly PolicyPreview[], unfolded = false): C
   });
 }
 
-/** The warnings that hold whatever the policy. */
-export function sharedWarnings(previews: readonly PolicyPreview[]): string[] {
-  return previews[0]?.warnings.filter((warning) => previews.every(({ warnings }) => warnings.includes(warning))) ?? [];
+/** The sentences that hold whatever the policy. */
+export function shared(previews: readonly PolicyPreview[], key: 'warnings' | 'caveats'): string[] {
+  return previews[0]?.[key].filter((sentence) => previews.every((each) => each[key].includes(sentence))) ?? [];
+}
+
+/** Whether the policies come to the same end. They may get there in different orders. */
+export function agree(previews: readonly PolicyPreview[]): boolean {
+  const endOf = ({ objects, warnings, caveats }: PolicyPreview): string =>
+    JSON.stringify([
+      objects.map(({ fate, otherwise, goesInTheEnd }) => [fate, otherwise, goesInTheEnd]),
+      warnings,
+      caveats,
+    ]);
+  return previews.length > 1 && new Set(previews.map(endOf)).size === 1;
 }
 
 function cellOf(

@@ -1,7 +1,8 @@
 import { groupKindOf, type KubeObject, type ObjectId } from '../object';
 import { objectsNaming } from '../sets/mentions';
-import { destiniesOf } from './fates';
+import { destiniesOf, isLost } from './fates';
 import type { OwnerGraph } from './graph';
+import { isInEveryNamespace } from './namespaces';
 import { byKindAndName, objectIdOf, type OwnerNode } from './node';
 import type { Policy } from './policy';
 import { statusOf } from './status';
@@ -31,9 +32,6 @@ export interface Target {
   node: OwnerNode;
   cascade: Policy;
 }
-
-/** Kubernetes puts these in every namespace. */
-const furniture = new Set(['ServiceAccount/default', 'ConfigMap/kube-root-ca.crt']);
 
 export function isClaim(id: Pick<ObjectId, 'apiVersion' | 'kind'>): boolean {
   return groupKindOf(id) === 'PersistentVolumeClaim';
@@ -66,7 +64,7 @@ export function falloutsOf(
     losses.map(({ node, lost }) => [
       node.uid,
       {
-        dependents: lost.filter((other) => other !== node && !isFurniture(other)).map(objectIdOf),
+        dependents: lost.filter((other) => other !== node && !isInEveryNamespace(other)).map(objectIdOf),
         data: lost.flatMap((holder) => dataIn(graph, ties, holder) ?? []),
         users: usersOf(node),
         ...coverage,
@@ -75,17 +73,17 @@ export function falloutsOf(
   );
 }
 
-/** The target first. What is Terminating cannot be brought back, however long it is held. */
+/** The target first. */
 function lostWith(graph: OwnerGraph, { node, cascade }: Target): OwnerNode[] {
   return destiniesOf(graph, node, cascade)
-    .filter(({ fate, goesInTheEnd }) => goesInTheEnd || fate === 'terminating')
+    .filter(isLost)
     .map((destiny) => destiny.node);
 }
 
 function dataIn(graph: OwnerGraph, ties: Ties, node: OwnerNode): StoredData | undefined {
   const holder = objectIdOf(node);
   if (isClaim(node)) return { type: 'claim', holder, size: node.status?.size, volume: fateOfVolume(graph, node) };
-  const count = ties.contentsOf(node).filter((content) => !isFurniture(content)).length;
+  const count = ties.contentsOf(node).filter((content) => !isInEveryNamespace(content)).length;
   return count > 0 ? { type: tieOf(node) === 'content' ? 'contents' : 'instances', holder, count } : undefined;
 }
 
@@ -102,8 +100,4 @@ function topControllerOf(graph: OwnerGraph, node: OwnerNode): OwnerNode {
   const controllersOf = (dependent: OwnerNode): OwnerNode[] =>
     graph.linksUp(dependent).flatMap(({ reference, owner }) => (reference.controller && owner ? [owner] : []));
   return [...reachable([node], controllersOf)].at(-1) ?? node;
-}
-
-function isFurniture(node: OwnerNode): boolean {
-  return furniture.has(`${groupKindOf(node)}/${node.name}`);
 }

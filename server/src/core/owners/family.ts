@@ -1,39 +1,45 @@
+import { identityOf } from '../sets/identity';
 import type { OwnerGraph } from './graph';
 import type { OwnerNode } from './node';
 import { components, reachable } from './walk';
 
-/** Some objects, all their owners and all their dependents. */
+/** Some objects, with all that is above them and all that is below them. */
 export function relativesOf(graph: OwnerGraph, nodes: OwnerNode[]): Set<OwnerNode> {
-  const owners = reachable(nodes, (node) => graph.ownersOf(node));
-  return new Set([...owners, ...reachable(nodes, (node) => graph.dependentsOf(node))]);
+  const owners = reachable(nodes, (node) => graph.above(node));
+  return new Set([...owners, ...reachable(nodes, (node) => graph.below(node))]);
 }
 
 /** A part of the graph, arranged so that it can be drawn as a tree although it may have cycles. */
 export class Family {
-  /** The objects without an owner, and one member of each cycle that has none. */
+  /** The objects without an owner or a set, and one member of each cycle that has none. */
   readonly roots: OwnerNode[];
   private readonly leaders: Map<OwnerNode, OwnerNode>;
   /** The order and the owner in which a walk from the roots first meets each member. */
   private readonly met = new Map<OwnerNode, { turn: number; under?: OwnerNode }>();
+  private services?: Set<string>;
 
   constructor(
     readonly graph: OwnerGraph,
     readonly members: ReadonlySet<OwnerNode>,
   ) {
-    const owners = (node: OwnerNode) => graph.ownersOf(node).filter((owner) => members.has(owner));
-    this.leaders = components(members, (node) => this.dependentsOf(node), owners);
+    const owners = (node: OwnerNode) => graph.above(node).filter((owner) => members.has(owner));
+    this.leaders = components(members, (node) => this.below(node), owners);
     const owned = [...members].filter((node) => owners(node).some((owner) => !this.shareCycle(owner, node)));
     const ownedLeaders = new Set(owned.map((node) => this.leaders.get(node)));
     this.roots = [...new Set(this.leaders.values())].filter((leader) => !ownedLeaders.has(leader));
 
     for (const root of this.roots) this.met.set(root, { turn: this.met.size });
     for (const under of this.met.keys())
-      for (const node of this.dependentsOf(under))
-        if (!this.met.has(node)) this.met.set(node, { turn: this.met.size, under });
+      for (const node of this.below(under)) if (!this.met.has(node)) this.met.set(node, { turn: this.met.size, under });
   }
 
-  dependentsOf(node: OwnerNode): OwnerNode[] {
-    return this.graph.dependentsOf(node).filter((dependent) => this.members.has(dependent));
+  below(node: OwnerNode): OwnerNode[] {
+    return this.graph.below(node).filter((dependent) => this.members.has(dependent));
+  }
+
+  hasServiceFor({ namespace, name }: OwnerNode): boolean {
+    this.services ??= new Set([...this.members].filter(({ kind }) => kind === 'Service').map(identityOf));
+    return this.services.has(identityOf({ apiVersion: 'v1', kind: 'Service', namespace, name }));
   }
 
   /** The members, each after an owner of it. */
@@ -42,7 +48,7 @@ export class Family {
   }
 
   isInCycle(node: OwnerNode): boolean {
-    return this.graph.ownersOf(node).some((owner) => this.shareCycle(owner, node));
+    return this.graph.above(node).some((owner) => this.shareCycle(owner, node));
   }
 
   /** Whether drawing this dependent under this owner leads back up the tree. */

@@ -1,11 +1,11 @@
-import { listOf } from '../text/phrases';
+import type { SetId } from '../tools/plan';
 import { Collector, type Course, type Schedule } from './collector';
-import { describeFinalizer, foreignFinalizers } from './finalizers';
-import { explainLink, type OwnerGraph, stopsCollection } from './graph';
+import { type OwnerGraph, stopsCollection } from './graph';
 import { isNamespace, isUndeletable } from './namespaces';
-import { byKindAndName, type OwnerNode, titleOf, titlesOf } from './node';
+import { byKindAndName, type OwnerNode } from './node';
 import type { Policy } from './policy';
-import { type Tie, tieOf, Ties } from './ties';
+import { reasonFor, reasonForReprieve, sparingOf } from './reasons';
+import { Ties } from './ties';
 import { reachable } from './walk';
 
 export type Fate = 'deleted' | 'terminating' | 'orphaned' | 'kept';
@@ -22,15 +22,30 @@ export interface Destiny {
   goesInTheEnd: boolean;
   /** Other fates that it can meet, because the collector's workers race each other. */
   otherwise: Fate[];
+  /** It is deleted with the policy `orphan`. */
+  isOrphaning: boolean;
+  /** For a member of a set that is deleted: that set, and whether its tool leaves the member alone. */
+  set?: SetId;
+  spared?: boolean;
 }
 
-/** The target and everything that hangs on it. */
+/** What is Terminating cannot be brought back, however long it is held. */
+export function isLost({ fate, goesInTheEnd }: Destiny): boolean {
+  return goesInTheEnd || fate === 'terminating';
+}
+
+/** The target and everything that hangs on it. Nothing that hangs on a spared member is at stake. */
 export function affectedBy(graph: OwnerGraph, target: OwnerNode, ties = new Ties(graph)): Set<OwnerNode> {
-  return reachable([target], (node) =>
-    isUndeletable(node)
-      ? []
-      : graph.dependentsOf(node).concat(ties.contentsOf(node), ties.followersOf(node)).sort(byKindAndName),
-  );
+  const spared: OwnerNode[] = [];
+  const atStake = reachable([target], (node) => {
+    if (isUndeletable(node)) return [];
+    const next = graph.dependentsOf(node).concat(ties.contentsOf(node), ties.followersOf(node));
+    for (const { member, terms } of graph.sets.membersOf(node))
+      (terms.spared && !member.terminatingSince ? spared : next).push(member);
+    return next.sort(byKindAndName);
+  });
+  for (const member of spared.sort(byKindAndName)) atStake.add(member);
+  return atStake;
 }
 
 /** What becomes of each affected object, the target first. */
@@ -52,20 +67,28 @@ export function destiniesOf(graph: OwnerGraph, target: OwnerNode, policy: Policy
 
   const isHeldNamespace = (node: OwnerNode) => isNamespace(node) && usual.courses.get(node)?.goneAt === undefined;
   const canRace = [...affected].some(
-    (node) => node.finalizers.length > 0 || isHeldNamespace(node) || graph.linksUp(node).some(stopsCollection),
+    (node) =>
+      node.finalizers.length > 0 ||
+      usual.courses.get(node)?.strandedOn !== undefined ||
+      isHeldNamespace(node) ||
+      graph.linksUp(node).some(stopsCollection),
   );
   const possible = canRace ? possibleFates(simulate, affected.size) : undefined;
   usual.clearFinalizers();
   return settled.map(({ course, fate, reason, step }) => {
     const goesInTheEnd = course.goneAt !== undefined;
+    const sparing = course.policy ? undefined : sparingOf(course);
+    const head = course.cause?.as === 'member' ? course.cause.node : sparing?.head;
     return {
       node: course.node,
       fate,
       reason: fate === 'kept' && goesInTheEnd ? reasonForReprieve(course) : reason,
       step,
-      unreferenced: course.cause?.tied ?? false,
+      unreferenced: course.cause !== undefined && course.cause.as !== 'dependent',
       goesInTheEnd,
       otherwise: [...(possible?.get(course.node) ?? [])].filter((other) => other !== fate),
+      isOrphaning: course.wasOrphaning ?? false,
+      ...(head && { set: head.holdings?.id, spared: sparing !== undefined }),
     };
   });
 }
@@ -92,53 +115,4 @@ function possibleFates(simulate: (schedule: Schedule) => Collector, size: number
       possible.set(node, (possible.get(node) ?? new Set<Fate>()).add(fateOf(course)));
   }
   return possible;
-}
-
-export const staysWith = 'stays with';
-
-const tiePhrases: Partial<Record<Tie, string>> = {
-  content: 'is in',
-  instance: 'is an instance of',
-  endpoints: 'belongs to',
-  token: 'is a token of',
-};
-
-function reasonFor(course: Course, { courses }: Collector): string {
-  const { node, cause, links, orphanedBy } = course;
-  if (course.goneAt !== undefined) {
-    if (!cause) return node.terminatingSince ? 'is Terminating already' : 'has no owner left';
-    const tie = cause.tied ? tieOf(cause.node) : undefined;
-    return tie
-      ? `${tiePhrases[tie] ?? ''} ${titleOf(cause.node)} (no ownerReference)`
-      : `owned by ${titleOf(cause.node)}`;
-  }
-  if (course.policy) return reasonForWait(course);
-  if (course.wasRefused) return 'the API server refuses to delete this namespace';
-
-  const stopper = links.find(stopsCollection);
-  if (stopper) return explainLink(stopper);
-  if (orphanedBy && links.length === 0) return `loses its reference to ${titleOf(orphanedBy)}`;
-  if (links.length === 0) return 'what it belongs to stays';
-  const owners = titlesOf(links.map(({ reference }) => reference));
-  if (links.every(({ state }) => state === 'unread')) return `survives if ${owners} exists, which could not be checked`;
-  const isAnother = links.length < node.references.length || links.some(({ owner }) => !owner || !courses.has(owner));
-  return isAnother ? `survives through ${owners}` : `${staysWith} ${owners}`;
-}
-
-function reasonForWait({ node, policy, blockers, awaited, awaitedGroups }: Course): string {
-  const reasons = foreignFinalizers(node).map(
-    (finalizer) => `held until finalizer ${describeFinalizer(finalizer)} is cleared`,
-  );
-  if (policy === 'foreground')
-    reasons.push(`waits for ${titlesOf([...blockers].map((blocker) => blocker.node))} (blockOwnerDeletion)`);
-  const isInUse = tieOf(node) === 'mount' || tieOf(node) === 'binding';
-  if (awaited.size > 0) reasons.push(`${isInUse ? 'in use by' : 'waits for'} ${titlesOf([...awaited])}`);
-  if (awaitedGroups.length > 0)
-    reasons.push(`held while discovery of ${listOf(awaitedGroups)} fails (NamespaceDeletionDiscoveryFailure)`);
-  return reasons.join('; ');
-}
-
-function reasonForReprieve({ cause }: Course): string {
-  const what = cause ? titleOf(cause.node) : 'its owner';
-  return `only for now: it goes with ${what} once the finalizers are cleared`;
 }

@@ -1,4 +1,5 @@
 import { listOf } from '../text/phrases';
+import { tools } from '../tools/registry';
 import { type Finalizer, hasFinalizer, type OwnerNode } from './node';
 
 export const foregroundFinalizer = 'foregroundDeletion';
@@ -25,13 +26,14 @@ export function allFinalizers({ finalizers, status }: OwnerNode): readonly Final
   return inSpec ? [...finalizers, ...inSpec] : finalizers;
 }
 
-/** Those that only some other controller will clear. */
+/** Those that neither Kubernetes nor one of the tools will clear. */
 export function foreignFinalizers(node: OwnerNode): Finalizer[] {
-  return allFinalizers(node).filter((finalizer) => !awaitedByFinalizer(finalizer));
+  return allFinalizers(node).filter((finalizer) => !awaitedByFinalizer(finalizer, node));
 }
 
-export function awaitedByFinalizer({ name, inSpec }: Finalizer): string | undefined {
-  return inSpec ? undefined : builtIn.get(name);
+export function awaitedByFinalizer({ name, inSpec }: Finalizer, node: OwnerNode): string | undefined {
+  if (inSpec) return undefined;
+  return builtIn.get(name) ?? tools.map((tool) => tool.awaitedBy?.(name, node)).find(Boolean);
 }
 
 /** "example.com/hold (set by operator)". */

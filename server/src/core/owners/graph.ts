@@ -1,5 +1,7 @@
 import { groupKindOf, type ObjectId, type OwnerReference } from '../object';
+import { Memberships } from './memberships';
 import { type OwnerNode, titleOf } from './node';
+import type { Unsearched } from './unsearched';
 
 /**
  * What a reference comes to. The collector deletes an object whose owners are all `missing`,
@@ -15,10 +17,15 @@ export interface Link {
   state: LinkState;
 }
 
-/** Objects, linked by uid. */
+/** Objects, linked by uid, and the sets that they are in. */
 export class OwnerGraph {
   /** The API groups, each with its version, that did not say which kinds they have. */
   unavailableGroups: readonly string[] = [];
+  /** What may be missing from it. */
+  unsearched: readonly Unsearched[] = [];
+  fromSnapshot = false;
+  areNodesUnread = false;
+  private memberships = new Memberships([]);
   private readonly byUid = new Map<string, OwnerNode>();
   private readonly dependents = new Map<string, Set<OwnerNode>>();
   private readonly verdicts = new Map<string, LinkState>();
@@ -29,6 +36,20 @@ export class OwnerGraph {
 
   nodes(): OwnerNode[] {
     return [...this.byUid.values()];
+  }
+
+  /** As of the last `linkSets`. */
+  get sets(): Memberships {
+    return this.memberships;
+  }
+
+  linkSets(): void {
+    this.memberships = new Memberships(this.nodes());
+  }
+
+  /** Whether there can be objects of a built-in kind that it does not have. */
+  mayLack(kind: string): boolean {
+    return this.fromSnapshot || this.unsearched.some((gap) => gap.kind === kind);
   }
 
   /** Adds an object, or updates it in place, so that a uid keeps one node. Its status stands until it is read again. */
@@ -70,6 +91,18 @@ export class OwnerGraph {
     return [...(this.dependents.get(owner.uid) ?? [])];
   }
 
+  /** Its owners, and the heads of its sets. A set that has its own head for a member is not above itself. */
+  above(node: OwnerNode): OwnerNode[] {
+    const heads = this.sets.setsOf(node).map(({ head }) => head);
+    return joined(this.ownersOf(node), heads, node);
+  }
+
+  /** Its dependents, and its members. */
+  below(node: OwnerNode): OwnerNode[] {
+    const members = this.sets.membersOf(node).map(({ member }) => member);
+    return joined(this.dependentsOf(node), members, node);
+  }
+
   /** Whether only asking the cluster can settle this link: its owner is not here, or is here in another version. */
   isOpen({ dependent, reference, owner }: Link): boolean {
     return owner?.apiVersion !== reference.apiVersion && !this.verdicts.has(linkKey(dependent, reference));
@@ -97,12 +130,17 @@ export function stopsCollection({ state }: Link): boolean {
   return state === 'unserved' || state === 'wrong-scope';
 }
 
+function joined(byReference: OwnerNode[], bySet: OwnerNode[], itself: OwnerNode): OwnerNode[] {
+  return bySet.length === 0 ? byReference : [...new Set([...byReference, ...bySet.filter((node) => node !== itself)])];
+}
+
 function judge(dependent: OwnerNode, reference: OwnerReference, owner: OwnerNode): LinkState {
   if (owner.namespace && !dependent.namespace) return 'wrong-scope';
   const inReach = !owner.namespace || owner.namespace === dependent.namespace;
   const sameKind = groupKindOf(owner) === groupKindOf(reference);
   return inReach && sameKind && owner.name === reference.name ? 'valid' : 'missing';
 }
+
 /** What is wrong with a link, or not known about it. */
 export function explainLink({ state, reference }: Link): string {
   const owner = titleOf(reference);

@@ -4,6 +4,12 @@ import type { OwnerNode } from './node';
 import { tieOf } from './ties';
 
 const permanent = ['default', 'kube-system', 'kube-public'];
+const furniture = ['ServiceAccount/default', 'ConfigMap/kube-root-ca.crt'];
+
+/** Kubernetes puts these in every namespace. */
+export function isInEveryNamespace(id: ObjectId): boolean {
+  return furniture.includes(`${groupKindOf(id)}/${id.name}`);
+}
 
 export function isNamespace(node: OwnerNode): boolean {
   return tieOf(node) === 'content';

@@ -3,8 +3,9 @@ import { fieldPath, valueStep } from '../fields/path';
 import { child, type Json, listAt, stringAt } from '../json';
 import { annotationOf, idOf, type KubeObject, type ObjectId, type OwnerReference } from '../object';
 import type { Resource } from '../resource';
+import type { Holdings } from '../sets/holdings';
 import { listOf } from '../text/phrases';
-import { tools } from '../tools/registry';
+import { type Marked, markedOf } from './marked';
 import type { Status } from './status';
 
 export interface Finalizer {
@@ -16,7 +17,7 @@ export interface Finalizer {
 }
 
 /** The little that the owner graph keeps of an object. */
-export interface OwnerNode extends ObjectId {
+export interface OwnerNode extends ObjectId, Marked {
   uid: string;
   resource: Resource;
   resourceVersion: string;
@@ -26,10 +27,14 @@ export interface OwnerNode extends ObjectId {
   finalizers: readonly Finalizer[];
   /** For a token Secret, the name of its ServiceAccount. */
   tokenOf?: string;
-  /** The title of the tool that keeps the object in line with a repository. */
-  reconciler?: string;
   /** Lists carry only metadata, so this is read afterwards, where it matters. */
   status?: Status;
+  /** For the head of a set, read afterwards too. */
+  holdings?: Holdings;
+  /** Set once its members have been searched for: those on its list that could not be read. */
+  unreadMembers?: readonly ObjectId[];
+  /** It is no object of the cluster, but stands for a set. */
+  isStandIn?: boolean;
 }
 
 export function nodeOf(object: KubeObject, resource: Resource): OwnerNode {
@@ -49,8 +54,14 @@ export function nodeOf(object: KubeObject, resource: Resource): OwnerNode {
     references: referencesOf(object),
     finalizers: finalizersOf(object),
     tokenOf: kind === 'Secret' ? annotationOf(object, 'kubernetes.io/service-account.name') : undefined,
-    reconciler: tools.find((tool) => tool.restores?.(object))?.title,
+    ...markedOf(object),
   };
+}
+
+/** As much of the object as a tool's rules for its members read. */
+export function markedObjectOf({ apiVersion, kind, namespace, name, marks, references }: OwnerNode): KubeObject {
+  const metadata = { ...marks, name, ...(namespace && { namespace }), ownerReferences: [...references] };
+  return { apiVersion, kind, metadata };
 }
 
 /** One item of ownerReferences. What it lacks is the empty string. */

@@ -4,6 +4,7 @@ import type { Family } from './family';
 import { foreignFinalizers } from './finalizers';
 import { type OwnerNode, titleOf } from './node';
 import { pathTo, rootRows, type Row } from './rows';
+import { mark } from './row-marks';
 import { holdsOf } from './terminating';
 import { Ties } from './ties';
 import { nameOfUnsearched, type Unsearched } from './unsearched';
@@ -17,6 +18,8 @@ export interface OutlineRow extends Row {
   children?: () => OutlineRow[];
   /** The whole story, where the marks are short for it. */
   detail?: string;
+  /** For a narrow view: the same in lines of a few words. */
+  brief?: string[];
 }
 
 export interface OutlineContent {
@@ -26,9 +29,14 @@ export interface OutlineContent {
   /** Objects that it should be about, but which were not found. */
   absent: { title: string; why: string }[];
   unsearched: Unsearched[];
+  /** The namespace that is browsed. */
+  namespace?: string;
+  /** The Namespaces that it is in, if they are Terminating. */
+  terminating?: OwnerNode[];
 }
 
 const mostOpenRows = 100;
+const mostOpenSets = 40;
 const mostHolds = 200;
 
 /** One state of the owner tree in an editor, which asks for it a level at a time. */
@@ -40,8 +48,13 @@ export class Outline {
     const { family, focus } = content;
     this.ties = new Ties(family.graph);
     const isSmall = focus.length > 0 && family.members.size <= mostOpenRows;
-    const owners = reachable(focus, (node) => family.graph.ownersOf(node));
-    this.open = isSmall ? family.members : owners.size <= mostOpenRows ? owners : new Set();
+    const owners = reachable(focus, (node) => family.graph.above(node));
+    // A namespace opens on its sets, as far as they fit.
+    const heads = focus.length === 0 ? [...family.members].filter(({ holdings }) => holdings) : [];
+    const fit = heads.reduce((rows, head) => rows + family.below(head).length, family.roots.length) <= mostOpenSets;
+    this.open = isSmall
+      ? family.members
+      : new Set([...(owners.size <= mostOpenRows ? owners : []), ...(fit ? heads : [])]);
   }
 
   /** The rows under a path of keys. */
@@ -54,33 +67,48 @@ export class Outline {
   startsOpen({ node, role }: OutlineRow): boolean {
     if (!node) return role === 'why';
     const { family, focus } = this.content;
-    if (family.dependentsOf(node).length > 0) return this.open.has(node);
+    if (this.content.terminating?.includes(node)) return true;
+    if (family.below(node).length > 0) return this.open.has(node);
     // All that is under it is why it is Terminating, which nobody asks of each Pod in a rollout.
     return foreignFinalizers(node).length > 0 || focus.includes(node);
   }
 
   pathTo(uid: string): string[] {
-    const { family, focus } = this.content;
+    const { family } = this.content;
     const node = family.graph.get(uid);
-    return node ? pathTo(rootRows(family, { now: 0, focus: new Set(focus) }), family.lineTo(node)) : [];
+    return node ? pathTo(this.objectRows(0), family.lineTo(node)) : [];
   }
 
   /** Differs between two outlines if they look different. Most changes, such as a renewed Lease, show nowhere. */
   appearance(): string {
     const { family, absent, unsearched } = this.content;
-    const members = [...family.members];
+    const members = [...family.members, ...(this.content.terminating ?? [])];
     const terminating = members.filter(({ terminatingSince }) => terminatingSince);
     const holds = holdsOf(family.graph, terminating, this.ties).map(({ node, reason }) => node.uid + reason);
-    const looks = members.map(({ uid, references, finalizers, status, terminatingSince }) =>
-      JSON.stringify([uid, references, finalizers, status, terminatingSince]),
-    );
+    const looks = members.map((node) => {
+      const { uid, references, finalizers, status, terminatingSince, holdings, unreadMembers } = node;
+      const sets = family.graph.sets.setsOf(node).map(({ head, terms }) => [head.uid, terms]);
+      const asHead = holdings && [holdings.readiness, holdings.facts, holdings.absence, holdings.listed.length];
+      return JSON.stringify([uid, references, finalizers, status, terminatingSince, sets, asHead, unreadMembers]);
+    });
     return JSON.stringify([absent, unsearched]) + looks.concat(holds).sort().join();
   }
 
+  private objectRows(now: number): Row[] {
+    const { family, focus, namespace } = this.content;
+    return rootRows(family, { now, focus: new Set(focus), namespace: namespace ?? focus[0]?.namespace });
+  }
+
   private roots(now: number): OutlineRow[] {
-    const { family, focus, absent, unsearched } = this.content;
+    const { absent, unsearched, terminating = [] } = this.content;
+    const namespaces = terminating.map((node) => ({
+      key: `namespace/${node.name}`,
+      label: titleOf(node),
+      marks: [mark('Terminating', 'terminating')],
+      node,
+    }));
     return [
-      ...rootRows(family, { now, focus: new Set(focus) }).map((row) => this.withWhy(row)),
+      ...[...namespaces, ...this.objectRows(now)].map((row) => this.withWhy(row)),
       ...absent.map(({ title, why }, index) => note('absent', `absent/${index}`, title, why)),
       ...(unsearched.length > 0 ? [unsearchedRow(unsearched)] : []),
     ];
@@ -96,12 +124,10 @@ export class Outline {
   private whyRow(terminating: OwnerNode): OutlineRow {
     const children = () => {
       const holds = holdsOf(this.content.family.graph, [terminating], this.ties);
-      const rows = holds.slice(0, mostHolds).map(({ node, reason }, index) => {
+      const rows = holds.slice(0, mostHolds).map(({ node, reason, brief }, index) => {
         const key = `${node.uid}/${index}`;
-        return {
-          ...(node === terminating ? note('hold', key, reason) : note('hold', key, titleOf(node), reason)),
-          node,
-        };
+        if (node === terminating) return { ...note('hold', key, reason), node, brief };
+        return { ...note('hold', key, titleOf(node), reason), node, brief: [titleOf(node), ...brief] };
       });
       return holds.length > mostHolds ? [...rows, note('hold', 'more', `and ${holds.length - mostHolds} more`)] : rows;
     };
@@ -120,5 +146,5 @@ function unsearchedRow(unsearched: Unsearched[]): OutlineRow {
 }
 
 function note(role: OutlineRow['role'], key: string, label: string, text?: string): OutlineRow {
-  return { role, key, label, marks: text ? [{ text, tone: 'plain' }] : [] };
+  return { role, key, label, marks: text ? [mark(text)] : [] };
 }

@@ -3,28 +3,33 @@ import { groupBy } from '../maps';
 import { groupOf, type ObjectId } from '../object';
 import { shellCommand } from '../text/escape';
 import { countOf } from '../text/phrases';
-import type { Policy } from './policy';
-import { claimWarnings, guaranteeOf } from './consequences';
+import { caveatsOf } from './caveats';
+import { claimWarnings, isClaimNode } from './claims';
+import { guaranteeOf } from './consequences';
 import { type Destiny, destiniesOf, type Fate } from './fates';
 import type { OwnerGraph } from './graph';
 import { isUndeletable } from './namespaces';
 import { objectIdOf, type OwnerNode, titleOf } from './node';
-import { recreationWarning } from './recreation';
+import type { Policy } from './policy';
+import { recreationWarning, restorationWarnings } from './recreation';
 
-export interface PreviewedObject extends ObjectId, Omit<Destiny, 'node'> {
+export interface PreviewedObject extends ObjectId, Omit<Destiny, 'node' | 'isOrphaning'> {
   uid: string;
 }
 
 /** What deleting one object under one policy will do. */
 export interface PolicyPreview {
   cascade: Policy;
-  /** The target first. */
+  /** The target first, then the volume claims. */
   objects: PreviewedObject[];
   /** "4 deleted, 1 orphaned". */
   summary: string;
   /** What the command's return does and does not promise. */
   guarantee: string;
+  /** Those on volume claims come first. */
   warnings: string[];
+  /** What it may do beyond `objects`. */
+  caveats: string[];
   command: string;
 }
 
@@ -42,7 +47,11 @@ export function previewDeletion(
   const raceWarning = `The fate of ${countOf(racing, 'object')} depends on which the garbage collector gets to first.`;
   return {
     cascade,
-    objects: destinies.map(({ node, ...destiny }) => ({ ...objectIdOf(node), uid: node.uid, ...destiny })),
+    objects: claimsFirst(destinies).map(({ node, isOrphaning, ...destiny }) => ({
+      ...objectIdOf(node),
+      uid: node.uid,
+      ...destiny,
+    })),
     summary: fates.flatMap((fate) => (byFate.has(fate) ? `${byFate.get(fate)?.length ?? 0} ${fate}` : [])).join(', '),
     guarantee: guaranteeOf(graph, target, cascade, destinies),
     warnings: [
@@ -50,10 +59,18 @@ export function previewDeletion(
       ...(isUndeletable(target)
         ? [`The API server refuses to delete ${titleOf(target)}.`]
         : recreationWarning(graph, target, destinies)),
+      ...restorationWarnings(graph, target, destinies),
       ...(racing > 0 ? [raceWarning] : []),
     ],
-    command: deleteCommand(target, cascade, destination),
+    caveats: caveatsOf(graph, destinies),
+    command: target.holdings?.command?.(cascade, destination) ?? deleteCommand(target, cascade, destination),
   };
+}
+
+function claimsFirst(destinies: readonly Destiny[]): Destiny[] {
+  const others = destinies.slice(1);
+  const isClaim = ({ node }: Destiny): boolean => isClaimNode(node);
+  return [...destinies.slice(0, 1), ...others.filter(isClaim), ...others.filter((each) => !isClaim(each))];
 }
 
 function deleteCommand(

@@ -1,7 +1,11 @@
+import { groupBy } from '../maps';
 import { groupKindOf, type ObjectId } from '../object';
-import type { Destiny } from './fates';
+import { headKindNamed, toolNamed } from '../tools/registry';
+import { type Destiny, isLost } from './fates';
 import type { Link, OwnerGraph } from './graph';
-import { type OwnerNode, titleOf } from './node';
+import type { Head } from './memberships';
+import { isInEveryNamespace } from './namespaces';
+import { type OwnerNode, titleOf, titlesOf } from './node';
 import { Ties } from './ties';
 import { reachable } from './walk';
 
@@ -15,13 +19,41 @@ export function recreationWarning(graph: OwnerGraph, target: OwnerNode, destinie
   const service = serviceOf(graph, target);
   if (service?.status?.selectsPods && stays(service))
     return [`Kubernetes will recreate it: ${titleOf(service)} has a selector. To be rid of it, change or delete that.`];
-  if (isPartOfEveryNamespace(target)) return ['Kubernetes will recreate it: every namespace has one.'];
-  // Controllers copy labels and annotations to what they make, a reconciler's marks among them.
-  if (target.reconciler && !target.references.some(({ controller }) => controller))
-    return [
-      `${target.reconciler} manages it and will recreate it at its next sync, unless it is removed from the source.`,
-    ];
-  return [];
+  if (isInEveryNamespace(target)) return ['Kubernetes will recreate it: every namespace has one.'];
+  const lost = lostIn(destinies);
+  const claims = graph.sets.claimsOn(target).filter(({ head }) => outlasts(graph, head, lost));
+  return claims.map(({ head }) => {
+    const { absence, restores } = head.holdings;
+    const doubt = absence ? `If that set, which is ${absence.text}, still has it, it` : 'It';
+    const remedy = "To be rid of it, remove it from that set's source.";
+    return `${toolOf(head)} manages it through ${titleOf(head)}. ${doubt} will be put back ${restores}. ${remedy}`;
+  });
+}
+
+/** The sets that stay, and lose members to the deletion of something else. */
+export function restorationWarnings(graph: OwnerGraph, target: OwnerNode, destinies: Destiny[]): string[] {
+  const lost = lostIn(destinies);
+  const claims = [...lost].flatMap((node) => (node === target ? [] : graph.sets.claimsOn(node)));
+  return [...groupBy(claims, ({ head }) => head)].flatMap(([head, memberships]) => {
+    if (head.holdings.absence || !outlasts(graph, head, lost)) return [];
+    const members = memberships.map(({ member }) => member);
+    return `${titleOf(head)} stays, and ${toolOf(head)} will put back ${titlesOf(members)} ${head.holdings.restores}.`;
+  });
+}
+
+/** A set without an object of its own goes with its records. */
+function outlasts(graph: OwnerGraph, head: Head, lost: ReadonlySet<OwnerNode>): boolean {
+  const members = head.isStandIn ? graph.sets.membersOf(head) : [];
+  const losesRecords = members.some(({ member, terms }) => terms.isRecord && lost.has(member));
+  return !lost.has(head) && !head.terminatingSince && !losesRecords;
+}
+
+function lostIn(destinies: readonly Destiny[]): Set<OwnerNode> {
+  return new Set(destinies.filter(isLost).map(({ node }) => node));
+}
+
+function toolOf({ headKind, holdings }: Head): string {
+  return toolNamed(headKind ? headKindNamed(headKind).tool : holdings.id.tool).title;
 }
 
 /** For Endpoints, the Service of the same name. */
@@ -74,8 +106,4 @@ function isReplaced(node: OwnerNode, controllerKind: string): boolean {
   return (
     controllerKind !== 'CronJob' && !(node.status?.idle && ['Deployment', 'Job', 'ReplicaSet'].includes(controllerKind))
   );
-}
-
-function isPartOfEveryNamespace(node: OwnerNode): boolean {
-  return ['ServiceAccount/default', 'ConfigMap/kube-root-ca.crt'].includes(`${groupKindOf(node)}/${node.name}`);
 }

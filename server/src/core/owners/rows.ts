@@ -1,18 +1,10 @@
 import { groupBy } from '../maps';
 import { groupKindOf } from '../object';
-import { ageOf, countOf, listOf } from '../text/phrases';
 import type { Family } from './family';
-import { allFinalizers } from './finalizers';
-import { explainLink } from './graph';
+import { type Fold, foldOf } from './folds';
+import type { Membership } from './memberships';
 import { byKindAndName, type OwnerNode, titleOf } from './node';
-
-export type Tone = 'plain' | 'guarded' | 'ready' | 'not-ready' | 'terminating' | 'broken';
-
-/** A few words about an object, and how much they matter. */
-export interface Mark {
-  text: string;
-  tone: Tone;
-}
+import { type Mark, mark, marksOf, troublesOf } from './row-marks';
 
 /** One line of the owner tree, in a terminal or in an editor. */
 export interface Row {
@@ -22,6 +14,10 @@ export interface Row {
   marks: Mark[];
   /** None for a fold. */
   node?: OwnerNode;
+  /** What it is drawn under. */
+  above?: OwnerNode;
+  /** Set where that is a set, and not an owner. */
+  isMember?: boolean;
   children?: () => Row[];
 }
 
@@ -30,72 +26,132 @@ export interface RowOptions {
   /** These are never folded away. */
   focus: ReadonlySet<OwnerNode>;
   unfolded?: boolean;
+  /** The namespace that goes without saying. */
+  namespace?: string;
 }
+
+type Nodes = [OwnerNode, ...OwnerNode[]];
 
 const longList = 25;
 const headOfLongList = 10;
 const foldPage = 500;
 
 export function rootRows(family: Family, options: RowOptions): Row[] {
-  const namespaces = new Set([...family.members].flatMap(({ namespace }) => namespace ?? []));
+  return new Rows(family, options).under(undefined, family.roots);
+}
 
-  // An object is drawn under each of its owners, and can have hundreds.
-  const ownMarks = new Map<OwnerNode, Mark[]>();
+class Rows {
+  private readonly isInOneNamespace: boolean;
+  /** An object is drawn under each of its owners, and can have hundreds. */
+  private readonly ownMarks = new Map<OwnerNode, Mark[]>();
 
-  function objectRow(node: OwnerNode, owner?: OwnerNode): Row {
-    const label = namespaces.size > 1 && node.namespace ? `${titleOf(node)} in ${node.namespace}` : titleOf(node);
-    const row = { key: node.uid, label, node };
-    if (owner && family.closesCycle(owner, node)) return { ...row, marks: [mark('cycle: see above', 'broken')] };
-    const own = ownMarks.get(node) ?? marksOf(node, family, options.now);
-    if (node.references.length > 1) ownMarks.set(node, own);
-    const { controller, blockOwnerDeletion } = node.references.find(({ uid }) => uid === owner?.uid) ?? {};
+  constructor(
+    private readonly family: Family,
+    private readonly options: RowOptions,
+  ) {
+    this.isInOneNamespace = new Set([...family.members].flatMap(({ namespace }) => namespace ?? [])).size <= 1;
+  }
+
+  /** At the top, what is Terminating comes first. Then come sets, then what owns something; folds are last. */
+  under(above: OwnerNode | undefined, siblings: readonly OwnerNode[]): Row[] {
+    const ranks = new Map(siblings.map((node) => [node, this.rankOf(node, above)]));
+    const sorted = siblings.toSorted((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0) || byKindAndName(a, b));
+    if (this.options.unfolded) return this.rowsOf(sorted, above);
+
+    const byFold = groupBy(sorted, (node) =>
+      this.standsOut(node) ? undefined : foldOf(node, above, this.membershipOf(node, above), this.family),
+    );
+    const folds = [...byFold].filter(
+      (entry): entry is [Fold, Nodes] => entry[1].length >= (entry[0]?.least ?? Infinity),
+    );
+    const folded = new Set(folds.flatMap(([, nodes]) => nodes));
+    // The first two ranks keep their places, ahead of the others of their kinds.
+    const lists = groupBy(
+      sorted.filter((node) => !folded.has(node)),
+      (node) => `${['terminating/', 'sets/'][ranks.get(node) ?? 0] ?? ''}${groupKindOf(node)}`,
+    );
+    return [
+      ...[...lists].flatMap(([key, nodes]) => this.list(key, nodes, above)),
+      ...folds.map(([fold, nodes]) => ({
+        key: fold.key,
+        label: fold.label(nodes.length),
+        marks: fold.note ? [mark(fold.note)] : [],
+        children: () => this.rowsOf(nodes, above),
+      })),
+    ];
+  }
+
+  private rankOf(node: OwnerNode, above: OwnerNode | undefined): number {
+    if (!above && node.terminatingSince) return 0;
+    if (node.holdings) return 1;
+    return this.family.below(node).length > 0 ? 2 : 3;
+  }
+
+  /** Objects of one kind. Of many, those in trouble are shown. A list of sets is what the user has come for. */
+  private list(key: string, nodes: Nodes, above: OwnerNode | undefined): Row[] {
+    if (nodes.length <= (nodes[0].holdings ? foldPage : longList)) return this.rowsOf(nodes, above);
+    const { focus } = this.options;
+    const urgencies = new Map(nodes.map((node) => [node, this.urgencyOf(node, above)]));
+    nodes.sort((a, b) => (urgencies.get(b) ?? 0) - (urgencies.get(a) ?? 0));
+    const shown = Math.max(headOfLongList, nodes.filter((node) => focus.has(node)).length);
+    const rest = (start: number): Row[] =>
+      start >= nodes.length
+        ? []
+        : [
+            {
+              key: `${key}/${start}`,
+              label: `${nodes.length - start} more ${pluralOf(nodes[0])}`,
+              marks: [],
+              children: () => [...this.rowsOf(nodes.slice(start, start + foldPage), above), ...rest(start + foldPage)],
+            },
+          ];
+    return [...this.rowsOf(nodes.slice(0, shown), above), ...rest(shown)];
+  }
+
+  private urgencyOf(node: OwnerNode, above: OwnerNode | undefined): number {
+    if (this.options.focus.has(node)) return 3;
+    if (node.terminatingSince) return 2;
+    const membership = this.membershipOf(node, above);
+    const isTroubled = membership !== undefined && troublesOf(membership, this.family.graph).length > 0;
+    return Number(isTroubled || node.status?.readiness?.ready === false);
+  }
+
+  private standsOut(node: OwnerNode): boolean {
+    return this.options.focus.has(node) || node.terminatingSince !== undefined;
+  }
+
+  private rowsOf(nodes: readonly OwnerNode[], above: OwnerNode | undefined): Row[] {
+    return nodes.map((node) => this.rowOf(node, above));
+  }
+
+  private rowOf(node: OwnerNode, above: OwnerNode | undefined): Row {
+    const { family } = this;
+    const membership = this.membershipOf(node, above);
+    const row = { key: node.uid, label: this.labelOf(node, above), node, above, isMember: membership !== undefined };
+    if (above && family.closesCycle(above, node)) return { ...row, marks: [mark('cycle: see above', 'broken')] };
+    const own = this.ownMarks.get(node) ?? marksOf(node, family, this.options.now);
+    if (node.references.length > 1) this.ownMarks.set(node, own);
+    const { controller, blockOwnerDeletion } = node.references.find(({ uid }) => uid === above?.uid) ?? {};
     const marks = [
+      ...(membership ? troublesOf(membership, family.graph) : []),
       ...own,
       ...(controller ? [mark('controller')] : []),
       ...(blockOwnerDeletion ? [mark('blocks owner')] : []),
     ];
-    const isLeaf = family.dependentsOf(node).length === 0;
-    return { ...row, marks, children: isLeaf ? undefined : () => siblingRows(family.dependentsOf(node), node) };
+    const isLeaf = family.below(node).length === 0;
+    return { ...row, marks, children: isLeaf ? undefined : () => this.under(node, family.below(node)) };
   }
 
-  function siblingRows(siblings: OwnerNode[], owner?: OwnerNode): Row[] {
-    const rowsOf = (nodes: OwnerNode[]) => nodes.map((node) => objectRow(node, owner));
-    const owning = new Set(siblings.filter((node) => family.dependentsOf(node).length > 0));
-    const sorted = siblings.toSorted((a, b) => Number(owning.has(b)) - Number(owning.has(a)) || byKindAndName(a, b));
-    if (options.unfolded) return rowsOf(sorted);
-
-    const standsOut = (node: OwnerNode) => options.focus.has(node) || node.terminatingSince !== undefined;
-    const isOld = (node: OwnerNode) =>
-      owner !== undefined && node.kind === 'ReplicaSet' && node.status?.idle && !owning.has(node) && !standsOut(node);
-    const rest = (nodes: [OwnerNode, ...OwnerNode[]], key: string, start: number): Row => ({
-      key: `${key}/${start}`,
-      label: `${nodes.length - start} more ${pluralOf(nodes[0])}`,
-      marks: [],
-      children: () => {
-        const end = start + foldPage;
-        return [...rowsOf(nodes.slice(start, end)), ...(end < nodes.length ? [rest(nodes, key, end)] : [])];
-      },
-    });
-
-    return [...groupBy(sorted, (node) => (isOld(node) ? 'old' : groupKindOf(node)))].flatMap(([key, nodes]) => {
-      if (key === 'old' && nodes.length > 1)
-        return [
-          {
-            key,
-            label: countOf(nodes.length, 'old ReplicaSet'),
-            marks: [mark('no Pods')],
-            children: () => rowsOf(nodes),
-          },
-        ];
-      if (nodes.length <= longList) return rowsOf(nodes);
-      const urgency = (node: OwnerNode) => (standsOut(node) ? 2 : Number(node.status?.readiness?.ready === false));
-      nodes.sort((a, b) => Number(options.focus.has(b)) - Number(options.focus.has(a)) || urgency(b) - urgency(a));
-      const shown = Math.max(headOfLongList, nodes.filter((node) => options.focus.has(node)).length);
-      return [...rowsOf(nodes.slice(0, shown)), ...(shown < nodes.length ? [rest(nodes, key, shown)] : [])];
-    });
+  /** A dependent's namespace is its owner's, and is not said again. */
+  private labelOf(node: OwnerNode, above: OwnerNode | undefined): string {
+    const { namespace } = node;
+    const isKnown = this.isInOneNamespace || namespace === (this.options.namespace ?? above?.namespace);
+    return namespace && !isKnown ? `${titleOf(node)} in ${namespace}` : titleOf(node);
   }
 
-  return siblingRows(family.roots);
+  private membershipOf(node: OwnerNode, above: OwnerNode | undefined): Membership | undefined {
+    return above?.holdings && this.family.graph.sets.setsOf(node).find(({ head }) => head === above);
+  }
 }
 
 /** The keys of the rows from a root down to an object, folds included. */
@@ -116,30 +172,7 @@ export function pathTo(roots: Row[], line: OwnerNode[]): string[] {
   return path;
 }
 
-/** A narrow sidebar cuts off the end, so what is usual comes last. */
-function marksOf(node: OwnerNode, family: Family, now: number): Mark[] {
-  const marks: Mark[] = [];
-  const { readiness } = node.status ?? {};
-  if (node.terminatingSince) marks.push(mark('Terminating', 'terminating'));
-  else if (readiness) marks.push(mark(readiness.text, readiness.ready ? 'ready' : 'not-ready'));
-  if (family.isInCycle(node)) marks.push(mark('in a cycle', 'broken'));
-  for (const link of family.graph.linksUp(node))
-    if (link.state !== 'valid') marks.push(mark(explainLink(link), link.state === 'unread' ? 'plain' : 'broken'));
-  const age = ageOf(node.created, now);
-  if (age) marks.push(mark(age));
-
-  if (node.references.length > 1) marks.push(mark(`${node.references.length} owners`));
-  const finalizers = allFinalizers(node).map(({ name }) => name);
-  const noun = finalizers.length > 1 ? 'finalizers' : 'finalizer';
-  if (finalizers.length > 0) marks.push(mark(`${noun} ${listOf(finalizers, 3)}`, 'guarded'));
-  return marks;
-}
-
 /** "NetworkPolicies": the resource's plural, with the kind's capitals. */
 function pluralOf({ kind, resource: { plural } }: OwnerNode): string {
   return plural.replace(/./g, (letter, i: number) => (kind[i]?.toLowerCase() === letter ? kind[i] : letter));
-}
-
-function mark(text: string, tone: Tone = 'plain'): Mark {
-  return { text, tone };
 }

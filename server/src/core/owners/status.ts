@@ -16,6 +16,14 @@ export interface Status {
   /** For a Pod. */
   nodeName?: string;
   claims?: string[];
+  /** Its deletion lasts until its kubelet confirms it. */
+  needsKubelet?: boolean;
+  /** For a Node: its kubelet does not answer, and nothing removes its Pods in the kubelet's place. */
+  strandsPods?: boolean;
+  /** For a StatefulSet that has claims: the templates' names, its Pods' numbers, and whether the claims go with it. */
+  claimTemplates?: string[];
+  ordinals?: number[];
+  deletesClaims?: boolean;
   /** For a claim, its volume and how large that is. */
   volumeName?: string;
   size?: string;
@@ -29,18 +37,20 @@ export interface Status {
   selectsPods?: boolean;
 }
 
+const mostOrdinals = 1000;
+
 const readers = new Map<string, (object: KubeObject) => Status>([
   ['Pod', readPod],
   ['Deployment.apps', readReplicas],
   ['ReplicaSet.apps', readReplicas],
-  ['StatefulSet.apps', readReplicas],
+  ['StatefulSet.apps', readStatefulSet],
   ['ReplicationController', readReplicas],
   ['DaemonSet.apps', readDaemonSet],
   ['Job.batch', readJob],
   ['PersistentVolumeClaim', readClaim],
   ['PersistentVolume', readVolume],
   ['Namespace', readNamespace],
-  ['Node', readReadyCondition],
+  ['Node', readNode],
 ]);
 
 export function isBuiltIn({ apiVersion }: Pick<Resource, 'apiVersion'>): boolean {
@@ -63,10 +73,14 @@ function readPod(pod: KubeObject): Status {
   const [trouble] = stringsIn(listAt(pod, 'status', 'containerStatuses'), 'state', 'waiting', 'reason');
   const ready = conditionOf(pod, 'Ready') === 'True' || phase === 'Succeeded';
   const text = trouble ?? (phase === 'Running' && !ready ? 'Running, not ready' : phase);
+  const idle = phase === 'Succeeded' || phase === 'Failed';
+  const nodeName = stringAt(pod, 'spec', 'nodeName');
+  const grace = dig(pod, 'metadata', 'deletionGracePeriodSeconds') ?? dig(pod, 'spec', 'terminationGracePeriodSeconds');
   return {
     readiness: text === undefined ? undefined : { text, ready },
-    idle: phase === 'Succeeded' || phase === 'Failed',
-    nodeName: stringAt(pod, 'spec', 'nodeName'),
+    idle,
+    nodeName,
+    needsKubelet: nodeName !== undefined && !idle && grace !== 0,
     claims: stringsIn(listAt(pod, 'spec', 'volumes'), 'persistentVolumeClaim', 'claimName'),
   };
 }
@@ -75,6 +89,23 @@ function readReplicas(object: KubeObject): Status {
   const wanted = countAt(object, 'spec', 'replicas');
   const idle = wanted === 0 && countAt(object, 'status', 'replicas') === 0;
   return { readiness: ratio(countAt(object, 'status', 'readyReplicas'), wanted), idle };
+}
+
+function readStatefulSet(set: KubeObject): Status {
+  const claimTemplates = stringsIn(listAt(set, 'spec', 'volumeClaimTemplates'), 'metadata', 'name');
+  if (claimTemplates.length === 0) return readReplicas(set);
+  const [start, length] = [countAt(set, 'spec', 'ordinals', 'start'), countAt(set, 'spec', 'replicas')];
+  return {
+    ...readReplicas(set),
+    claimTemplates,
+    ordinals: Array.from({ length: Math.min(length, mostOrdinals) }, (_, index) => start + index),
+    deletesClaims: stringAt(set, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete',
+  };
+}
+
+function readNode(node: KubeObject): Status {
+  const isOutOfService = stringsIn(listAt(node, 'spec', 'taints'), 'key').includes('node.kubernetes.io/out-of-service');
+  return { ...readReadyCondition(node), strandsPods: conditionOf(node, 'Ready') !== 'True' && !isOutOfService };
 }
 
 function readDaemonSet({ status }: KubeObject): Status {

@@ -1,38 +1,58 @@
+import { listOf } from '../text/phrases';
 import { allFinalizers, awaitedByFinalizer, describeFinalizer, waitsForDependents } from './finalizers';
 import { explainLink, type OwnerGraph, stopsCollection } from './graph';
+import { strandingIn } from './kubelets';
 import { isNamespace } from './namespaces';
-import { type OwnerNode, titleOf } from './node';
-import { Ties } from './ties';
+import { type Finalizer, type OwnerNode, titleOf } from './node';
+import { tieOf, Ties } from './ties';
+import { nameOfUnsearched } from './unsearched';
 
 /** Something at the bottom of a wait. */
-export interface Hold {
+export interface Hold extends Answer {
   node: OwnerNode;
-  reason: string;
 }
 
-/** Follows finalizers, blocking dependents, contents and users down to what really holds Terminating objects. */
+interface Answer {
+  reason: string;
+  /** The same in lines of a few words, the gist first. */
+  brief: string[];
+}
+
+/** Follows finalizers, blocking dependents, members, contents and users down to what really holds Terminating objects. */
 export function holdsOf(graph: OwnerGraph, terminating: OwnerNode[], ties = new Ties(graph)): Hold[] {
   const holds: Hold[] = [];
   const waiterOf = new Map<OwnerNode, OwnerNode | undefined>(terminating.map((node) => [node, undefined]));
   const users = new Set<OwnerNode>();
+  const strandedOn = strandingIn(graph);
   for (const [node, waiter] of waiterOf) {
     if (!node.terminatingSince) {
-      holds.push({ node, reason: whyStillThere(graph, node, waiter ?? node, users.has(node)) });
+      holds.push({ node, ...whyStillThere(graph, node, waiter ?? node, users.has(node)) });
       continue;
     }
     for (const user of ties.usersOf(node)) users.add(user);
-    const awaited = [...blockersOf(graph, node), ...contentsInTurn(ties, node), ...ties.usersOf(node)];
+    const awaited = [
+      ...blockersOf(graph, node),
+      ...membersInTurn(graph, node),
+      ...contentsInTurn(ties, node),
+      ...ties.usersOf(node),
+    ];
     for (const next of awaited) if (!waiterOf.has(next)) waiterOf.set(next, node);
-    for (const reason of ownReasons(node, awaited.length > 0)) holds.push({ node, reason });
+    for (const answer of ownAnswers(graph, node, awaited.length > 0, strandedOn(node))) holds.push({ node, ...answer });
   }
   if (holds.length > 0) return holds;
   const reason = 'waits for itself, through a cycle of blockOwnerDeletion references; one of them has to be removed';
-  return [...waiterOf.keys()].slice(-1).map((node) => ({ node, reason }));
+  const brief = ['waits for itself', 'through blockOwnerDeletion'];
+  return [...waiterOf.keys()].slice(-1).map((node) => ({ node, reason, brief }));
 }
 
 function blockersOf(graph: OwnerGraph, node: OwnerNode): OwnerNode[] {
   if (!waitsForDependents(node)) return [];
   return graph.linksDown(node).flatMap(({ dependent, reference }) => (reference.blockOwnerDeletion ? dependent : []));
+}
+
+function membersInTurn(graph: OwnerGraph, head: OwnerNode): OwnerNode[] {
+  const awaited = graph.sets.membersOf(head).filter(({ member, terms }) => terms.holdsUp && member.terminatingSince);
+  return awaited.map(({ member }) => member).filter((member) => member !== head);
 }
 
 /** Contents that are not Terminating yet are only waiting their turn behind those that are. */
@@ -42,28 +62,68 @@ function contentsInTurn(ties: Ties, node: OwnerNode): OwnerNode[] {
   return terminating.length > 0 ? terminating : contents;
 }
 
-function ownReasons(node: OwnerNode, waitsForOthers: boolean): string[] {
-  const reasons = allFinalizers(node).flatMap((finalizer) => {
-    const awaited = awaitedByFinalizer(finalizer);
-    if (!awaited)
-      return `finalizer ${describeFinalizer(finalizer)} has not been cleared; check that its controller is running, and read its logs`;
-    return waitsForOthers ? [] : `finalizer ${finalizer.name} waits for ${awaited}; nothing that holds it up was found`;
+function ownAnswers(graph: OwnerGraph, node: OwnerNode, waitsForOthers: boolean, downNode?: string): Answer[] {
+  const approval = graph.sets.membersOf(node).find(({ terms }) => terms.approval)?.terms.approval;
+  const answers = allFinalizers(node).flatMap((finalizer) => {
+    const awaited = awaitedByFinalizer(finalizer, node);
+    if (!awaited) return uncleared(finalizer);
+    return waitsForOthers || approval ? [] : unexplained(graph, node, finalizer.name, awaited);
   });
-  reasons.push(...(node.status?.conditions ?? []));
-  if (reasons.length > 0 || waitsForOthers) return reasons;
-  if (isNamespace(node)) return ['waits for the namespace controller; nothing was found in it'];
+  if (approval) answers.push({ reason: `waits until somebody ${approval}`, brief: ['waits for confirmation'] });
+  for (const reason of node.status?.conditions ?? []) answers.push({ reason, brief: reason.split(':', 1) });
+  if (downNode)
+    answers.push({
+      reason: `waits for the kubelet on ${downNode}, and that Node is not ready`,
+      brief: ['its Node is not ready', downNode],
+    });
+  if (isNamespace(node) && !waitsForOthers) {
+    const waiting = { reason: 'waits for the namespace controller', brief: ['the namespace controller'] };
+    const blind = unlistedAnswer(graph, node, waiting.reason);
+    if (blind ?? answers.length === 0)
+      answers.push(blind ?? { ...waiting, reason: `${waiting.reason}; nothing was found in it` });
+  }
+  if (answers.length > 0 || waitsForOthers) return answers;
   const host = node.status?.nodeName;
-  return [
-    host
-      ? `waits for the kubelet on ${host} to stop it; check that node if this lasts`
-      : 'waits for its grace period to end',
-  ];
+  if (!host) return [{ reason: 'waits for its grace period to end', brief: ['waits out its grace period'] }];
+  const reason = `waits for the kubelet on ${host} to stop it; check that node if this lasts`;
+  return [{ reason, brief: ['waits for its kubelet', host] }];
 }
 
-function whyStillThere(graph: OwnerGraph, node: OwnerNode, waiter: OwnerNode, isUser: boolean): string {
-  if (isUser) return `still uses ${titleOf(waiter)}, and is not being deleted`;
+function uncleared(finalizer: Finalizer): Answer {
+  const { name, managers, inSpec } = finalizer;
+  const origin = inSpec ? ' in its spec' : managers.length > 0 ? ` set by ${listOf(managers)}` : '';
+  return {
+    reason: `finalizer ${describeFinalizer(finalizer)} has not been cleared; check that its controller is running, and read its logs`,
+    brief: [name, `a finalizer${origin}`],
+  };
+}
+
+function unexplained(graph: OwnerGraph, node: OwnerNode, finalizer: string, awaited: string): Answer {
+  const wait = `finalizer ${finalizer} waits for ${awaited}`;
+  const nothing = { reason: `${wait}; nothing that holds it up was found`, brief: [finalizer, 'no cause was found'] };
+  return unlistedAnswer(graph, node, wait) ?? nothing;
+}
+
+/** Not finding what holds an object proves nothing, if that may be of a kind that was not searched. */
+function unlistedAnswer(graph: OwnerGraph, node: OwnerNode, wait: string): Answer | undefined {
+  const tie = tieOf(node);
+  const user = tie === 'mount' ? 'Pod' : tie === 'binding' ? 'PersistentVolumeClaim' : undefined;
+  const names = graph.unsearched.map(nameOfUnsearched);
+  const suspects = user && !waitsForDependents(node) ? names.filter((name) => name === user) : names;
+  if (suspects.length === 0) return undefined;
+  const usual = ['Pod', 'ReplicaSet', 'PersistentVolumeClaim', 'Secret'].filter((name) => suspects.includes(name));
+  const kinds = [...new Set([...usual, ...suspects])];
+  return {
+    reason: `${wait}; what holds it may be of a kind that could not be listed: ${listOf(kinds, 5)}`,
+    brief: ['unknown: you cannot list', listOf(kinds, 2)],
+  };
+}
+
+function whyStillThere(graph: OwnerGraph, node: OwnerNode, waiter: OwnerNode, isUser: boolean): Answer {
+  const title = titleOf(waiter);
+  if (isUser) return { reason: `still uses ${title}, and is not being deleted`, brief: ['still uses it'] };
   const stopper = graph.linksUp(node).find(stopsCollection);
   return stopper
-    ? `blocks ${titleOf(waiter)} and is ${explainLink(stopper)}`
-    : `has not been deleted yet; ${titleOf(waiter)} waits for it`;
+    ? { reason: `blocks ${title} and is ${explainLink(stopper)}`, brief: ['is never collected'] }
+    : { reason: `has not been deleted yet; ${title} waits for it`, brief: ['is not deleted yet'] };
 }

@@ -52,7 +52,8 @@ export class Ties {
   }
 }
 
-function keysOf({ apiVersion, kind, namespace, name, resource, tokenOf, status }: OwnerNode): string[] {
+function keysOf({ apiVersion, kind, namespace, name, resource, tokenOf, status, isStandIn }: OwnerNode): string[] {
+  if (isStandIn) return [];
   const keys = namespace ? [key('content', namespace)] : [];
   if (apiVersion !== 'v1') return [...keys, key('instance', `${resource.plural}.${groupOf(apiVersion)}`)];
   if (kind === 'Endpoints') keys.push(key('endpoints', name, namespace));

@@ -1,6 +1,7 @@
 import type { KubeObject } from '../object';
 import { argocd } from './argocd';
 import { flux } from './flux';
+import type { HeadKind, HeadKindName } from './heads';
 import { helm } from './helm';
 import { kubectl } from './kubectl';
 import type { ApplierName, SetId, ToolName } from './plan';
@@ -19,6 +20,14 @@ export function toolNamed(name: ToolName): Tool {
   const tool = tools.find((each) => each.name === name);
   if (!tool) throw new Error(`No tool is named ${name}.`);
   return tool;
+}
+
+export const headKinds: readonly HeadKind[] = tools.flatMap(({ heads }) => heads);
+
+export function headKindNamed(name: HeadKindName): HeadKind {
+  const kind = headKinds.find((each) => each.name === name);
+  if (!kind) throw new Error(`No tool has a head of the kind ${name}.`);
+  return kind;
 }
 
 /** The set that a live object's marks name. */

@@ -2,7 +2,8 @@ import type { Destination } from '../destination';
 import type { FieldSet } from '../fields/field-set';
 import type { Manager } from '../fields/managers';
 import type { Shape } from '../fields/shape';
-import type { KubeObject } from '../object';
+import type { KubeObject, ObjectId } from '../object';
+import type { HeadKind } from './heads';
 import type { MarkNames } from './marks';
 import type { ApplierChoice, ApplierName, Plan, SetId, ToolName } from './plan';
 import type { ToolRecords } from './records';
@@ -16,6 +17,8 @@ export interface Tool {
   setNoun: string;
   /** The labels and annotations by which it names an object's set. */
   setMarks: MarkNames;
+  /** How its sets show in the owner graph. */
+  heads: readonly HeadKind[];
   appliers: readonly ApplierName[];
   /** For a set that is declared for this tool and has no history. */
   defaultApplier: ApplierName;
@@ -38,8 +41,8 @@ export interface Tool {
   clueInLive(live: KubeObject): Clue | undefined;
   /** Failing that, what the manifest's do. */
   clueInManifest?(input: PlanInput): Clue | undefined;
-  /** Whether it would create the object again if somebody deleted it. */
-  restores?(live: KubeObject): boolean;
+  /** For a finalizer that it clears by itself: what that waits for, as in "Flux to clean up after it". */
+  awaitedBy?(finalizer: string, object: ObjectId): string | undefined;
   /** For a tool that kubectl cannot stand in for: its own command that forces conflicts, and what to fill in. */
   forceCommand?(live: KubeObject | undefined, destination: Destination): { command: string; note: string } | undefined;
 }

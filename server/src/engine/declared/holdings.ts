@@ -1,16 +1,12 @@
 import { asFailure, Failure } from '../../core/failure';
-import { dig } from '../../core/json';
 import { idOf, type KubeObject, type ObjectId } from '../../core/object';
 import type { Inputs } from '../../core/revisions';
+import type { Holdings } from '../../core/sets/holdings';
 import { identityOf } from '../../core/sets/identity';
-import { goesWithApplication, resourcesOf } from '../../core/tools/argocd/pruning';
 import { declarationKindOf } from '../../core/tools/declarations';
-import { goesWithKustomization, inventoryIn } from '../../core/tools/flux/pruning';
-import { survivesUninstall } from '../../core/tools/helm/pruning';
-import { recordIn } from '../../core/tools/helm/record';
+import type { HeadReads } from '../../tools/head-reader';
+import { headReaders } from '../../tools/heads';
 import type { ConnectedCluster } from '../connected-cluster';
-import { releaseRecord } from '../helm/record';
-import { recordNameOf, releaseNameOf } from './flux/release-name';
 
 /** What controllers delete because a declaration is deleted. */
 export interface TakenAlong {
@@ -19,21 +15,19 @@ export interface TakenAlong {
   unread: number;
 }
 
-interface Holdings {
-  members: readonly ObjectId[];
-  goes(member: KubeObject): boolean;
-}
-
-/** At any depth: a member can be a declaration too. */
+/** At any depth: a member can be a declaration too. The rules are those of the deletion preview. */
 export async function takenAlong(deleted: KubeObject, cluster: ConnectedCluster, inputs: Inputs): Promise<TakenAlong> {
+  const reads = readsOf(cluster, inputs);
   const taken: TakenAlong = { objects: [], unread: 0 };
   const holders = new Map([[identityOf(idOf(deleted)), deleted]]);
   for (const holder of holders.values()) {
-    const holdings = await holdingsOf(holder, cluster, inputs);
-    const reads = holdings?.members.map((id) => cluster.removalReader.liveOf(id, inputs).catch(asFailure));
-    for (const live of await Promise.all(reads ?? [])) {
+    const kind = declarationKindOf(holder);
+    const holdings = kind && (await headReaders[kind].holdingsOf(holder, reads));
+    if (!holdings) continue;
+    const members = (await membersOf(holdings, cluster)).map((id) => reads.get(id).catch(asFailure));
+    for (const live of await Promise.all(members)) {
       if (live instanceof Failure) taken.unread++;
-      else if (live && holdings?.goes(live) && !holders.has(identityOf(idOf(live)))) {
+      else if (live && goes(live, holdings) && !holders.has(identityOf(idOf(live)))) {
         taken.objects.push({ live, holder });
         holders.set(identityOf(idOf(live)), live);
       }
@@ -42,27 +36,26 @@ export async function takenAlong(deleted: KubeObject, cluster: ConnectedCluster,
   return taken;
 }
 
-async function holdingsOf(
-  holder: KubeObject,
-  cluster: ConnectedCluster,
-  inputs: Inputs,
-): Promise<Holdings | undefined> {
-  const kind = declarationKindOf(holder);
-  // Its members are in another cluster, whatever has their names here.
-  if (!kind || dig(holder, 'spec', 'kubeConfig')) return undefined;
-  if (kind === 'Kustomization')
-    return { members: inventoryIn(holder), goes: (member) => goesWithKustomization(holder, member) };
-  if (kind === 'Application')
-    return { members: resourcesOf(holder), goes: (member) => goesWithApplication(holder, member) };
-  if (dig(holder, 'spec', 'suspend') === true) return undefined;
+function goes(member: KubeObject, holdings: Holdings): boolean {
+  const { spared, isRecord } = holdings.termsOf(member, { isRecord: false });
+  return !spared && !isRecord;
+}
 
-  const release = await cluster.releases.read(recordNameOf(holder), inputs);
-  if (release && !(release instanceof Failure)) {
-    const { members } = await releaseRecord(release, cluster, { doubtAbout: () => undefined }).inventory(inputs);
-    return { members, goes: (member) => !survivesUninstall(recordIn(release, member).previous ?? member) };
-  }
-  const listed = inventoryIn(holder);
-  const members =
-    listed.length > 0 ? listed : (await cluster.releases.markedMembers(releaseNameOf(holder), [])).members;
-  return { members, goes: (member) => !survivesUninstall(member) };
+async function membersOf({ listed, searchedIn, names }: Holdings, cluster: ConnectedCluster): Promise<ObjectId[]> {
+  const { namespace, name } = (searchedIn && names.find(({ kind }) => kind === 'Release')) ?? {};
+  const marked = namespace && name ? (await cluster.releases.markedMembers({ namespace, name }, [])).members : [];
+  return [...listed, ...marked];
+}
+
+/** Through the caches that a check follows, so that a keystroke sends nothing. */
+function readsOf(cluster: ConnectedCluster, inputs: Inputs): HeadReads {
+  return {
+    cluster: { kind: cluster.info.kind, catalog: () => cluster.catalog() },
+    get: (id) => cluster.removalReader.liveOf(id, inputs),
+    async release(name) {
+      const release = await cluster.releases.read(name, inputs);
+      if (release instanceof Failure) throw release;
+      return release;
+    },
+  };
 }

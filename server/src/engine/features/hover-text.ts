@@ -12,13 +12,14 @@ import type { Origin } from '../../core/origin';
 import { markdownCode, markdownText } from '../../core/text/escape';
 import { ageOf, countOf, duration, listOf, truncate } from '../../core/text/phrases';
 import { valueLabel, writersLabel } from '../../core/text/wording';
+import type { Ancestor } from '../owners/lineage';
 import { liveOf, type ObjectResult, planOf } from '../results';
 import type { Hovered } from './hovered';
 
 const mostManagers = 12;
 const mostEvents = 4;
 
-export function objectSection(live: KubeObject, chain: readonly ObjectId[] | undefined): string {
+export function objectSection(live: KubeObject, chain: readonly Ancestor[] | undefined): string {
   const managers = managersOf(live).map((manager) => ({
     manager,
     count: manager.fields.leaves().length,
@@ -33,7 +34,7 @@ export function objectSection(live: KubeObject, chain: readonly ObjectId[] | und
   const named = (owners: readonly Pick<ObjectId, 'kind' | 'name'>[]): string[] =>
     owners.map((owner) => `${markdownText(owner.kind)} ${markdownCode(owner.name)}`);
   const lineage = chain?.length
-    ? `Owner chain: ${named(chain).join(' → ')}`
+    ? `Owner chain: ${chain.map((step) => (step.set ? membership(step, namespace) : named([step]).join())).join(' → ')}`
     : references.length > 0
       ? `Its ownerReferences name ${listOf(named(references), 3)}${chain ? ', which could not be found or read' : ''}.`
       : 'No other object owns it.';
@@ -44,6 +45,13 @@ export function objectSection(live: KubeObject, chain: readonly ObjectId[] | und
     shareList(managers, true),
     lineage,
   ].join('\n\n');
+}
+
+/** The words tell a set from an owner. */
+function membership({ set, namespace, name }: Ancestor, home: string | undefined): string {
+  const place = namespace && namespace !== home ? `${namespace}/` : '';
+  const troubles = set?.troubles.length ? ` (**${markdownText(set.troubles.join('; '))}**)` : '';
+  return `*member of* ${markdownText(set?.noun ?? '')} ${markdownCode(place + name)}${troubles}`;
 }
 
 export function fieldSection(comparison: Comparison, { pointer, result, document }: Hovered): string {

@@ -1,8 +1,6 @@
 import { asFailure, Failure } from '../../core/failure';
 import { child, dig, type Pointer } from '../../core/json';
 import { textEdits } from '../../core/manifest/edit';
-import { lineEnd, lineStart } from '../../core/manifest/positions';
-import { printInline } from '../../core/manifest/print';
 import type { TextEdit } from '../../core/manifest/splices';
 import { idOf, type KubeObject, type ObjectId, type OwnerReference } from '../../core/object';
 import { isComplete, objectIdOf, type OwnerNode, readReference, titleOf } from '../../core/owners/node';
@@ -12,13 +10,14 @@ import { ageOf } from '../../core/text/phrases';
 import { clusterOf } from '../check-document';
 import type { Document } from '../documents';
 import type { Hovered } from './hovered';
+import { entryAt } from './typed-entry';
 
 /** A real owner, as the value of a reference's `name` or `uid`. */
 export interface OwnerCompletion {
   label: string;
   detail: string;
-  /** Set where what has been typed must not filter it out. */
-  filterText?: string;
+  /** An editor matches it against all that the edit replaces, an opening quote included. */
+  filterText: string;
   edit: TextEdit;
   /** They make the other of the two keys agree. */
   otherEdits: readonly TextEdit[];
@@ -49,19 +48,14 @@ export async function ownerAt(
 /** Choosing one fills in both `name` and `uid`. */
 export async function ownerCompletions(document: Document, cursor: number): Promise<OwnerCompletion[]> {
   const { text, syntax } = document;
-  const start = lineStart(text, cursor);
-  const [, lead, key, gap, typed] =
-    /^([ -]*)(name|uid):( *)([^\s#]*)/.exec(text.slice(start, lineEnd(text, cursor))) ?? [];
-  if (lead === undefined || key === undefined || gap === undefined || typed === undefined) return [];
-  const keyStart = start + lead.length;
-  const valueStart = keyStart + key.length + 1 + gap.length;
-  const value = { start: Math.min(cursor, valueStart), end: Math.max(cursor, valueStart + typed.length) };
-  const found = cursor > keyStart + key.length && (await locate(document, keyStart));
+  const entry = entryAt(text, cursor);
+  const found = entry && (await locate(document, entry.keyStart));
   if (!found || !found.reference.kind || !found.reference.apiVersion) return [];
 
   const { reference, namespace, owners, pointer, object } = found;
+  const { keyStart, value, typed, quote } = entry;
   const item = pointer.slice(0, 3);
-  const [own, other] = key === 'uid' ? (['uid', 'name'] as const) : (['name', 'uid'] as const);
+  const [own, other] = entry.key === 'uid' ? (['uid', 'name'] as const) : (['name', 'uid'] as const);
   const named =
     own === 'uid' && reference.name ? await owners.standingOf({ ...reference, uid: '' }, namespace) : undefined;
   const candidates = named && 'owner' in named ? [named.owner] : await owners.candidates(reference, namespace);
@@ -69,15 +63,14 @@ export async function ownerCompletions(document: Document, cursor: number): Prom
   const hasOther = child(dig(object, ...item), other) !== undefined;
 
   return candidates.map((owner) => {
-    const space = text[value.start - 1] === ':' ? ' ' : '';
-    const sibling = hasOther ? '' : `\n${' '.repeat(lead.length)}${other}: ${printInline(owner[other])}`;
+    const sibling = hasOther ? '' : entry.sibling(other, owner[other]);
     const disagrees = manifest && hasOther && reference[other] !== owner[other];
     return {
       label: owner[own],
       detail: own === 'uid' ? titleOf(owner) : `uid ${owner.uid}`,
       // A stale uid must not filter out the one that should replace it.
-      filterText: own === 'uid' ? typed + owner.uid : undefined,
-      edit: { span: value, text: space + printInline(owner[own]) + sibling },
+      filterText: own === 'uid' ? quote + typed + owner.uid : quote + owner.name,
+      edit: { span: value, text: entry.spell(owner[own]) + sibling },
       otherEdits:
         (disagrees ? textEdits(syntax, manifest, [{ set: [...item, other], value: owner[other] }]) : []) ?? [],
     };

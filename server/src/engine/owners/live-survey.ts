@@ -1,5 +1,5 @@
-import type { Cluster, Collection, WatchEvent } from '../../cluster/cluster';
-import type { Failure } from '../../core/failure';
+import type { Cluster, Collection, Selection, WatchEvent } from '../../cluster/cluster';
+import { asFailure, type Failure } from '../../core/failure';
 import type { KubeObject } from '../../core/object';
 import { nodeOf, type OwnerNode } from '../../core/owners/node';
 import type { Scope } from './scope';
@@ -8,10 +8,13 @@ import { Survey } from './survey';
 // Each watch is a connection, and some clusters have a thousand kinds, nearly all empty.
 const watchesForAnyKind = 80;
 const mostWatches = 150;
+/** The catalog that the first search goes by can be this old. */
+const catalogMilliseconds = 16_000;
 
 /** A survey that watches keep up to date, until its signal aborts. */
 export class LiveSurvey extends Survey {
   private watches = 0;
+  private isRediscovering = false;
   private readonly inUse = new Set<Collection>();
   private readonly outages = new Map<Collection, Failure>();
 
@@ -30,9 +33,25 @@ export class LiveSurvey extends Survey {
     return failure;
   }
 
-  protected override async read(collection: Collection): Promise<Failure | undefined> {
+  /** From now on, kinds that are installed later are read too. `onKinds` is called after each look for them. */
+  followKinds(onKinds: () => void): void {
+    if (this.cluster.kind !== 'live' || this.signal.aborted) return;
+    const rediscover = async (): Promise<void> => {
+      this.isRediscovering = true;
+      await this.search().catch((error: unknown) => this.signal.aborted || asFailure(error));
+      this.isRediscovering = false;
+      if (!this.signal.aborted) onKinds();
+    };
+    this.cluster.watchSchemas(() => void rediscover(), this.signal);
+    const timer = setTimeout(() => void rediscover(), catalogMilliseconds).unref();
+    this.signal.addEventListener('abort', () => clearTimeout(timer));
+  }
+
+  protected override async read(collection: Selection): Promise<Failure | undefined> {
     const isWatchable = this.cluster.kind === 'live' && collection.resource.verbs.includes('watch');
-    if (isWatchable && this.watches < watchesForAnyKind) return this.watch(collection);
+    // A kind that has just been installed is about to be used.
+    const most = this.isRediscovering || collection.name ? mostWatches : watchesForAnyKind;
+    if (isWatchable && this.watches < most) return this.watch(collection);
     const failure = await super.read(collection);
     return isWatchable && this.inUse.has(collection) && this.watches < mostWatches ? this.watch(collection) : failure;
   }
@@ -43,7 +62,7 @@ export class LiveSurvey extends Survey {
   }
 
   /** Resolves with the first answer. */
-  private watch(collection: Collection): Promise<Failure | undefined> {
+  private watch(collection: Selection): Promise<Failure | undefined> {
     const refused = new AbortController();
     const signal = AbortSignal.any([this.signal, refused.signal]);
     let held: Set<string> | undefined;
@@ -54,6 +73,7 @@ export class LiveSurvey extends Survey {
         else if (held && !refused.signal.aborted) this.outages.set(collection, event.failure);
         else this.record(collection, event.failure);
         if (refused.signal.aborted) this.outages.delete(collection);
+        if (event.failure.reason === 'unknown-kind') this.uncover(collection);
       } else if (event.type === 'synced') {
         const present = new Set(event.objects.map((object) => this.add(object, collection).uid));
         for (const uid of held ?? []) if (!present.has(uid)) this.graph.remove(uid);

@@ -20,10 +20,7 @@ export class Lookups {
     try {
       const address = await this.addressOf({ ...reference, namespace });
       if (address.resource.namespaced && !namespace) return { state: 'wrong-scope' };
-      const [owner] = await this.cached('get', address, async () => {
-        const node = await readNode(this.cluster, address);
-        return node ? [node] : [];
-      });
+      const owner = await this.get(address);
       if (!owner) return { state: 'missing' };
       return owner.uid === reference.uid ? { state: 'valid', owner } : { state: 'other-uid', owner };
     } catch (error) {
@@ -66,6 +63,14 @@ export class Lookups {
     for (const resource of address.namespace ? resources.filter(({ namespaced }) => namespaced) : [address.resource])
       if ((await this.some({ resource, namespace: address.namespace })).length > 0) return true;
     return false;
+  }
+
+  async get(address: Address): Promise<OwnerNode | undefined> {
+    const [found] = await this.cached('get', address, async () => {
+      const node = await readNode(this.cluster, address);
+      return node ? [node] : [];
+    });
+    return found;
   }
 
   async addressOf({ apiVersion, kind, namespace, name }: ObjectId): Promise<Address> {

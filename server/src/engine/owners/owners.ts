@@ -1,35 +1,48 @@
+import { LRUCache } from 'lru-cache';
 import type { Address, Cluster } from '../../cluster/cluster';
+import { addressOfReference, notFound } from '../../cluster/lookup';
 import { asFailure, Failure } from '../../core/failure';
 import type { ReferenceFacts } from '../../core/findings/object/facts';
-import type { KubeObject, ObjectId, OwnerReference } from '../../core/object';
+import { entryOf } from '../../core/maps';
+import { idOf, type KubeObject, type ObjectId, type OwnerReference } from '../../core/object';
 import { type Fallout, falloutsOf, isClaim, noFallout, type Target } from '../../core/owners/fallout';
 import type { Family } from '../../core/owners/family';
 import { affectedBy } from '../../core/owners/fates';
-import { isNamespace } from '../../core/owners/namespaces';
-import { objectIdOf, type OwnerNode } from '../../core/owners/node';
+import { nodeOf, objectIdOf, type OwnerNode } from '../../core/owners/node';
 import { policies, type Policy } from '../../core/owners/policy';
 import { type PolicyPreview, previewDeletion } from '../../core/owners/preview';
+import { recordedKindCalled, recordedSetAt } from '../../core/owners/stand-ins';
 import type { Standing } from '../../core/owners/standing';
 import type { Coverage } from '../../core/owners/unsearched';
 import type { Resource } from '../../core/resource';
+import { identityOf } from '../../core/sets/identity';
 import { canPodName } from '../../core/sets/mentions';
-import { notFound } from '../../cluster/lookup';
 import { boundedBy } from './bounded';
+import { type Ancestor, lineageAbove } from './lineage';
 import { Lookups } from './lookups';
+import { placeOf } from './places';
 import { readNode } from './read-node';
+import { familyIn, familyOf, readForDeletion } from './readings';
 import { References } from './references';
-import { scopeAround } from './scope';
+import { scopeAround, scopeOf } from './scope';
 import { Survey, type Work } from './survey';
 import { OwnerView } from './view';
+import { type Progress, watchDeletion, type Witness, witnessOf } from './witness';
 
+/** The relatives of one object, or everything in a namespace. */
 export interface Tree extends Coverage {
-  target: OwnerNode;
+  target?: OwnerNode;
+  namespace?: string;
+  /** That Namespace, if it is Terminating. */
+  terminating?: OwnerNode;
   family: Family;
 }
 
 export interface DeletionPreview extends Coverage {
   target: ObjectId;
   policies: PolicyPreview[];
+  /** The object that shows whether the deletion has happened. */
+  witness?: Witness;
 }
 
 export interface PreviewOptions extends Work {
@@ -37,10 +50,11 @@ export interface PreviewOptions extends Work {
   cascade?: Policy;
 }
 
-/** Everything about ownerReferences: what owns an object, what hangs on it, and what its deletion does. */
+/** What owns an object and which sets hold it, what hangs on it, and what its deletion does. */
 export class Owners {
   private readonly lookups: Lookups;
   private readonly references: References;
+  private readonly lineages = new LRUCache<string, Promise<Ancestor[]>>({ max: 500, ttl: 5000, noUpdateTTL: true });
 
   /** `closing` aborts when the connection is closed. */
   constructor(
@@ -51,9 +65,28 @@ export class Owners {
     this.references = new References(this.lookups, cluster.kind === 'snapshot');
   }
 
-  /** From the nearest owner up to the root. */
-  chainOf(object: KubeObject): Promise<ObjectId[]> {
-    return this.references.chainOf(object, 'owners');
+  /** From the nearest owner up through the sets to the root. */
+  async chainOf(object: KubeObject): Promise<Ancestor[]> {
+    const owners = await this.references.chainOf(object, 'owners');
+    const top = owners.at(-1);
+    if (top) return [...owners, ...(await this.setsAbove(top))];
+    const resource = await this.cluster.resource(object.apiVersion, object.kind);
+    return this.lineageOf(idOf(object), () => Promise.resolve(nodeOf(object, resource)));
+  }
+
+  /** The sets above an object, nearest first, and what owns them. None where it cannot be read. */
+  setsAbove(id: ObjectId): Promise<Ancestor[]> {
+    return this.lineageOf(id, async () => this.lookups.get(await this.addressOf(id)));
+  }
+
+  /** What `KIND/NAME` stands for. Beside the cluster's kinds, that can be a set that is no object: `release/web`. */
+  async idOf(reference: string, namespace: string | undefined): Promise<ObjectId> {
+    const address = await addressOfReference(this.cluster, reference, namespace).catch(asFailure);
+    if (!(address instanceof Failure)) return objectIdOf({ ...address.resource, ...address });
+    const [word = '', name = ''] = reference.split('/');
+    const type = address.reason === 'unknown-kind' && recordedKindCalled(word.toLowerCase());
+    if (!type) throw address;
+    return { ...type, namespace: namespace || this.cluster.defaultNamespace, name };
   }
 
   /** `manifest` has its namespace filled in. Without ownerReferences on either object, this sends nothing. */
@@ -95,8 +128,18 @@ export class Owners {
 
   async tree(id: ObjectId, work: Work = {}): Promise<Tree> {
     const { survey, target } = await this.surveyAround(id, work);
-    const family = await survey.family([target]);
+    const family = await familyOf(survey, [target]);
+    if (target.isStandIn && family.below(target).length === 0) throw this.noSuchSet(target);
     return { target, family, ...this.coverageOf(survey) };
+  }
+
+  async treeOfNamespace(given: string | undefined, { signal, onProgress }: Work = {}): Promise<Tree> {
+    const namespace = given || this.cluster.defaultNamespace;
+    const survey = new Survey(this.cluster, scopeOf([{ namespace }]), signal);
+    await survey.search(onProgress);
+    const { terminating, isMissing } = await placeOf(this.cluster, survey, namespace);
+    if (isMissing) throw new Failure('not-found', `There is no namespace ${namespace} in ${this.cluster.name}.`);
+    return { namespace, terminating, family: await familyIn(survey, namespace), ...this.coverageOf(survey) };
   }
 
   /** A tree for an editor. It sends nothing until it is told what to show. */
@@ -106,12 +149,9 @@ export class Owners {
 
   async previewDeletion(id: ObjectId, options: PreviewOptions = {}): Promise<DeletionPreview> {
     const { survey, target } = await this.surveyAround(id, options);
-    await survey.searchClusterScope();
-    const affected = [...affectedBy(survey.graph, target)];
-    await survey.resolveOwners(affected);
-    await survey.statuses.read(new Set([target, ...affected.filter(isNamespace)]));
-    await survey.statuses.readServiceOf(target);
-    await survey.statuses.readUsers(affected);
+    await readForDeletion(survey, target);
+    const witness = witnessOf(survey.graph, target);
+    if (!witness) throw this.noSuchSet(target);
 
     const { cascade } = options;
     return {
@@ -119,8 +159,14 @@ export class Owners {
       policies: (cascade ? [cascade] : policies).map((policy) =>
         previewDeletion(survey.graph, target, policy, this.cluster.destination),
       ),
+      witness,
       ...this.coverageOf(survey),
     };
+  }
+
+  /** Tells when the deletion of a previewed object begins and ends, until `signal` aborts. */
+  watchDeletion(witness: Witness, listener: (progress: Progress) => void, signal: AbortSignal): void {
+    if (this.cluster.kind === 'live') watchDeletion(this.cluster, witness, listener, signal);
   }
 
   /** What goes with each of some objects that are deleted together, in their order. A Failure is told in the answer. */
@@ -159,18 +205,38 @@ export class Owners {
     return falloutsOf(survey.graph, targets, pods, this.coverageOf(survey));
   }
 
+  private lineageOf(id: ObjectId, read: () => Promise<OwnerNode | undefined>): Promise<Ancestor[]> {
+    return entryOf(this.lineages, identityOf(id), async () => {
+      const lineage = await read()
+        .then((node) => (node ? lineageAbove(this.cluster, node) : []))
+        .catch(asFailure);
+      return lineage instanceof Failure ? [] : lineage;
+    });
+  }
+
+  private noSuchSet({ kind, namespace = '', name }: OwnerNode): Failure {
+    const place = `namespace ${namespace} of ${this.cluster.name}`;
+    return new Failure('not-found', `No ${kind} ${name} was found in ${place}.`);
+  }
+
   private addressOf(id: ObjectId): Promise<Address> {
     return this.lookups.addressOf({ ...id, namespace: id.namespace ?? this.cluster.defaultNamespace });
   }
 
   private async surveyAround(id: ObjectId, { signal, onProgress }: Work) {
-    const address = await this.addressOf(id);
-    const target = await readNode(this.cluster, address, signal);
-    if (!target) throw notFound(this.cluster, address);
-    const survey = new Survey(this.cluster, scopeAround([target]), signal);
-    survey.graph.add(target);
+    const set = recordedSetAt(id);
+    const found = set ?? (await this.existing(id, signal));
+    const survey = new Survey(this.cluster, scopeAround([{ ...id, namespace: found.namespace }]), signal);
+    const target = 'uid' in found ? survey.graph.add(found) : survey.heads.pin(found);
     await survey.search(onProgress);
     return { survey, target };
+  }
+
+  private async existing(id: ObjectId, signal: AbortSignal | undefined): Promise<OwnerNode> {
+    const address = await this.addressOf(id);
+    const node = await readNode(this.cluster, address, signal);
+    if (!node) throw notFound(this.cluster, address);
+    return node;
   }
 
   private coverageOf({ unsearched }: Survey): Coverage {

@@ -1,4 +1,4 @@
-import type { Catalog, Collection } from '../../cluster/cluster';
+import type { Catalog, Collection, Selection } from '../../cluster/cluster';
 import { groupKindOf, type ObjectId } from '../../core/object';
 import { isBuiltIn } from '../../core/owners/status';
 import type { Resource } from '../../core/resource';
@@ -36,8 +36,8 @@ export function clusterScopedCollections(catalog: Catalog): Collection[] {
   return searchable(catalog).flatMap((resource) => (resource.namespaced ? [] : [{ resource }]));
 }
 
-export function collectionKey({ resource, namespace = '' }: Collection): string {
-  return `${groupKindOf(resource)}/${namespace}`;
+export function collectionKey({ resource, namespace = '', name = '' }: Selection): string {
+  return `${groupKindOf(resource)}/${namespace}/${name}`;
 }
 
 // Events are many and own nothing. The others are computed on request, and are never collected.

@@ -1,14 +1,12 @@
 import type { Cluster } from '../../cluster/cluster';
-import { asFailure } from '../../core/failure';
 import { groupBy } from '../../core/maps';
-import { groupKindOf } from '../../core/object';
+import { groupKindOf, type KubeObject } from '../../core/object';
 import type { OwnerGraph } from '../../core/owners/graph';
 import type { OwnerNode } from '../../core/owners/node';
 import { serviceOf } from '../../core/owners/recreation';
 import { hasStatus, isBuiltIn, statusOf } from '../../core/owners/status';
-import { boundedBy } from './bounded';
+import { readWhole } from './whole-objects';
 
-const mostSingleReads = 20;
 const mostCustomStatuses = 200;
 
 /** Adds to a graph what lists of metadata lack. */
@@ -37,35 +35,26 @@ export class Statuses {
   /** For Endpoints, reads whether their Service would bring them back. */
   async readServiceOf(node: OwnerNode): Promise<void> {
     const service = serviceOf(this.graph, node);
-    if (service) await this.readBatch([service]).catch(asFailure);
+    if (service) await this.readAll([service]);
   }
 
-  /** Reads in full those objects that have a status, one by one if they are few. A failure only leaves it unknown. */
+  /** Reads in full those objects that have a status. A failure only leaves it unknown. */
   async read(nodes: Iterable<OwnerNode>): Promise<void> {
     const stale = [...nodes].filter(
-      (node) => hasStatus(node.resource) && this.versions.get(node) !== node.resourceVersion,
+      (node) => hasStatus(node.resource) && !node.isStandIn && this.versions.get(node) !== node.resourceVersion,
     );
-    const batches = [...groupBy(stale, groupKindOf).values()].flatMap((kind) => {
-      if (kind.length <= mostSingleReads && this.cluster.kind === 'live')
-        return kind.map((node): typeof kind => [node]);
-      if (!isBuiltIn(kind[0]) && kind.length > mostCustomStatuses) return [];
-      return [...groupBy(kind, ({ namespace }) => namespace).values()];
-    });
-    await boundedBy(this.signal)(batches, (batch) => this.readBatch(batch).catch(asFailure));
+    const kinds = [...groupBy(stale, groupKindOf).values()];
+    await this.readAll(kinds.filter((kind) => isBuiltIn(kind[0]) || kind.length <= mostCustomStatuses).flat());
   }
 
-  private async readBatch(batch: [OwnerNode, ...OwnerNode[]]): Promise<void> {
-    const { resource, namespace, name } = batch[0];
-    const byName = new Map(batch.map((node) => [node.name, node]));
-    for (const node of batch) this.versions.set(node, node.resourceVersion);
-    const pages =
-      batch.length > 1 || this.cluster.kind === 'snapshot'
-        ? this.cluster.list({ resource, namespace }, this.signal)
-        : [[await this.cluster.get({ resource, namespace, name }, this.signal)]];
-    for await (const page of pages)
-      for (const object of page) {
-        const node = byName.get(object?.metadata.name ?? '');
-        if (node && object) node.status = statusOf(object);
-      }
+  /** For an object that has been read in full for another reason. */
+  note(node: OwnerNode, object: KubeObject): void {
+    this.versions.set(node, object.metadata.resourceVersion ?? '');
+    node.status = statusOf(object);
+  }
+
+  private async readAll(nodes: readonly OwnerNode[]): Promise<void> {
+    for (const node of nodes) this.versions.set(node, node.resourceVersion);
+    await readWhole(this.cluster, nodes, (node, object) => (node.status = statusOf(object)), this.signal);
   }
 }

@@ -1,16 +1,16 @@
-import type { Address, Cluster, Collection } from '../../cluster/cluster';
+import type { Address, Cluster, Collection, Selection } from '../../cluster/cluster';
 import { asFailure, Failure } from '../../core/failure';
-import { groupBy } from '../../core/maps';
-import type { KubeObject } from '../../core/object';
-import { Family, relativesOf } from '../../core/owners/family';
-import { waitsForDependents } from '../../core/owners/finalizers';
+import { entryOf, groupBy } from '../../core/maps';
+import type { KubeObject, ObjectId } from '../../core/object';
 import { type Link, linkKey, OwnerGraph } from '../../core/owners/graph';
 import { nodeOf, type OwnerNode } from '../../core/owners/node';
-import { Ties } from '../../core/owners/ties';
 import type { Unsearched } from '../../core/owners/unsearched';
 import { identityOf } from '../../core/sets/identity';
 import { boundedBy, type Each } from './bounded';
+import { Gaps } from './gaps';
+import { HeadSearch } from './head-search';
 import { Lookups } from './lookups';
+import { MemberSearch } from './member-search';
 import { readNode } from './read-node';
 import { clusterScopedCollections, collectionKey, collectionsIn, type Scope } from './scope';
 import { Statuses } from './statuses';
@@ -20,67 +20,118 @@ export interface Work {
   onProgress?: (kindsDone: number, kinds: number) => void;
 }
 
+/** Beyond so many namespaces, one list of a kind in all of them is cheaper than one in each. */
+const mostSingleNamespaces = 4;
+
 /** Fills an owner graph from a cluster, and keeps account of what it could not read. */
 export class Survey {
   readonly graph = new OwnerGraph();
   readonly statuses: Statuses;
+  readonly heads: HeadSearch;
+  readonly members: MemberSearch;
   private readonly each: Each;
-  private readonly gaps = new Map<string, Unsearched>();
+  private readonly gaps = new Gaps(this.graph);
   /** Objects asked for by name in vain, which a view must not ask for again at each change. */
   private readonly misses = new Map<string, Failure | undefined>();
+  private readonly covers = new Map<string, Promise<Failure | undefined>>();
   private readonly searched = new Set<string>();
-  private hasClusterScope: boolean;
+  /** `scope`, and the places to which sets have led from there. */
+  private reach: Scope;
+  private hasClusterScope = false;
 
   constructor(
     protected readonly cluster: Cluster,
     readonly scope: Scope,
     protected readonly signal?: AbortSignal,
+    { isThorough = true } = {},
   ) {
     this.each = boundedBy(signal);
     this.statuses = new Statuses(cluster, this.graph, signal);
-    this.hasClusterScope = scope.everywhere;
+    this.heads = new HeadSearch(cluster, this, isThorough, signal);
+    this.members = new MemberSearch(cluster, this);
+    this.reach = scope;
+    this.graph.fromSnapshot = cluster.kind === 'snapshot';
   }
 
   get unsearched(): Unsearched[] {
-    const kinds = groupBy(this.gaps.values(), ({ apiVersion, kind = '' }) => `${kind}.${apiVersion}`);
-    return [...kinds.keys()].sort().flatMap((key) => kinds.get(key)?.[0] ?? []);
+    return [...this.graph.unsearched];
   }
 
+  /** Reads whichever kinds it has not read yet. */
   async search(onProgress?: Work['onProgress']): Promise<void> {
     const catalog = await this.cluster.catalog();
-    for (const group of catalog.unavailable) this.gaps.set(group.apiVersion, { ...group, reason: 'unavailable' });
-    this.graph.unavailableGroups = catalog.unavailable.map(({ apiVersion }) => apiVersion);
-    const collections = collectionsIn(catalog, this.scope);
+    this.gaps.setUnavailable(catalog.unavailable);
+    const { namespaces, everywhere } = this.reach;
+    const isWide = everywhere || namespaces.length - this.scope.namespaces.length > mostSingleNamespaces;
+    const collections = collectionsIn(catalog, { namespaces, everywhere: isWide }).filter(
+      ({ resource }) => everywhere || resource.namespaced,
+    );
     let done = 0;
     await this.each(collections, async (collection) => {
-      const failure = await this.cover(collection);
-      if (failure?.reason === 'forbidden' && collection.resource.namespaced && !collection.namespace)
-        for (const namespace of this.scope.namespaces) await this.cover({ ...collection, namespace });
+      const isShortcut = isWide && !everywhere;
+      const failure = await (isShortcut ? this.tryCovering(collection) : this.cover(collection));
+      if ((isShortcut ? failure : failure?.reason === 'forbidden') && collection.resource.namespaced && isWide)
+        for (const namespace of namespaces) await this.cover({ ...collection, namespace });
       onProgress?.(++done, collections.length);
     });
   }
 
+  /** Searches further places too. Says whether any was new. */
+  async widen(further: Scope): Promise<boolean> {
+    const namespaces = [...new Set([...this.reach.namespaces, ...further.namespaces])];
+    const everywhere = this.reach.everywhere || further.everywhere;
+    if (namespaces.length === this.reach.namespaces.length && everywhere === this.reach.everywhere) return false;
+    this.reach = { namespaces, everywhere };
+    await this.search();
+    return true;
+  }
+
   /**
    * A cluster-scoped object is never collected with a namespaced owner, but can block its foreground deletion.
-   * As it cannot be lost, a kind that may not be read is no gap.
+   * As it cannot be lost, a kind that may not be read is no gap. Says whether the search was new.
    */
-  async searchClusterScope(): Promise<void> {
-    if (this.hasClusterScope) return;
+  async searchClusterScope(): Promise<boolean> {
+    if (this.hasClusterScope || this.reach.everywhere) return false;
     this.hasClusterScope = true;
     await this.each(clusterScopedCollections(await this.cluster.catalog()), (collection) => this.list(collection));
+    this.graph.linkSets();
+    return true;
+  }
+
+  /** Brings a selection into the graph, unless it is there. A failure is no gap. */
+  async tryCovering(selection: Selection): Promise<Failure | undefined> {
+    const { resource, namespace, name } = selection;
+    const wider = (namespace ?? name) ? this.covers.get(collectionKey({ resource })) : undefined;
+    if (wider && !(await wider)) return undefined;
+    return entryOf(this.covers, collectionKey(selection), async () => {
+      const failure = await this.read(selection);
+      this.record(selection, failure);
+      return failure;
+    });
+  }
+
+  /** For something that was needed and could not be read. */
+  noteGap(type: Pick<ObjectId, 'apiVersion' | 'kind'>, failure: Failure): void {
+    this.gaps.add(type, failure);
+  }
+
+  async findNodes(names: readonly string[]): Promise<(OwnerNode | Failure | undefined)[]> {
+    const resource = await this.cluster.resource('v1', 'Node');
+    return this.find(names.map((name) => ({ resource, name })));
   }
 
   /** The objects at some addresses. Those of a kind that could not be listed are asked for by name. */
   async find(addresses: Address[]): Promise<(OwnerNode | Failure | undefined)[]> {
     const names = new Set(addresses.map(({ name }) => name));
     const named = new Map(
-      this.graph.nodes().flatMap((node) => (names.has(node.name) ? [[identityOf(node), node]] : [])),
+      this.graph.nodes().flatMap((node) => (names.has(node.name) && !node.isStandIn ? [[identityOf(node), node]] : [])),
     );
     return this.each(addresses, async (address) => {
       const { resource, namespace, name } = address;
       const known = named.get(identityOf({ ...resource, namespace, name }));
-      if (known || [address, { resource }].some((place) => this.searched.has(collectionKey(place)))) return known;
-      const key = `${collectionKey(address)}/${name}`;
+      if (known || [{ resource, namespace }, { resource }].some((place) => this.searched.has(collectionKey(place))))
+        return known;
+      const key = collectionKey(address);
       if (this.misses.has(key)) return this.misses.get(key);
       const node = await readNode(this.cluster, address, this.signal).catch(asFailure);
       if (node && !(node instanceof Failure)) return this.graph.add(node);
@@ -89,32 +140,17 @@ export class Survey {
     });
   }
 
-  /** The relatives of some objects, with all that a tree shows of them. */
-  async family(of: OwnerNode[]): Promise<Family> {
-    const members = () =>
-      relativesOf(
-        this.graph,
-        of.filter(({ uid }) => this.graph.get(uid)),
-      );
-    if ([...members()].some(waitsForDependents)) await this.searchClusterScope();
-    await this.resolveOwners(members());
-    const found = [...members()];
-    await this.statuses.read(found);
-
-    const ties = new Ties(this.graph);
-    const terminating = found.filter(({ terminatingSince }) => terminatingSince);
-    await this.statuses.readUsers(terminating.concat(terminating.flatMap((node) => ties.contentsOf(node))));
-    return new Family(this.graph, members());
-  }
-
-  /** Asks by name for the owners that the lists did not bring, and for theirs. */
-  async resolveOwners(nodes: Iterable<OwnerNode>): Promise<void> {
+  /** Asks by name for the owners that the lists did not bring, and for theirs. Says whether it has found any. */
+  async resolveOwners(nodes: Iterable<OwnerNode>): Promise<boolean> {
     const lookups = new Lookups(this.cluster);
+    let hasFound = false;
     for (let pending = [...nodes]; pending.length > 0;) {
       const open = pending.flatMap((node) => this.graph.linksUp(node)).filter((link) => this.graph.isOpen(link));
       const distinct = [...groupBy(open, ({ dependent, reference }) => linkKey(dependent, reference)).values()];
       pending = (await this.each(distinct, ([link]) => this.resolve(link, lookups))).flat();
+      hasFound ||= pending.length > 0;
     }
+    return hasFound;
   }
 
   /** The whole Pods of some namespaces, which alone tell what they use. */
@@ -125,14 +161,14 @@ export class Survey {
       try {
         for await (const page of this.cluster.list({ resource, namespace }, this.signal)) pods.push(...page);
       } catch (error) {
-        this.record({ resource, namespace }, asFailure(error));
+        this.noteGap(resource, asFailure(error));
       }
     });
     return pods;
   }
 
   /** Brings a collection into the graph. */
-  protected read(collection: Collection): Promise<Failure | undefined> {
+  protected read(collection: Selection): Promise<Failure | undefined> {
     return this.list(collection);
   }
 
@@ -140,28 +176,24 @@ export class Survey {
     return this.graph.add(nodeOf(object, resource));
   }
 
-  protected record(collection: Collection, failure: Failure | undefined): void {
-    const key = collectionKey(collection);
-    const { apiVersion, kind } = collection.resource;
-    this.gaps.delete(key);
+  protected record(selection: Selection, failure: Failure | undefined): void {
     // A kind whose CRD has just been deleted has no objects to miss.
-    if (!failure || failure.reason === 'unknown-kind') this.searched.add(key);
-    else
-      this.gaps.set(key, {
-        apiVersion,
-        kind,
-        reason: failure.reason === 'forbidden' ? 'forbidden' : 'unavailable',
-        message: failure.message,
-      });
+    const isSearched = !failure || failure.reason === 'unknown-kind';
+    if (isSearched) this.searched.add(collectionKey(selection));
+    this.gaps.record(selection, isSearched ? undefined : failure);
   }
 
-  private async cover(collection: Collection): Promise<Failure | undefined> {
-    const failure = await this.read(collection);
-    this.record(collection, failure);
-    return failure;
+  /** For a kind that is gone, so that it is read anew if it comes back. */
+  protected uncover(selection: Selection): void {
+    this.covers.delete(collectionKey(selection));
   }
 
-  private async list(collection: Collection): Promise<Failure | undefined> {
+  private cover(collection: Collection): Promise<Failure | undefined> {
+    this.gaps.require(collection);
+    return this.tryCovering(collection);
+  }
+
+  private async list(collection: Selection): Promise<Failure | undefined> {
     try {
       for await (const page of this.cluster.list({ ...collection, metadataOnly: true }, this.signal))
         for (const object of page) this.add(object, collection);

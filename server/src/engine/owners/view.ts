@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Address, Cluster } from '../../cluster/cluster';
 import { asFailure, Failure } from '../../core/failure';
-
-import { type OwnerNode, titleOf } from '../../core/owners/node';
+import { titleOf } from '../../core/owners/node';
 import { Outline, type ViewSubject } from '../../core/owners/outline';
 import { LiveSurvey } from './live-survey';
 import { Lookups } from './lookups';
+import { placeOf } from './places';
+import { familyIn, familyOf } from './readings';
 import { type Scope, scopeOf } from './scope';
 import type { Work } from './survey';
 
@@ -37,9 +38,7 @@ export class OwnerView {
     const cancel = () => showing === this.showings && this.close();
     signal?.addEventListener('abort', cancel);
     try {
-      const lookups = new Lookups(this.cluster);
-      const ids = 'objects' in subject ? subject.objects : [];
-      const addresses = await Promise.all(ids.map((id) => lookups.addressOf(id).catch(asFailure)));
+      const addresses = await this.addressesOf(subject);
       if (showing !== this.showings) return;
       const scope = scopeFor(subject, addresses);
       if (JSON.stringify(scope) !== JSON.stringify(this.session?.survey.scope)) this.open(scope, onProgress);
@@ -67,13 +66,40 @@ export class OwnerView {
     this.outline = undefined;
     const stop = new AbortController();
     const survey = new LiveSurvey(this.cluster, scope, stop.signal, () => void this.redrawSoon(session));
-    const session: Session = { stop, survey, searched: survey.search(onProgress), changes: 0 };
+    const session: Session = {
+      stop,
+      survey,
+      searched: survey.search(onProgress),
+      drawn: Promise.resolve(),
+      changes: 0,
+    };
     this.session = session;
+    survey.followKinds(() => void this.takeInKinds(session));
     const onClosing = () => {
       this.close();
       this.onChange();
     };
     this.closing?.addEventListener('abort', onClosing, { signal: stop.signal });
+  }
+
+  private addressesOf(subject: ViewSubject): Promise<(Address | Failure)[]> {
+    const lookups = new Lookups(this.cluster);
+    const ids = 'objects' in subject ? subject.objects : [];
+    return Promise.all(ids.map((id) => lookups.addressOf(id).catch(asFailure)));
+  }
+
+  /** An object of the subject can be of a kind that has only now been installed. */
+  private async takeInKinds(session: Session): Promise<void> {
+    const { subject } = this;
+    const addresses = this.addresses.some((each) => each instanceof Failure) && (await this.addressesOf(subject));
+    if (addresses && subject === this.subject) {
+      this.addresses = addresses;
+      const { survey, stop } = session;
+      await survey
+        .widen(scopeFor(subject, addresses))
+        .catch((error: unknown) => stop.signal.aborted || asFailure(error));
+    }
+    await this.redrawSoon(session);
   }
 
   /** However busy the cluster, most of the time is left for other work. */
@@ -95,7 +121,14 @@ export class OwnerView {
     }
   }
 
-  private async draw({ survey }: Session): Promise<void> {
+  /** One at a time, since a draw takes for read whatever an earlier one has begun to read. */
+  private draw(session: Session): Promise<void> {
+    const drawing = session.drawn.then(() => this.redo(session));
+    session.drawn = drawing.catch(() => undefined);
+    return drawing;
+  }
+
+  private async redo({ survey }: Session): Promise<void> {
     const { subject, addresses } = this;
     const placed = addresses.filter((address): address is Address => !(address instanceof Failure));
     const answers = await survey.find(placed);
@@ -111,11 +144,14 @@ export class OwnerView {
       };
     });
 
-    const isBrowsed = ({ namespace }: OwnerNode) =>
-      'namespace' in subject ? namespace === subject.namespace : !namespace;
-    const family = await survey.family('objects' in subject ? focus : survey.graph.nodes().filter(isBrowsed));
+    const namespace = 'namespace' in subject ? subject.namespace : undefined;
+    const family = await ('objects' in subject ? familyOf(survey, focus) : familyIn(survey, namespace));
+    const places = await Promise.all(survey.scope.namespaces.map((name) => placeOf(this.cluster, survey, name)));
+    const terminating = places.flatMap((place) => place.terminating ?? []).filter((node) => !family.members.has(node));
+    const why = places[0]?.emptiness;
+    if (namespace && why) absent.push({ title: `Namespace/${namespace}`, why });
     if (survey !== this.session?.survey || subject !== this.subject) return;
-    this.outline = new Outline({ family, focus, absent, unsearched: survey.unsearched });
+    this.outline = new Outline({ family, focus, absent, unsearched: survey.unsearched, namespace, terminating });
     this.shown = this.outline.appearance() + (this.outage?.message ?? '');
   }
 }
@@ -124,6 +160,7 @@ interface Session {
   stop: AbortController;
   survey: LiveSurvey;
   searched: Promise<void>;
+  drawn: Promise<void>;
   /** Watch events that the outline does not show yet. */
   changes: number;
 }

@@ -1,21 +1,19 @@
 import type { OwnerNode } from '../../core/owners/node';
 import type { Outline, OutlineRow } from '../../core/owners/outline';
-import type { Tone } from '../../core/owners/rows';
+import type { Tone } from '../../core/owners/row-marks';
 import { plainText } from '../../core/text/escape';
 import { ageOf } from '../../core/text/phrases';
 import {
   allFinalizers,
   type ClusterInfo,
-  compare,
-  type DeletionPreview,
   describeCoverage,
   describeFinalizer,
   objectIdOf,
   type OwnerView,
-  sharedWarnings,
   titleOf,
 } from '../../engine';
-import type { DeletionPage, Origin, OwnerItem } from '../../protocol';
+import type { Origin, OwnerItem } from '../../protocol';
+import { narrowRowOf } from './narrow';
 
 const gravestFirst: Tone[] = ['terminating', 'broken', 'not-ready', 'ready', 'guarded'];
 
@@ -30,6 +28,11 @@ export function itemsUnder(outline: Outline, path: string[], origin: Origin): Ow
     tone: gravestFirst.find((tone) => row.marks.some((mark) => mark.tone === tone)) ?? 'plain',
     children: !row.children ? 'none' : outline.startsOpen(row) ? 'open' : 'closed',
     target: row.node && { origin, object: objectIdOf(row.node) },
+    narrow: narrowRowOf(row),
+    isMember: row.isMember,
+    isSet: row.node?.holdings && true,
+    isStandIn: row.node?.isStandIn,
+    isAbsent: row.node?.holdings?.absence && true,
   }));
 }
 
@@ -38,28 +41,10 @@ export function noticeOf({ outage }: OwnerView, cluster: ClusterInfo): string | 
   return describeCoverage({ unsearched: [], fromSnapshot: cluster.kind === 'snapshot' })[0];
 }
 
-export function deletionPage(preview: DeletionPreview, source: string): DeletionPage {
-  const { target, policies } = preview;
-  const shared = sharedWarnings(policies);
-  return {
-    title: plainText(titleOf(target)),
-    place: plainText(target.namespace ? `Namespace ${target.namespace} of ${source}` : source),
-    policies: policies.map(({ objects, warnings, ...policy }) => ({
-      ...policy,
-      warnings: warnings.filter((warning) => !shared.includes(warning)).map(plainText),
-    })),
-    rows: compare(policies).map(({ label, members, cells }) => ({
-      label: plainText(label),
-      members: members?.map(plainText),
-      cells: cells.map((cell) => ({ ...cell, reason: plainText(cell.reason) })),
-    })),
-    warnings: [...shared, ...describeCoverage(preview)].map(plainText),
-  };
-}
-
-function tooltipOf({ label, marks, node, role, detail }: OutlineRow, now: number): string[] {
+function tooltipOf({ label, marks, node, role, detail, above, isMember }: OutlineRow, now: number): string[] {
   const summary = detail ?? marks.map(({ text }) => text).join(', ');
-  return [label, summary, ...(node && !role ? factsOf(node, now) : [])].filter(Boolean);
+  const membership = isMember && above ? `A member of ${titleOf(above)}, with no ownerReference to it` : '';
+  return [label, summary, membership, ...(node && !role && !node.isStandIn ? factsOf(node, now) : [])].filter(Boolean);
 }
 
 function factsOf(node: OwnerNode, now: number): string[] {

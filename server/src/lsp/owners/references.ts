@@ -23,11 +23,11 @@ export async function ownerDefinition(
   const owner = document && (await ownerAt(document, document.lines.offsetAt(position)));
   if (!owner) return [];
 
-  const declarations = document.isLive ? [] : await engine.declarationsOf([owner.id]);
-  const written = declarations.filter(({ isGuess }) => !isGuess);
+  const origin = document.loaded?.link?.origin;
+  const places = document.isLive ? [] : await engine.manifestsOf([owner.id], origin);
+  const written = places.filter(({ isGuess }) => !isGuess);
   if (written.length > 0)
     return written.map(({ file, line }) => ({ uri: uriOf(file), range: Range.create(line, 0, line, 0) }));
-  const origin = document.loaded?.link?.origin;
   if (!origin || !owner.exists || !hasOwnInterface) return [];
   return [{ uri: URI.from(liveAddress({ origin, object: owner.id })).toString(), range: Range.create(0, 0, 0, 0) }];
 }

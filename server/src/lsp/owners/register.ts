@@ -6,7 +6,8 @@ import type { Origin } from '../../protocol';
 import type { ServerContext } from '../context';
 import { notify, onRequest } from '../messages';
 import { uriOf } from '../uris';
-import { deletionPage, itemsUnder, noticeOf } from './items';
+import { itemsUnder, noticeOf } from './items';
+import { deletionPage } from './page';
 import { completeOwner, ownerDefinition } from './references';
 
 /** The owner tree, the deletion preview, and completion and go-to-definition on ownerReferences. */
@@ -14,6 +15,7 @@ export function registerOwners(context: ServerContext): void {
   const { connection, engine } = context;
   let tree: { cluster: ClusterHandle; origin: Origin; view: OwnerView } | undefined;
   let requests = 0;
+  let previewed: AbortController | undefined;
 
   const close = () => {
     tree?.view.close();
@@ -68,8 +70,8 @@ export function registerOwners(context: ServerContext): void {
       ]),
     ];
   });
-  onRequest(connection, 'kubeOwnership/owners/manifests', async ({ objects }) => {
-    const found = await engine.declarationsOf(objects);
+  onRequest(connection, 'kubeOwnership/owners/manifests', async ({ objects, origin }) => {
+    const found = await engine.manifestsOf(objects, origin);
     return found.map(({ id, file, line, isGuess }) => ({
       uri: uriOf(file),
       line,
@@ -77,10 +79,24 @@ export function registerOwners(context: ServerContext): void {
       isGuess,
     }));
   });
-  onRequest(connection, 'kubeOwnership/owners/previewDeletion', async ({ origin, object, workDoneToken }, signal) => {
+  onRequest(connection, 'kubeOwnership/owners/previewDeletion', async (params, signal) => {
+    const { origin, object, follow, workDoneToken } = params;
     const { cluster } = await engine.connect(origin);
-    const options = workOf(connection, workDoneToken, signal);
-    return deletionPage(await cluster.owners.previewDeletion(object, options), sourceName(cluster));
+    const preview = await cluster.owners.previewDeletion(object, workOf(connection, workDoneToken, signal));
+    if (follow && preview.witness) {
+      previewed?.abort();
+      previewed = new AbortController();
+      cluster.owners.watchDeletion(
+        preview.witness,
+        (progress) => notify(connection, 'kubeOwnership/owners/deletionChanged', { follow, progress }),
+        previewed.signal,
+      );
+    }
+    return deletionPage(preview, sourceName(cluster));
+  });
+  onRequest(connection, 'kubeOwnership/owners/closePreview', () => {
+    previewed?.abort();
+    return null;
   });
 
   connection.onCompletion((params) => completeOwner(context, params));

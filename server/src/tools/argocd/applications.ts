@@ -1,7 +1,7 @@
 import type { Cluster } from '../../cluster/cluster';
 import { asFailure, Failure } from '../../core/failure';
-import { mapAt } from '../../core/json';
 import { groupOf, type KubeObject } from '../../core/object';
+import { isForOwnCluster } from '../../core/tools/argocd/destination';
 import { inventoryOf } from '../../core/tools/argocd/rules';
 import type { Unread } from '../../core/tools/unread';
 
@@ -49,13 +49,8 @@ export function applicationListing(
         (!namespace || each.namespace === namespace),
     ),
   );
-  const [application, ...rivals] = listing.some(deploysHere) ? listing.filter(deploysHere) : listing;
+  const [application, ...rivals] = listing.some(isForOwnCluster) ? listing.filter(isForOwnCluster) : listing;
   if (application && rivals.length === 0) return { application };
   const count = application ? 'several Applications list' : 'no Application lists';
   return { unread: `${count} the ${live.kind} ${name ?? ''}` };
-}
-
-function deploysHere(application: KubeObject): boolean {
-  const { server, name } = mapAt(application, 'spec', 'destination');
-  return server === 'https://kubernetes.default.svc' || name === 'in-cluster';
 }

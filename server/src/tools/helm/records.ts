@@ -65,12 +65,18 @@ export class ReleaseRecords {
     if (own.namespace !== name.namespace) this.storages.set(releaseTitle(own), name.namespace);
     const objects = chartObjectsIn(readManifests(stringAt(record, 'manifest') ?? ''));
     const chart = mapAt(record, 'chart');
+    const hooks = listAt(latest, 'hooks').map((hook) => stringAt(hook, 'manifest') ?? '');
+    const lastManifest = latest === record ? undefined : (stringAt(latest, 'manifest') ?? '');
     return {
       ...own,
       stamp,
       revision: Number(labelOf(last, 'version')),
       status: stringAt(latest, 'info', 'status') ?? '',
       serverSide: stringAt(latest, 'apply_method') === 'ssa',
+      lastObjects: () => [
+        ...hooks.flatMap(objectsIn),
+        ...(lastManifest === undefined ? objects.map(({ object }) => object) : objectsIn(lastManifest)),
+      ],
       chart: stringAt(record, 'chart', 'metadata', 'name') ?? '',
       chartVersion: stringAt(record, 'chart', 'metadata', 'version') ?? '',
       defaults: mapAt(record, 'chart', 'values'),
@@ -106,6 +112,10 @@ export class ReleaseRecords {
       throw new Failure('server-error', `${kind} ${name} holds no release record that can be read.`);
     }
   }
+}
+
+function objectsIn(manifest: string): KubeObject[] {
+  return readManifests(manifest).manifests.map(({ object }) => object);
 }
 
 /** A chart that lacked its subcharts would render all the same, and their objects would pass for deleted. */

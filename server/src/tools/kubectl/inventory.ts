@@ -55,7 +55,9 @@ export async function readApplySet(cluster: Cluster, mark: SetId, rendered: read
     namespaces: namespaces.length > 0 ? namespaces : [cluster.defaultNamespace],
   };
   const parent = await findParent(search);
-  return typeof parent === 'object' ? readByParent(search, parent) : readByLabel(search, parent);
+  return typeof parent === 'object'
+    ? readByParent(search, readParent(parent, catalog.resources))
+    : readByLabel(search, parent);
 }
 
 /** Looks where kubectl will, and also where the files are, for members that the parent has lost track of. */
@@ -111,13 +113,14 @@ function inventoryOf(set: LiveApplySet, labelled: KubeObject[], gaps: string[]):
 }
 
 /** The likeliest and cheapest places first. */
-async function findParent({ cluster, catalog, id, namespaces }: Search): Promise<LiveApplySet['parent']> {
+export async function findParent(search: Omit<Search, 'kinds'>): Promise<KubeObject | 'missing' | 'unread'> {
+  const { cluster, catalog, id, namespaces } = search;
   const labels = { [parentIdLabel]: id };
   // A copy of the parent has its label too, but another name.
   const parentAmong = ({ objects }: Found) => objects.find((object) => applySetIdOf(idOf(object)) === id);
   const builtIn = resourcesOf(catalog, ['Secret', 'ConfigMap']);
   const near = parentAmong(await listAll(cluster, within(namespaces, builtIn, labels)));
-  if (near) return readParent(near, catalog.resources);
+  if (near) return near;
 
   const crds = resourcesOf(catalog, ['CustomResourceDefinition.apiextensions.k8s.io']);
   const definitions = await listAll(cluster, everywhere(crds));
@@ -127,13 +130,13 @@ async function findParent({ cluster, catalog, id, namespaces }: Search): Promise
   const custom = catalog.resources.filter((resource) => parentTypes.includes(resourceNameOf(resource)));
   const anywhere = await listAll(cluster, everywhere([...builtIn, ...custom], labels));
   const far = parentAmong(anywhere);
-  if (far) return readParent(far, catalog.resources);
+  if (far) return far;
 
   const sawEverything = cluster.kind === 'live' && definitions.failed.length + anywhere.failed.length === 0;
   return sawEverything ? 'missing' : 'unread';
 }
 
-function applySetIdOf({ apiVersion, kind, namespace = '', name }: ObjectId): string {
+export function applySetIdOf({ apiVersion, kind, namespace = '', name }: ObjectId): string {
   const hash = createHash('sha256').update([name, namespace, kind, groupOf(apiVersion)].join('.'));
   return `applyset-${hash.digest('base64url')}-v1`;
 }

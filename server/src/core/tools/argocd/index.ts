@@ -1,5 +1,6 @@
 import type { Tool } from '../tool';
-import { applicationMarks, applicationOf, argoManager, isManagedByArgo, isTrackedByArgo, looksLikeArgo } from './marks';
+import { applicationHead, awaitedByArgo } from './head';
+import { applicationMarks, applicationOf, argoManager, isManagedByArgo, looksLikeArgo } from './marks';
 import { planArgo } from './plan';
 import { serverSideOption, syncOptionsOf } from './sync-options';
 import { argoTraces } from './traces';
@@ -9,6 +10,7 @@ export const argocd: Tool = {
   title: 'Argo CD',
   setNoun: 'Application',
   setMarks: applicationMarks,
+  heads: [applicationHead],
   appliers: ['argocd-server-side', 'argocd-client-side'],
   defaultApplier: 'argocd-client-side',
   managers: new Map([[argoManager, 'argocd-client-side']]),
@@ -30,5 +32,5 @@ export const argocd: Tool = {
     looksLikeArgo(manifest)
       ? { applier: 'argocd-client-side', reason: 'the manifest has annotations for Argo CD' }
       : undefined,
-  restores: isTrackedByArgo,
+  awaitedBy: awaitedByArgo,
 };

@@ -9,7 +9,7 @@ export const argoManager = 'argocd-controller';
 export const argoProgram = 'argocd-application-controller';
 const managerNames = [argoManager, argoProgram];
 const trackingId = 'argocd.argoproj.io/tracking-id';
-const instanceLabel = 'app.kubernetes.io/instance';
+export const instanceLabel = 'app.kubernetes.io/instance';
 /** The usual choice for `application.instanceLabelKey`, which leaves the other label to charts. */
 const argoInstanceLabel = 'argocd.argoproj.io/instance';
 export const applicationMarks: MarkNames = { annotations: [trackingId], labels: [argoInstanceLabel, instanceLabel] };
@@ -51,7 +51,7 @@ export function looksLikeArgo(manifest: KubeObject): boolean {
  * A tracking id, `app:group/Kind:namespace/name`, counts only on the object that it names, and not on a copy.
  * For a cluster-scoped object, the namespace is the Application's destination.
  */
-export function isTrackedByArgo(object: KubeObject): boolean {
+function isTrackedByArgo(object: KubeObject): boolean {
   const id = annotationOf(object, trackingId);
   if (!id) return false;
   const [, type, place, tracked] = /^[^:]*:([^:]*):([^/]*)\/(.*)$/.exec(id) ?? [];
@@ -63,15 +63,26 @@ export function isManagedByArgo(live: KubeObject): boolean {
   return argoEntries(live).length > 0 || looksLikeArgo(live);
 }
 
-/** By the annotation, or where Argo CD tracks by label, by that. */
-export function isMemberOf({ metadata }: KubeObject, live: KubeObject): boolean {
+/** Unlike a sync option, which a chart can carry anywhere, these show that Argo CD has been at the object. */
+export function isMarkedByArgo(live: KubeObject): boolean {
+  const hasOwnMark = (annotationOf(live, trackingId) ?? labelOf(live, argoInstanceLabel)) !== undefined;
+  return hasOwnMark || argoEntries(live).length > 0;
+}
+
+export function hasCopiedId(live: KubeObject): boolean {
+  return annotationOf(live, trackingId) !== undefined && !isTrackedByArgo(live);
+}
+
+export function namesApplication({ metadata }: KubeObject, live: KubeObject): boolean {
   const owner = applicationOf(live);
-  const isCopy = annotationOf(live, trackingId) !== undefined && !isTrackedByArgo(live);
   return (
     owner !== undefined &&
     owner.name === metadata.name &&
-    (owner.namespace ?? metadata.namespace) === metadata.namespace &&
-    !isCopy &&
-    isManagedByArgo(live)
+    (owner.namespace ?? metadata.namespace) === metadata.namespace
   );
+}
+
+/** By the annotation, or where Argo CD tracks by label, by that. */
+export function isMemberOf(application: KubeObject, live: KubeObject): boolean {
+  return namesApplication(application, live) && !hasCopiedId(live) && isManagedByArgo(live);
 }

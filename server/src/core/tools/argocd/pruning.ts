@@ -1,6 +1,6 @@
 import type { Destination } from '../../destination';
 import { annotateFix } from '../../findings/commands';
-import { dig, isMap, listAt, stringAt } from '../../json';
+import { dig, isMap, type Json, listAt, stringAt } from '../../json';
 import { groupKindOf, idOf, type KubeObject, type ObjectId } from '../../object';
 import { isPermanentNamespace } from '../../owners/namespaces';
 import type { Policy } from '../../owners/policy';
@@ -9,16 +9,17 @@ import { isArgoHook } from './hooks';
 import { isMemberOf } from './marks';
 import { annotatedOptions, syncOptionsAnnotation, syncOptionsOf } from './sync-options';
 
-const finalizer = 'resources-finalizer.argocd.argoproj.io';
-
 /** Argo CD's report of what it has found. The marks on each object decide whether that is a member. */
-export function resourcesOf(application: KubeObject | undefined): ObjectId[] {
+export function resourcesOf(
+  application: KubeObject | undefined,
+  isWanted: (entry: Json) => boolean = () => true,
+): ObjectId[] {
   return listAt(application, 'status', 'resources').flatMap((entry) => {
     const [group, version, kind, namespace, name] = ['group', 'version', 'kind', 'namespace', 'name'].map((key) =>
       stringAt(entry, key),
     );
     const apiVersion = [group, version].filter(Boolean).join('/');
-    return kind && name && dig(entry, 'hook') !== true
+    return kind && name && dig(entry, 'hook') !== true && isWanted(entry)
       ? { apiVersion, kind, name, ...(namespace && { namespace }) }
       : [];
   });
@@ -76,15 +77,6 @@ function whySpared(
     : undefined;
 }
 
-/** Whether a member goes when its Application is deleted. `Prune=false` is no protection here. */
-export function goesWithApplication(application: KubeObject, member: KubeObject): boolean {
-  const cascades = application.metadata.finalizers?.some((each) => each.startsWith(finalizer)) ?? false;
-  const isKept =
-    syncOptionsOf(application, member).includes('Delete=false') ||
-    stringAt(member, 'metadata', 'annotations', 'helm.sh/resource-policy') === 'keep';
-  return cascades && isMemberOf(application, member) && !isKept && !isDefinition(member);
-}
-
-function isDefinition(object: KubeObject): boolean {
+export function isDefinition(object: Pick<ObjectId, 'apiVersion' | 'kind'>): boolean {
   return groupKindOf(object) === 'CustomResourceDefinition.apiextensions.k8s.io';
 }

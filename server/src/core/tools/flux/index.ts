@@ -1,6 +1,6 @@
-import { labelOf } from '../../object';
 import type { Tool } from '../tool';
-import { fluxManager, fluxPrefix, kustomizationOf, looksLikeFlux, ownerLabels } from './marks';
+import { awaitedByFlux, helmReleaseHead, kustomizationHead } from './head';
+import { fluxManager, kustomizationOf, looksLikeFlux, ownerLabels } from './marks';
 import { planFlux } from './plan';
 import { fluxTraces } from './traces';
 
@@ -9,6 +9,7 @@ export const flux: Tool = {
   title: 'Flux',
   setNoun: 'Kustomization',
   setMarks: ownerLabels,
+  heads: [kustomizationHead, helmReleaseHead],
   appliers: ['flux'],
   defaultApplier: 'flux',
   managers: new Map([[fluxManager, 'flux']]),
@@ -24,5 +25,5 @@ export const flux: Tool = {
   clueInLive: (live) => kustomizationOf(live) && { applier: 'flux', reason: "it has Flux's labels" },
   clueInManifest: ({ manifest }) =>
     looksLikeFlux(manifest) ? { applier: 'flux', reason: 'the manifest has instructions for Flux' } : undefined,
-  restores: (live) => Boolean(labelOf(live, `${fluxPrefix}/name`)),
+  awaitedBy: awaitedByFlux,
 };

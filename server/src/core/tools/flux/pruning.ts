@@ -51,21 +51,12 @@ export function fluxPruning(
   };
 }
 
-/** Whether a member goes when its Kustomization is deleted. */
-export function goesWithKustomization(kustomization: KubeObject, member: KubeObject): boolean {
-  const policy = stringAt(kustomization, 'spec', 'deletionPolicy') ?? 'MirrorPrune';
-  const deletes = policy === 'MirrorPrune' ? dig(kustomization, 'spec', 'prune') === true : policy !== 'Orphan';
-  return (
-    deletes && dig(kustomization, 'spec', 'suspend') !== true && isOwnedBy(kustomization, member) && !whySpared(member)
-  );
-}
-
-function isOwnedBy({ metadata }: KubeObject, member: KubeObject): boolean {
+export function isOwnedBy({ metadata }: KubeObject, member: KubeObject): boolean {
   const owner = kustomizationOf(member);
   return owner !== undefined && owner.name === metadata.name && owner.namespace === metadata.namespace;
 }
 
-function whySpared(live: KubeObject): string | undefined {
+export function whySpared(live: KubeObject): string | undefined {
   if (isPermanentNamespace(idOf(live))) return 'the API server refuses to delete this namespace';
   const exemption = exemptions.find(([name, value]) => says(live, name, value));
   return exemption && `it is marked ${fluxPrefix}/${exemption.join(': ')}`;

@@ -14,3 +14,7 @@ export function isHook(object: KubeObject): boolean {
 export function takesPartIn(command: 'install' | 'upgrade', object: KubeObject): boolean {
   return eventsOf(object)?.some((event) => event === `pre-${command}` || event === `post-${command}`) ?? true;
 }
+
+export function runsAtUninstall(object: KubeObject): boolean {
+  return eventsOf(object)?.some((event) => event === 'pre-delete' || event === 'post-delete') ?? false;
+}

@@ -4,6 +4,7 @@ import { shellCommand } from '../../text/escape';
 import type { SetId } from '../plan';
 import type { Tool } from '../tool';
 import { ifRead } from '../unread';
+import { releaseHead } from './head';
 import { helmController, looksLikeHelm, releaseAnnotations, releaseOf } from './marks';
 import { planHelm } from './plan';
 import { helmTraces } from './traces';
@@ -13,6 +14,7 @@ export const helm: Tool = {
   title: 'Helm',
   setNoun: 'release',
   setMarks: { annotations: releaseAnnotations },
+  heads: [releaseHead],
   appliers: ['helm-server-side', 'helm-client-side'],
   defaultApplier: 'helm-server-side',
   managers: new Map([

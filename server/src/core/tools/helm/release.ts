@@ -15,6 +15,8 @@ export interface Release extends ReleaseName {
   revision: number;
   status: string;
   serverSide: boolean;
+  /** That revision's manifest and hooks, which an uninstall goes by. */
+  lastObjects(): KubeObject[];
   /** The rest is of the deployed revision. */
   chart: string;
   chartVersion: string;

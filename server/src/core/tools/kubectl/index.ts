@@ -1,5 +1,6 @@
 import { annotationOf, lastAppliedAnnotation } from '../../object';
 import type { Tool } from '../tool';
+import { applySetHead } from './head';
 import { clientSideManager } from './managers';
 import { applySetOf, partOfLabel } from './marks';
 import { planKubectl, planServerSide } from './plan';
@@ -10,6 +11,7 @@ export const kubectl: Tool = {
   title: 'kubectl',
   setNoun: 'ApplySet',
   setMarks: { labels: [partOfLabel] },
+  heads: [applySetHead],
   appliers: ['kubectl-server-side', 'kubectl-client-side', 'server-side'],
   defaultApplier: 'kubectl-server-side',
   managers: new Map([[clientSideManager, 'kubectl-client-side']]),

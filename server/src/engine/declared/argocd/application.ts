@@ -6,6 +6,7 @@ import type { Inputs } from '../../../core/revisions';
 import { identityOf } from '../../../core/sets/identity';
 import { nothingRendered, notRendered, type Rendered, together, wholeOf } from '../../../core/sets/rendered';
 import { rewritten } from '../../../core/sets/rewritten';
+import { isForOwnCluster } from '../../../core/tools/argocd/destination';
 import { isArgoHook, takesPartInSync } from '../../../core/tools/argocd/hooks';
 import { argoPruning, resourcesOf, syncsByItself } from '../../../core/tools/argocd/pruning';
 import { syncOptionsOf } from '../../../core/tools/argocd/sync-options';
@@ -22,8 +23,8 @@ const records = new Memo<ToolRecords>();
 
 export const applications: Controller = {
   deploysHere(application, { services, cluster }: Site) {
-    const { server, name } = mapAt(application, 'spec', 'destination');
-    if (name === 'in-cluster' || /^https:\/\/kubernetes\.default\.svc\b/.test(stringAt(server) ?? '')) return true;
+    if (isForOwnCluster(application)) return true;
+    const { server } = mapAt(application, 'spec', 'destination');
     const known = services.connections.contexts();
     const own = known instanceof Failure ? undefined : known.contexts.find((each) => each.name === cluster.info.name);
     return own !== undefined && own.server === server;

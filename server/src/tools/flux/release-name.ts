@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { stringAt } from '../../../core/json';
-import type { KubeObject } from '../../../core/object';
-import { releaseOfDeclaration } from '../../../core/tools/flux/helm-release';
-import type { ReleaseName } from '../../../core/tools/helm/release';
+import { stringAt } from '../../core/json';
+import type { KubeObject } from '../../core/object';
+import { releaseOfDeclaration } from '../../core/tools/flux/helm-release';
+import type { ReleaseName } from '../../core/tools/helm/release';
 
 const longestName = 53;
 
