@@ -14,7 +14,7 @@ const suites: Record<string, Run[]> = {
     { files: 'test/differential/server-side/histories', variables: { HISTORIES: '10000' } },
     { files: 'test/differential/tools', variables: { TOOL_ROUNDS: '15' } },
     { files: 'test/differential/releases', variables: { RELEASE_ROUNDS: '15' } },
-    { files: 'test/differential/argocd', variables: { ARGO_HISTORIES: '300' } },
+    { files: 'test/differential/argocd', variables: { ARGO_HISTORIES: '300', DELETED_SETS: '150' } },
     { files: 'test/flux', variables: { FLUX_BUILDS: '200' } },
     { files: 'test/engine/owners/deletion.property', variables: { GRAPHS: '500' } },
     { files: 'test/core/manifest', variables: { YAML_SCALE: '10' } },

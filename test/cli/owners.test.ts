@@ -43,6 +43,12 @@ describe('on a snapshot', () => {
     expect((await ask('delete-preview', 'ns/free')).summary).toBe('1 deleted');
   });
 
+  it('takes KIND NAME as KIND/NAME, and no object for the namespace', async () => {
+    expect(await ask('tree', 'svc', 'web', '-n', 'shop')).toEqual(await ask('tree', 'svc/web', '-n', 'shop'));
+    const { namespace, objects } = await ask('tree', '-n', 'shop');
+    expect([namespace, objects.length]).toEqual(['shop', 6]);
+  });
+
   it('tree names that finalizer', async () => {
     const { heldBy, objects } = await ask('tree', 'ns/stuck');
     expect(heldBy.map(({ reason }) => reason)).toEqual([

@@ -7,6 +7,7 @@ import { cli, scratch } from '../support/cli';
 import { describeWith, programs } from '../support/cluster';
 import { eventually } from '../support/eventually';
 import { useGitOps } from '../support/gitops';
+import { scenarios } from '../support/scenarios';
 import {
   actionBetween,
   applicationsUrl,
@@ -20,12 +21,15 @@ import {
 } from './argocd-bench';
 import { configMap, habits, sources, writeApplication } from './argocd-cases';
 import { applyEdit, history, kinds, manifestOf, specOf, widgetGroup, widgetSchema } from './argocd-histories';
+import { deleteGeneratedSets, playScenario } from './deletions';
 
+const deletedSets = Number(process.env.KUBE_OWNERSHIP_TEST_DELETED_SETS ?? 4);
 const histories = Number(process.env.KUBE_OWNERSHIP_TEST_ARGO_HISTORIES ?? 6);
 const firstSeed = Number(process.env.KUBE_OWNERSHIP_TEST_SEED ?? 1);
 const syncsInHistory = 3;
 /** So many Applications share a repository, a commit and a run of the command line. */
 const together = 30;
+const deletedTogether = 15;
 
 describeWith(
   'argocd',
@@ -126,6 +130,26 @@ describeWith(
     const sampled = fc.sample(fc.noBias(history(syncsInHistory)), { seed, numRuns });
     await play(await checkout(), Object.fromEntries(sampled.map((each, index) => [`h${index}`, each])), count);
     if (histories >= together) console.log(JSON.stringify(tally));
+  });
+
+  test.concurrent.for(scenarios('sets-deleted'))('deleted: $about', async (scenario) => {
+    await playScenario(await checkout(), scenario);
+  });
+
+  const timeout = 200_000 + deletedSets * 10_000;
+  test.concurrent(`deleted: ${deletedSets} generated Applications and as many Helm releases`, { timeout }, async () => {
+    const outcomes = [];
+    for (let done = 0; done < deletedSets; done += deletedTogether) {
+      const round = { seed: firstSeed + done, count: Math.min(deletedTogether, deletedSets - done) };
+      outcomes.push(...(await deleteGeneratedSets(await checkout(), round)));
+    }
+    const met = (fate) => outcomes.filter(({ real }) => real === fate).length;
+    const fates = Object.fromEntries(['deleted', 'terminating', 'orphaned', 'kept'].map((fate) => [fate, met(fate)]));
+    const racing = outcomes.filter(({ otherwise }) => otherwise.length > 0).length;
+    console.log('Deleted sets:', JSON.stringify({ objects: outcomes.length, ...fates, racing }));
+    expect(Math.min(fates.deleted, fates.kept)).toBeGreaterThan(deletedSets);
+    // A preview that called everything a race would agree with anything.
+    expect(racing / outcomes.length).toBeLessThan(0.1);
   });
 });
 

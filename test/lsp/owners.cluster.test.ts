@@ -51,6 +51,8 @@ describeWith()('ownerReferences in the editor', () => {
     ['a uid without a name', ['uid: '], 'uid: |'],
     ['a name without a uid', ['name: par'], 'name: par|'],
     ['a name beside a stale uid', ['name: par', `uid: ${staleUid}`], 'name: par|'],
+    ['a name in quotes', ['name: "par"'], '"par|'],
+    ['an empty uid in quotes', ['name: parent', "uid: ''"], "uid: '|"],
   ])('completes %s to a whole reference', async ([, lines, cursor]) => {
     const { owner, client } = await start();
     const file = await client.open('child.yaml', manifest(...lines));
@@ -58,10 +60,13 @@ describeWith()('ownerReferences in the editor', () => {
       textDocument: { uri: file.uri },
       position: file.at(cursor),
     });
-    const { textEdit, additionalTextEdits = [] } = items.find(({ label, detail }) =>
+    const { textEdit, filterText, additionalTextEdits = [] } = items.find(({ label, detail }) =>
       (label + detail).includes('parent'),
     );
     const document = TextDocument.create(file.uri, 'yaml', 1, file.text());
+    // An editor offers only what matches the text between the edit's start and the cursor.
+    const typed = document.getText({ start: textEdit.range.start, end: file.at(cursor) });
+    expect(filterText.slice(0, typed.length)).toBe(typed);
     expect(referenceIn(TextDocument.applyEdits(document, [textEdit, ...additionalTextEdits]))).toEqual(
       referenceTo(owner),
     );

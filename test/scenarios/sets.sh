@@ -28,6 +28,13 @@ deployment() {
   [ -z "${2:-}" ] || printf '      volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]\n' "$2"
 }
 
+# crd GROUP KIND PLURAL
+crd() {
+  printf 'apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: %s.%s\n' "$3" "$1"
+  printf 'spec:\n  group: %s\n  scope: Namespaced\n  names: {kind: %s, plural: %s}\n' "$1" "$2" "$3"
+  printf '  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]\n'
+}
+
 # applyset NAME ARGUMENTS…
 applyset() {
   KUBECTL_APPLYSET=true kubectl apply --server-side --prune -n "$NS" --applyset="$1" "${@:2}"

@@ -1,5 +1,6 @@
 import { OwnerGraph } from '../../../server/src/core/owners/graph';
 import { nodeOf } from '../../../server/src/core/owners/node';
+import { absentHoldings, standInFor } from '../../../server/src/core/owners/stand-ins';
 
 export const now = Date.parse('2030-01-01T01:00:00Z');
 
@@ -30,6 +31,10 @@ export function graphOf(plans) {
     };
     graph.add({ ...nodeOf(object, { plural: `${kind.toLowerCase()}s` }), status });
   }
+  // As where the cluster has none of the sets that the marks name.
+  for (const named of graph.nodes().flatMap(({ namedSets = [] }) => namedSets.filter((each) => !each.mayBeCopied)))
+    graph.add({ ...standInFor(named), holdings: absentHoldings(named, { text: 'not here', isCertain: true }) });
+  graph.linkSets();
   return graph;
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { describeWith, sandbox } from '../../support/cluster';
 import { eventually } from '../../support/eventually';
 import {
@@ -22,11 +22,15 @@ const seed = Number(process.env.KUBE_OWNERSHIP_TEST_SEED ?? 1);
 const graphsAtOnce = 10;
 const policies = { background: 'Background', foreground: 'Foreground', orphan: 'Orphan' };
 
+const definition = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
+/** It is on a Node that is not ready. */
+const pod = { apiVersion: 'v1', kind: 'Pod' };
+
 const weighted = (...choices) =>
   fc.oneof(...choices.map(([weight, value]) => ({ weight, arbitrary: fc.constant(value) })));
 const edge = fc.record({ to: fc.nat(1000), blockOwnerDeletion: fc.boolean() });
 const plan = fc.record({
-  type: weighted([4, configMap], [1, clusterRole]),
+  type: weighted([16, configMap], [4, clusterRole], [2, pod], [1, definition]),
   finalizers: weighted(
     [14, []],
     [4, ['example.com/hold']],
@@ -39,15 +43,35 @@ const plan = fc.record({
   others: fc.oneof(fc.constant([]), fc.array(edge, { maxLength: 2 })),
   hasUnservedOwner: weighted([30, false], [1, true]),
 });
+const blocking = (type, to, finalizers = []) => ({ type, finalizers, first: { to, blockOwnerDeletion: true }, others: [] });
+// Even the shortest run has a CRD for a target, and a Pod that holds its owner.
+const examples = [
+  [blocking(definition, 0), blocking(configMap, 0), blocking(configMap, 0, ['example.com/hold'])],
+  [blocking(configMap, 0), blocking(pod, 0), blocking(configMap, 1)],
+];
 const graphs = fc.sample(fc.array(plan, { minLength: 2, maxLength: 9, size: 'max' }), {
   seed,
   numRuns: graphCount,
   unbiased: true,
+  examples,
 });
+
+function createOne(box, { type, finalizers }, name) {
+  if (type === pod) {
+    const spec = { nodeName: box.namespace, containers: [{ name: 'app', image: 'app:1' }] };
+    return eventually(() => create(box, type, { name, finalizers }, { spec }));
+  }
+  if (type !== definition) return create(box, type, { name, finalizers });
+  const group = `${name}.example.com`;
+  // With no version served, it changes nothing for the other tests' discovery.
+  const versions = [{ name: 'v1', served: false, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }];
+  const spec = { group, scope: 'Namespaced', names: { kind: 'Widget', plural: 'widgets' }, versions };
+  return create(box, type, { name: `widgets.${group}`, finalizers }, { spec });
+}
 
 async function build(box, plans, prefix) {
   const objects = await Promise.all(
-    plans.map(({ type, finalizers }, i) => create(box, type, { name: `${prefix}-${i}`, finalizers })),
+    plans.map((each, i) => createOne(box, each, `${prefix}-${i}`)),
   );
   return Promise.all(
     plans.map(({ first, others, hasUnservedOwner }, i) => {
@@ -71,7 +95,7 @@ const realFates = (box, objects) =>
 async function tearDown(box, object) {
   const bare = { metadata: { finalizers: null, ownerReferences: null } };
   await box.driver.send('PATCH', urlOf(object), bare, 'application/merge-patch+json');
-  await box.driver.send('DELETE', `${urlOf(object)}?propagationPolicy=Background`);
+  await box.driver.send('DELETE', `${urlOf(object)}?propagationPolicy=Background&gracePeriodSeconds=0`);
 }
 
 describeWith()('the deletion preview, against the real garbage collector', () => {
@@ -81,6 +105,9 @@ describeWith()('the deletion preview, against the real garbage collector', () =>
     async () => {
       const box = await sandbox();
       const owners = ownersOf(box);
+      const status = { conditions: [{ type: 'Ready', status: 'Unknown' }] };
+      const node = await create(box, { apiVersion: 'v1', kind: 'Node' }, { name: box.namespace }, { status });
+      onTestFinished(() => remove(box, node));
       const caughtUp = () => collectorCaughtUp(box, [configMap, clusterRole]);
       const tally = {
         objects: 0,

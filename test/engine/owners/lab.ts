@@ -5,7 +5,8 @@ import { openSnapshot } from '../../../server/src/cluster/snapshot';
 import { Owners } from '../../../server/src/engine/owners/owners';
 import { eventually } from '../../support/eventually';
 
-export const clusterOf = (box, user = 'viewer') => connect(loadKubeconfig(box.kubeconfig(user), {}), undefined, {});
+export const clusterOf = (box, user = 'viewer', timing = {}) =>
+  connect(loadKubeconfig(box.kubeconfig(user), {}), undefined, {}, timing);
 
 export const ownersOf = (box, user = 'viewer') => new Owners(clusterOf(box, user));
 
@@ -31,7 +32,7 @@ export function urlOf(object) {
 
 export const configMap = { apiVersion: 'v1', kind: 'ConfigMap' };
 export const clusterRole = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole' };
-const clusterScoped = ['ClusterRole', 'CustomResourceDefinition', 'PersistentVolume'];
+const clusterScoped = ['ClusterRole', 'CustomResourceDefinition', 'Node', 'PersistentVolume'];
 
 export function create(box, type, metadata, rest = {}) {
   const url = collectionUrl(type, clusterScoped.includes(type.kind) ? undefined : box.namespace);

@@ -1,13 +1,14 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { Owners } from '../../../server/src/engine/owners/owners';
-import { describeWith, sandbox } from '../../support/cluster';
+import { describeWith, plane, programs, sandbox } from '../../support/cluster';
 import { eventually } from '../../support/eventually';
 import { startFaultProxy, status } from '../../support/fault-proxy';
+import { checkout } from '../../support/gitops';
 import { clusterOf, clusterRole, configMap, create, idOf, patchMetadata, referenceTo, remove } from './lab';
 
 /** A view on the real cluster, and a record of what it asks of it. */
-function open(box, user = 'viewer') {
-  const cluster = clusterOf(box, user);
+function open(box, user = 'viewer', timing = {}) {
+  const cluster = clusterOf(box, user, timing);
   const asked = [];
   const recorded =
     (verb) =>
@@ -116,6 +117,34 @@ describeWith()('the owner view', () => {
     );
     await patchMetadata(box, held, { finalizers: null });
     await eventually(() => expect(lines()[0]).toBe('ConfigMap/held, not in the cluster'));
+  });
+
+  it('takes in a kind that is installed later, and a set as it changes', async () => {
+    const box = await checkout(plane, programs);
+    const { show, lines } = open(box, 'viewer', { schemas: 300 });
+    await show({ namespace: box.namespace });
+    await box.step(`crd $NS.example.com Widget widgets | kubectl create -f -
+      chart shop; configmap member >shop/templates/member.yaml; helm install web ./shop`);
+    await eventually(() => create(box, { apiVersion: `${box.namespace}.example.com/v1`, kind: 'Widget' }, { name: 'a' }));
+    await eventually(() =>
+      expect(lines()).toEqual(
+        expect.arrayContaining(['Widget/a', expect.stringMatching(/^Release\/web, deployed/), '  ConfigMap/member']),
+      ),
+    );
+    await box.bash('helm uninstall web');
+    await eventually(() => expect(lines().join()).not.toMatch(/Release|member/));
+  });
+
+  it('says that a namespace does not exist, or is Terminating and why', async () => {
+    const box = await sandbox();
+    const { show, lines } = open(box);
+    expect(await show({ namespace: 'mistyped' })).toContain('Namespace/mistyped, does not exist');
+    await create(box, configMap, { name: 'held', finalizers: ['example.com/hold'] });
+    await show({ namespace: box.namespace });
+    await box.driver.must('DELETE', `/api/v1/namespaces/${box.namespace}`);
+    const top = [`Namespace/${box.namespace}, Terminating`, '  Why is this Terminating?'];
+    await eventually(() => expect(lines().slice(0, 2)).toEqual(top));
+    expect((await show({ clusterScope: true }))[0]).toContain('Terminating');
   });
 
   it('watches the kinds in use when there are too many to watch them all', async () => {
