@@ -9,8 +9,8 @@ export function documentUri(scheme: string, segments: (string | undefined)[], su
   return Uri.from(documentAddress(scheme, segments, subject));
 }
 
-export async function openLiveYaml(target: LiveTarget): Promise<void> {
-  await window.showTextDocument(Uri.from(liveAddress(target)), { preview: true });
+export async function openLiveYaml(target: LiveTarget, { preserveFocus = false } = {}): Promise<void> {
+  await window.showTextDocument(Uri.from(liveAddress(target)), { preview: true, preserveFocus });
 }
 
 export function commentFor(error: unknown): string {

@@ -55,7 +55,12 @@ export const generated = {
   helm: fc.record({
     cascade,
     members: members(
-      weighted([8, {}], [2, keep], [1, { 'helm.sh/resource-policy': 'other' }], [1, { 'helm.sh/hook': 'post-install' }]),
+      weighted(
+        [8, {}],
+        [2, keep],
+        [1, { 'helm.sh/resource-policy': 'other' }],
+        [1, { 'helm.sh/hook': 'post-install' }],
+      ),
       weighted([8, undefined], [1, 'owned'], [1, 'copied'], [1, 'taken'], [1, 'kept'], [2, 'dropped']),
     ),
   }),
@@ -98,12 +103,19 @@ const textOf = (manifests) => manifests.map(({ object }) => stringify(object)).j
 async function meddle(box, manifests, otherMarks) {
   for (const { plan, object } of manifests) {
     const namespace = object.kind === 'ClusterRole' ? undefined : box.namespace;
-    const { status, body: live } = await box.driver.send('GET', urlOf({ ...object, metadata: { ...object.metadata, namespace } }));
+    const { status, body: live } = await box.driver.send(
+      'GET',
+      urlOf({ ...object, metadata: { ...object.metadata, namespace } }),
+    );
     if (status === 404 || live.metadata.deletionTimestamp) continue;
     const { name, labels, annotations } = live.metadata;
     if (plan.dependent) {
       const ownerReferences = [referenceTo(live, { blockOwnerDeletion: plan.dependent.blocks })];
-      await create(box, configMap, { name: `${name}-part`, ownerReferences, finalizers: plan.dependent.isHeld ? hold : [] });
+      await create(box, configMap, {
+        name: `${name}-part`,
+        ownerReferences,
+        finalizers: plan.dependent.isHeld ? hold : [],
+      });
     }
     if (plan.afterwards === 'copied') await create(box, configMap, { name: `${name}-copy`, labels, annotations });
     if (plan.afterwards === 'kept') await patchMetadata(box, live, { annotations: keep });
@@ -130,7 +142,10 @@ export async function deployApplications(box, cases) {
     return declared ?? [];
   });
   for (const generation of [tops, children].filter(({ length }) => length > 0)) {
-    const operations = await sync(box, generation.map(({ object }) => object));
+    const operations = await sync(
+      box,
+      generation.map(({ object }) => object),
+    );
     const failed = operations.filter(({ phase }) => phase !== 'Succeeded');
     if (failed.length > 0) throw new Error(failed.map(({ message }) => message).join('\n'));
   }
@@ -139,8 +154,16 @@ export async function deployApplications(box, cases) {
   const tracking = 'argocd.argoproj.io/tracking-id';
   const ofAnother = (annotations) => ({ [tracking]: annotations[tracking].replace(/^[^:]*/, 'another') });
   await Promise.all(all.map(({ manifests }) => meddle(box, manifests, ofAnother)));
-  await refreshed(box, all.map(({ object }) => object));
-  return tops.map(({ object: { apiVersion, kind, metadata } }) => ({ apiVersion, kind, namespace: 'argocd', name: metadata.name }));
+  await refreshed(
+    box,
+    all.map(({ object }) => object),
+  );
+  return tops.map(({ object: { apiVersion, kind, metadata } }) => ({
+    apiVersion,
+    kind,
+    namespace: 'argocd',
+    name: metadata.name,
+  }));
 }
 
 export async function deployRelease(box, { name, members: plans }) {
@@ -178,7 +201,9 @@ export async function liveObjectsOf(box) {
     ['ClusterRole', '/apis/rbac.authorization.k8s.io/v1/clusterroles'],
     ['Application', applicationsUrl],
   ];
-  const lists = urls.map(async ([kind, url]) => (await box.driver.must('GET', url)).items.map((item) => ({ ...item, kind })));
+  const lists = urls.map(async ([kind, url]) =>
+    (await box.driver.must('GET', url)).items.map((item) => ({ ...item, kind })),
+  );
   const own = (await Promise.all(lists)).flat().filter(({ metadata }) => metadata.name.includes(box.namespace));
   return new Map(own.map((object) => [object.metadata.uid, object]));
 }

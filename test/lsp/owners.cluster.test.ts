@@ -60,9 +60,11 @@ describeWith()('ownerReferences in the editor', () => {
       textDocument: { uri: file.uri },
       position: file.at(cursor),
     });
-    const { textEdit, filterText, additionalTextEdits = [] } = items.find(({ label, detail }) =>
-      (label + detail).includes('parent'),
-    );
+    const {
+      textEdit,
+      filterText,
+      additionalTextEdits = [],
+    } = items.find(({ label, detail }) => (label + detail).includes('parent'));
     const document = TextDocument.create(file.uri, 'yaml', 1, file.text());
     // An editor offers only what matches the text between the edit's start and the cursor.
     const typed = document.getText({ start: textEdit.range.start, end: file.at(cursor) });

@@ -36,8 +36,7 @@ export function deletionHtml(
   <h1>If you delete ${text(title)}</h1>
   <div class="faint">${text(place)}, as of ${time.toLocaleTimeString()}. A preview deletes nothing. ${refresh}</div>
   ${news && box('news', news)}
-  ${notices(page, policies, 'warnings')}
-  ${notices(page, policies, 'caveats')}
+  ${page.notices.map((notice) => box(notice.type, notice.text)).join('')}
   ${table(page, policies)}
   ${ways.join('')}
 </body>
@@ -50,8 +49,15 @@ function table({ rows, policiesAgree }: DeletionPage, policies: readonly Policy[
     return `<th scope="col">${name}<small>${text(summary)}</small></th>`;
   });
   const body = rows.map(({ label, members, cells }) => {
-    const heading = members ? fold(label, members) : breakable(label);
-    return `<tr><th scope="row">${heading}</th>${cellsOf(cells.slice(0, policies.length))}</tr>`;
+    const heading = `<th scope="row">${members ? fold(label, members) : breakable(label)}</th>`;
+    const shown = cells.slice(0, policies.length);
+    const reasons = reasonsIn(shown, policies);
+    if (policiesAgree) return `<tr>${heading}<td>${shown.map(fateOf).join('')}${reasons}</td></tr>`;
+    const isOne = new Set(shown.map((cell) => cell.text)).size === 1;
+    const fates = isOne
+      ? `<td colspan="3">${shown.slice(0, 1).map(fateOf).join('')} under all three</td>`
+      : shown.map((cell) => `<td>${fateOf(cell)}</td>`).join('');
+    return `<tr>${heading}${fates}</tr>${reasons && `<tr class="why"><th></th><td colspan="3">${reasons}</td></tr>`}`;
   });
   return `<table${policiesAgree ? ' class="agreed"' : ''}>
     <thead><tr><th></th>${headings.join('')}</tr></thead>
@@ -59,29 +65,19 @@ function table({ rows, policiesAgree }: DeletionPage, policies: readonly Policy[
   </table>`;
 }
 
-/** What holds under every policy is said once. */
-function cellsOf(cells: readonly Cell[]): string {
-  const isOne = cells.length > 1 && new Set(cells.map((cell) => cell.text + cell.reason)).size === 1;
-  const html = (cell: Cell): string => {
-    const scope = isOne ? ' <span class="scope">under all three</span>' : '';
-    const reason = cell.isPlain ? '' : `<small>${text(cell.reason)}</small>`;
-    const fate = `<span class="fate ${cell.fate}" title="${text(cell.reason)}">${text(cell.text)}</span>`;
-    return `<td${isOne ? ` colspan="${cells.length}"` : ''}>${fate}${scope}${reason}</td>`;
-  };
-  return (isOne ? cells.slice(0, 1) : cells).map(html).join('');
+function fateOf(cell: Cell): string {
+  const words = text(cell.text).replace(/\(step \d+\)/, '<span class="step">$&</span>');
+  return `<span class="fate ${cell.fate}" title="${text(cell.reason)}">${words}</span>`;
 }
 
-/** Each sentence once, with the policies that it holds for unless that is all. Lost claims come first either way. */
-function notices(page: DeletionPage, policies: readonly Policy[], key: 'warnings' | 'caveats'): string {
-  const partial = [...new Set(policies.flatMap((policy) => policy[key]))].map((sentence) => {
-    const names = policies.filter((policy) => policy[key].includes(sentence)).map(({ cascade }) => cascade);
-    return `Under ${names.join(' or ')}: ${sentence}`;
+/** Each once, with the policies that it holds for unless that is all. */
+function reasonsIn(cells: readonly Cell[], policies: readonly Policy[]): string {
+  const reasons = new Set(cells.flatMap(({ isPlain, reason }) => (isPlain ? [] : reason)));
+  const lines = [...reasons].map((reason) => {
+    const names = policies.filter((_, column) => cells[column]?.reason === reason).map(({ cascade }) => cascade);
+    return names.length < policies.length ? `${names.join(', ')}: ${reason}` : reason;
   });
-  const all = [...page[key], ...partial];
-  const isOnClaims = (sentence: string): boolean => sentence.includes('volume claim');
-  return [...all.filter(isOnClaims), ...all.filter((sentence) => !isOnClaims(sentence))]
-    .map((sentence) => box(key === 'warnings' ? 'warning' : 'caveat', sentence))
-    .join('');
+  return lines.map((line) => `<small>${text(line)}</small>`).join('');
 }
 
 function fold(label: string, members: string[]): string {

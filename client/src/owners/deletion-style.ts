@@ -11,7 +11,11 @@ export const style = `
   tbody tr { border-top: 1px solid var(--vscode-panel-border); }
   thead { position: sticky; top: 0; background: var(--vscode-editor-background); }
   thead th:first-child { width: 34%; }
-  .agreed thead th:first-child { width: 45%; }
+  .agreed thead th:first-child { width: 44%; }
+  .agreed td small { display: inline; margin-left: 6px; }
+  tbody tr.why { border-top: none; }
+  .why th, .why td { padding-top: 0; }
+  .step { font-weight: normal; white-space: nowrap; }
   summary { cursor: pointer; }
   details ul { list-style: none; margin: 4px 0 0; padding-left: 1em; }
   code span { display: inline-block; }
@@ -34,9 +38,9 @@ export const style = `
   @media (max-width: 620px) {
     table:not(.agreed), table:not(.agreed) thead, table:not(.agreed) tbody { display: block; }
     table:not(.agreed) tr { display: grid; grid-template-columns: repeat(3, minmax(0, 1fr)); }
-    table:not(.agreed) thead th:first-child { display: none; }
+    table:not(.agreed) thead th:first-child, .why th { display: none; }
     table:not(.agreed) tbody th { grid-column: 1 / -1; padding-bottom: 0; }
-    td[colspan='2'] { grid-column: span 2; }
+    .agreed td small { display: block; margin: 0; }
     td[colspan='3'] { grid-column: span 3; }
   }
 `;

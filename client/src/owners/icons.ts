@@ -2,7 +2,7 @@
 const kindsByIcon = {
   repo: ['Application', 'ApplicationSet', 'GitRepository', 'OCIRepository', 'HelmRepository'],
   layers: ['Kustomization'],
-  package: ['HelmRelease', 'Release', 'HelmChart'],
+  compass: ['HelmRelease', 'Release', 'HelmChart'],
   rocket: ['Deployment', 'Rollout'],
   copy: ['ReplicaSet', 'ReplicationController'],
   'list-ordered': ['StatefulSet'],
@@ -31,7 +31,7 @@ const kindsByIcon = {
 };
 
 const icons = new Map(Object.entries(kindsByIcon).flatMap(([icon, kinds]) => kinds.map((kind) => [kind, icon])));
-const setIcons = ['repo', 'layers', 'package'];
+const setIcons = ['repo', 'layers', 'compass'];
 
 /** Any kind of object can be the head of a set. */
 export function iconIdOf(kind: string, isSet: boolean): string {

@@ -5,6 +5,7 @@ import type { Server } from '../server';
 import { openLiveYaml } from '../server-documents';
 import { labelText } from '../text';
 import { registerDeletionPanel } from './deletion-panel';
+import { Focus } from './focus';
 import { Navigator } from './navigator';
 import { Places } from './places';
 import { OwnerTree } from './tree';
@@ -15,6 +16,7 @@ const ageMilliseconds = 60_000;
 /** The owner tree, its actions, and the deletion preview. */
 export function registerOwners(server: Server, memory: Memento): Disposable[] {
   const tree = new OwnerTree(server);
+  const focus = new Focus(server, tree.view);
   const places = new Places(server, memory);
   const ageing = setInterval(() => tree.redraw(), ageMilliseconds);
   server.on('kubeOwnership/owners/changed', ({ notice, isClosed }) => {
@@ -22,12 +24,12 @@ export function registerOwners(server: Server, memory: Memento): Disposable[] {
     tree.showNotice(notice);
     tree.redraw();
   });
-  const panel = registerDeletionPanel(server, () => tree.focusedRow());
+  const panel = registerDeletionPanel(server, () => focus.row());
   // It can start the server, which takes no listener after that.
   const navigator = new Navigator(server, tree, places);
 
   return [
-    Disposable.from(tree, navigator),
+    Disposable.from(tree, navigator, focus),
     new Disposable(() => clearInterval(ageing)),
     tree.view.onDidChangeVisibility(() => navigator.visibilityChanged()),
     window.onDidChangeActiveTextEditor(() => navigator.editorChanged()),
@@ -38,7 +40,7 @@ export function registerOwners(server: Server, memory: Memento): Disposable[] {
     command('kubeOwnership.owners.follow', () => navigator.browse()),
     command('kubeOwnership.owners.browse', () => browse(places, navigator)),
     command('kubeOwnership.owners.find', () => find(server, tree)),
-    command(openLiveCommand, ({ target }: OwnerItem) => target && openLiveYaml(target)),
+    command(openLiveCommand, ({ target }: OwnerItem) => target && openLiveYaml(target, { preserveFocus: true })),
     command('kubeOwnership.owners.goToManifest', (item: OwnerItem) => goToManifest(server, tree, item)),
     command(
       'kubeOwnership.owners.copyName',

@@ -17,7 +17,7 @@ const states = {
 const icon = (id: string, colour = 'icon.foreground') => new ThemeIcon(id, new ThemeColor(colour));
 
 const toneColours: Partial<Record<OwnerItem['tone'], string>> = {
-  'not-ready': 'list.warningForeground',
+  'not-ready': 'editorWarning.foreground',
   terminating: 'list.errorForeground',
   broken: 'list.errorForeground',
 };
@@ -25,9 +25,9 @@ const toneColours: Partial<Record<OwnerItem['tone'], string>> = {
 const roleIcons: Record<Exclude<OwnerItem['role'], 'object'>, ThemeIcon> = {
   fold: icon('ellipsis'),
   why: icon('question'),
-  hold: icon('lock', 'list.warningForeground'),
+  hold: icon('lock', 'editorWarning.foreground'),
   absent: icon('circle-slash', 'disabledForeground'),
-  unsearched: icon('warning', 'list.warningForeground'),
+  unsearched: icon('warning', 'editorWarning.foreground'),
   kind: icon('eye-closed'),
 };
 

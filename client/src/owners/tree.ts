@@ -32,6 +32,7 @@ export class OwnerTree implements TreeDataProvider<OwnerItem>, Disposable {
   private drawn?: string;
   private showing?: Showing;
   private place = '';
+  private notice?: string;
   private loading?: CancellationTokenSource;
   private readonly parents = new WeakMap<OwnerItem, OwnerItem>();
 
@@ -45,6 +46,8 @@ export class OwnerTree implements TreeDataProvider<OwnerItem>, Disposable {
     if (!this.drawn) return [];
     const answer = await this.server.request('kubeOwnership/owners/children', { path: parent?.path ?? [] });
     const items = answer.flatMap(withLines);
+    // VS Code measures a message that replaces the welcome view as empty, and would let the rows scroll it away.
+    if (!parent && !this.loading) this.showNotice(this.notice);
     if (parent) for (const item of items) this.parents.set(item, parent);
     return items;
   }
@@ -81,19 +84,17 @@ export class OwnerTree implements TreeDataProvider<OwnerItem>, Disposable {
     } else {
       const place = placeOf(subject);
       this.place = place ? `${place} in ${answer.source}` : answer.source;
-      this.showNotice(answer.notice);
       this.draw(JSON.stringify([answer.source, 'objects' in subject ? undefined : place]));
+      this.showNotice(answer.notice);
     }
     return { hasFailed: 'failure' in answer };
   }
 
   /** The place is in the message, which wraps. A title has room for little more than the extension's name. */
   showNotice(notice: string | undefined): void {
+    this.notice = notice;
+    if (!this.drawn) return;
     this.view.message = notice ? `${this.place}. ${notice}` : this.place;
-  }
-
-  async focusedRow(): Promise<OwnerItem | undefined> {
-    return this.view.visible ? this.view.selection[0] : undefined;
   }
 
   /** Without a message, the welcome view shows. */

@@ -1,4 +1,4 @@
-import type { ComparisonRow } from '../core/owners/comparison';
+import type { ComparisonRow, Notice } from '../core/owners/comparison';
 import type { OutlineRow, ViewSubject } from '../core/owners/outline';
 import type { PolicyPreview } from '../core/owners/preview';
 import type { Tone } from '../core/owners/row-marks';
@@ -51,12 +51,13 @@ export interface DeletionPage {
   title: string;
   place: string;
   /** Each with the warnings that hold for it alone. */
-  policies: Omit<PolicyPreview, 'objects'>[];
+  policies: Omit<PolicyPreview, 'objects' | 'caveats'>[];
   /** They come to the same end. */
   policiesAgree: boolean;
   rows: ComparisonRow[];
   warnings: string[];
-  caveats: string[];
+  /** All the warnings, the policies' own included, and the caveats, in the order to show them. */
+  notices: Notice[];
 }
 
 /** How far a real deletion of a previewed object has come. */

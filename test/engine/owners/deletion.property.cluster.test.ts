@@ -43,7 +43,12 @@ const plan = fc.record({
   others: fc.oneof(fc.constant([]), fc.array(edge, { maxLength: 2 })),
   hasUnservedOwner: weighted([30, false], [1, true]),
 });
-const blocking = (type, to, finalizers = []) => ({ type, finalizers, first: { to, blockOwnerDeletion: true }, others: [] });
+const blocking = (type, to, finalizers = []) => ({
+  type,
+  finalizers,
+  first: { to, blockOwnerDeletion: true },
+  others: [],
+});
 // Even the shortest run has a CRD for a target, and a Pod that holds its owner.
 const examples = [
   [blocking(definition, 0), blocking(configMap, 0), blocking(configMap, 0, ['example.com/hold'])],
@@ -70,9 +75,7 @@ function createOne(box, { type, finalizers }, name) {
 }
 
 async function build(box, plans, prefix) {
-  const objects = await Promise.all(
-    plans.map((each, i) => createOne(box, each, `${prefix}-${i}`)),
-  );
+  const objects = await Promise.all(plans.map((each, i) => createOne(box, each, `${prefix}-${i}`)));
   return Promise.all(
     plans.map(({ first, others, hasUnservedOwner }, i) => {
       const edges = [...(first && i > 0 ? [{ ...first, to: first.to % i }] : []), ...others];

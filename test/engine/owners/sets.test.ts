@@ -67,11 +67,17 @@ async function from(items) {
     owners,
     preview,
     /** Each line up to its marks. */
-    shape: (tree) => plain(treeLines(tree, 0)).join('\n').split('\n\n')[0].replace(/(?<=\w) {2}.*/g, ''),
+    shape: (tree) =>
+      plain(treeLines(tree, 0))
+        .join('\n')
+        .split('\n\n')[0]
+        .replace(/(?<=\w) {2}.*/g, ''),
     text: (tree) => plain(treeLines(tree, 0, true)).join('\n'),
     report: async (target) => plain(previewLines(await owners.previewDeletion(idOf(target)))).join('\n'),
     fates: async (target, cascade?) =>
-      Object.fromEntries((await preview(target, cascade)).objects.map(({ kind, name, fate }) => [`${kind}/${name}`, fate])),
+      Object.fromEntries(
+        (await preview(target, cascade)).objects.map(({ kind, name, fate }) => [`${kind}/${name}`, fate]),
+      ),
   };
 }
 
@@ -126,7 +132,7 @@ describe('the tree', () => {
       '│  │     └─ Pod/web-1-a',
       '│  ├┄ PersistentVolumeClaim/data',
       '│  ├┄ Secret/password',
-      '│  └─ 1 record',
+      '│  └─ 1 Helm record',
       '└┄ ConfigMap/spared',
       'ConfigMap/loose',
       '2 in every namespace',
@@ -161,7 +167,9 @@ describe('the tree', () => {
     const { owners, shape, text, fates } = await from([root, stray]);
     expect(shape(await owners.tree(idOf(root)))).toBe('Kustomization/root');
     expect(await fates(root)).toEqual({ 'Kustomization/root': 'deleted' });
-    expect(text(await owners.tree(idOf(stray)))).toMatch(/^Kustomization\/gone in flux-system {2}not in the snapshot\n/);
+    expect(text(await owners.tree(idOf(stray)))).toMatch(
+      /^Kustomization\/gone in flux-system {2}not in the snapshot\n/,
+    );
   });
 });
 
@@ -194,7 +202,9 @@ describe('deleting a set', () => {
   ])('stops at %j', async (specs, why) => {
     const { items, apps } = fluxChain(specs);
     const { objects, warnings } = await (await from(items)).preview(apps);
-    expect(objects.filter(({ fate, kind }) => fate === 'deleted' && !/Kustomization|HelmRelease/.test(kind))).toEqual([]);
+    expect(objects.filter(({ fate, kind }) => fate === 'deleted' && !/Kustomization|HelmRelease/.test(kind))).toEqual(
+      [],
+    );
     expect(objects.map(({ reason }) => reason)).toContainEqual(expect.stringContaining(why));
     expect(warnings).toEqual([]);
   });
@@ -211,7 +221,10 @@ describe('deleting a set', () => {
 
   it('loses what is spared if its Namespace goes', async () => {
     const namespace = object('Namespace/shop', byFlux('apps'));
-    const claim = object('PersistentVolumeClaim/data', byFlux('apps', { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' }));
+    const claim = object(
+      'PersistentVolumeClaim/data',
+      byFlux('apps', { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' }),
+    );
     const apps = kustomization('apps', [namespace, claim]);
     expect((await (await from([apps, namespace, claim])).preview(apps)).objects[1]).toMatchObject({
       fate: 'deleted',
@@ -228,13 +241,20 @@ describe('deleting a set', () => {
       summary: '1 deleted',
       caveats: [expect.stringContaining('in another cluster')],
     });
-    expect((await preview(partial)).warnings).toEqual([expect.stringMatching(/could not be read, and may be lost: undumped/)]);
+    expect((await preview(partial)).warnings).toEqual([
+      expect.stringMatching(/could not be read, and may be lost: undumped/),
+    ]);
   });
 
   it("uninstalls the last revision's manifest, even a failed one's, and names the hooks that run", async () => {
     const [old, added] = [object('ConfigMap/old', byHelm), object('ConfigMap/added', byHelm)];
     const hook = object('Pod/backup', { annotations: { 'helm.sh/hook': 'pre-delete' } });
-    const { preview, fates } = await from([old, added, record(1, 'deployed', [old]), record(2, 'failed', [added], [hook])]);
+    const { preview, fates } = await from([
+      old,
+      added,
+      record(1, 'deployed', [old]),
+      record(2, 'failed', [added], [hook]),
+    ]);
     const release = { apiVersion: 'helm.sh/v3', kind: 'Release', metadata: { namespace: 'shop', name: 'web' } };
     expect(await fates(release)).toMatchObject({ 'ConfigMap/old': 'kept', 'ConfigMap/added': 'deleted' });
     expect(await preview(release)).toMatchObject({
@@ -253,8 +273,26 @@ describe('deleting a set', () => {
     expect((await preview(release)).warnings[1]).toMatch(/Kustomization\/apps\. It will be put back .* within 10m/);
     expect((await preview(release)).caveats).toEqual([]);
     expect((await preview(database)).caveats).toEqual([
-      expect.stringMatching(/hides whatever its operator deletes.*example.com\/drop on ConfigMap\/db/),
+      expect.stringMatching(/example.com\/drop on ConfigMap\/db .* hides whatever that operator deletes/),
     ]);
+  });
+
+  it('does not call the members of an Application safe because it holds itself', async () => {
+    const tracked = (id) => ({ 'argocd.argoproj.io/tracking-id': `web:${id}` });
+    const claim = object('PersistentVolumeClaim/data', { annotations: tracked('/PersistentVolumeClaim:shop/data') });
+    const itself = { group: 'argoproj.io', version: 'v1alpha1', kind: 'Application', namespace: 'shop', name: 'web' };
+    const application = object(
+      'Application/web',
+      {
+        annotations: tracked('argoproj.io/Application:shop/web'),
+        finalizers: ['resources-finalizer.argocd.argoproj.io'],
+      },
+      { status: { resources: [itself, { ...idOf(claim), version: 'v1' }] } },
+    );
+    expect(await (await from([application, claim])).preview(application)).toMatchObject({
+      objects: [{ fate: 'terminating' }, { fate: 'deleted' }],
+      caveats: [expect.stringContaining('a race')],
+    });
   });
 
   it('follows an Application under deletion to the member that holds it', async () => {

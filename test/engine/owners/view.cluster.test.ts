@@ -125,7 +125,9 @@ describeWith()('the owner view', () => {
     await show({ namespace: box.namespace });
     await box.step(`crd $NS.example.com Widget widgets | kubectl create -f -
       chart shop; configmap member >shop/templates/member.yaml; helm install web ./shop`);
-    await eventually(() => create(box, { apiVersion: `${box.namespace}.example.com/v1`, kind: 'Widget' }, { name: 'a' }));
+    await eventually(() =>
+      create(box, { apiVersion: `${box.namespace}.example.com/v1`, kind: 'Widget' }, { name: 'a' }),
+    );
     await eventually(() =>
       expect(lines()).toEqual(
         expect.arrayContaining(['Widget/a', expect.stringMatching(/^Release\/web, deployed/), '  ConfigMap/member']),

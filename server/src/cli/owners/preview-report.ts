@@ -1,6 +1,6 @@
 import type { PolicyPreview } from '../../core/owners/preview';
 import { plainText } from '../../core/text/escape';
-import { agree, type Cell, compare, type DeletionPreview, shared, titleOf } from '../../engine';
+import { agree, type Cell, compare, type DeletionPreview, noticesOf, titleOf } from '../../engine';
 import { colours } from '../terminal';
 import { reportLines } from './sections';
 
@@ -13,8 +13,6 @@ export function previewLines(preview: DeletionPreview, unfolded = false): string
   const place = target.namespace ? ` in namespace ${target.namespace}` : '';
   const isAgreed = agree(policies);
   const shown = isAgreed ? policies.slice(0, 1) : policies;
-  const common = [...shared(policies, 'warnings'), ...shared(policies, 'caveats')];
-  const warn = (warning: string) => `${colours.yellow('!')} ${plainText(warning)}`;
   const nameOf = (cascade: string) =>
     isAgreed
       ? colours.bold('With any --cascade')
@@ -22,11 +20,10 @@ export function previewLines(preview: DeletionPreview, unfolded = false): string
   return reportLines(
     preview,
     [colours.bold(plainText(`Deleting ${titleOf(target)}${place} would do this:`))],
-    common.map(warn),
+    noticesOf(policies).map(({ text }) => `${colours.yellow('!')} ${plainText(text)}`),
     table(shown, unfolded, !isAgreed),
-    ...shown.map(({ cascade, summary, guarantee, warnings, caveats, command }) => [
+    ...shown.map(({ cascade, summary, guarantee, command }) => [
       `${nameOf(cascade)}: ${summary}`,
-      ...[...warnings, ...caveats].filter((each) => !common.includes(each)).map((each) => `  ${warn(each)}`),
       `  ${colours.cyan(plainText(command))}`,
       `  ${guarantee}`,
     ]),

@@ -29,11 +29,10 @@ function unknownOperators(lost: readonly OwnerNode[]): string[] {
     const holders = group.map(({ node }) => node);
     return `${name} on ${titlesOf(holders, 1)}`;
   });
-  const [subject, operator] =
-    finalizers.length > 1
-      ? ['Finalizers hide', 'their operators delete']
-      : ['A finalizer hides', 'its operator deletes'];
-  return [`${subject} whatever ${operator}, in the cluster or outside it: ${listOf(finalizers, 4)}.`];
+  const named = listOf(finalizers, 4);
+  return finalizers.length > 1
+    ? [`The finalizers ${named} belong to unknown operators, and hide whatever those delete.`]
+    : [`The finalizer ${named} belongs to an unknown operator, and hides whatever that operator deletes.`];
 }
 
 function unknownNodes(graph: OwnerGraph, lost: readonly OwnerNode[]): string[] {

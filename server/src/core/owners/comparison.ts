@@ -53,9 +53,25 @@ export function compare(previews: readonly PolicyPreview[], unfolded = false): C
   });
 }
 
-/** The sentences that hold whatever the policy. */
-export function shared(previews: readonly PolicyPreview[], key: 'warnings' | 'caveats'): string[] {
-  return previews[0]?.[key].filter((sentence) => previews.every((each) => each[key].includes(sentence))) ?? [];
+/** A warning or a caveat, with the policies that it holds for unless that is all. */
+export interface Notice {
+  type: 'warning' | 'caveat';
+  text: string;
+}
+
+/** Each sentence once, in the previews' own order, so that lost claims come first. */
+export function noticesOf(previews: readonly PolicyPreview[]): Notice[] {
+  return (['warning', 'caveat'] as const).flatMap((type) =>
+    [...new Set(previews.flatMap((preview) => preview[`${type}s`]))].map((sentence) => {
+      const names = previews.filter((preview) => preview[`${type}s`].includes(sentence)).map(({ cascade }) => cascade);
+      return { type, text: names.length < previews.length ? `${sentence} (Under ${names.join(' or ')}.)` : sentence };
+    }),
+  );
+}
+
+/** The warnings that hold whatever the policy. */
+export function sharedWarnings(previews: readonly PolicyPreview[]): string[] {
+  return previews[0]?.warnings.filter((warning) => previews.every(({ warnings }) => warnings.includes(warning))) ?? [];
 }
 
 /** Whether the policies come to the same end. They may get there in different orders. */

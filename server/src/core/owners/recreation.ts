@@ -23,10 +23,10 @@ export function recreationWarning(graph: OwnerGraph, target: OwnerNode, destinie
   const lost = lostIn(destinies);
   const claims = graph.sets.claimsOn(target).filter(({ head }) => outlasts(graph, head, lost));
   return claims.map(({ head }) => {
-    const { absence, restores } = head.holdings;
+    const { absence, restores, reinstalls = restores } = head.holdings;
     const doubt = absence ? `If that set, which is ${absence.text}, still has it, it` : 'It';
-    const remedy = "To be rid of it, remove it from that set's source.";
-    return `${toolOf(head)} manages it through ${titleOf(head)}. ${doubt} will be put back ${restores}. ${remedy}`;
+    const remedy = `To be rid of it, ${target.isStandIn ? `delete ${titleOf(head)}` : "remove it from that set's source"}.`;
+    return `${toolOf(head)} manages it through ${titleOf(head)}. ${doubt} will be put back ${target.isStandIn ? reinstalls : restores}. ${remedy}`;
   });
 }
 

@@ -145,7 +145,7 @@ class Rows {
   /** A dependent's namespace is its owner's, and is not said again. */
   private labelOf(node: OwnerNode, above: OwnerNode | undefined): string {
     const { namespace } = node;
-    const isKnown = this.isInOneNamespace || namespace === (this.options.namespace ?? above?.namespace);
+    const isKnown = this.isInOneNamespace || namespace === this.options.namespace || namespace === above?.namespace;
     return namespace && !isKnown ? `${titleOf(node)} in ${namespace}` : titleOf(node);
   }
 

@@ -1,9 +1,11 @@
 import type { Terms } from '../sets/holdings';
 import type { Head } from './memberships';
+import type { OwnerNode } from './node';
 import type { Policy } from './policy';
 
 /** As much of an object's course as a tool looks at. */
 interface Progress {
+  node: OwnerNode;
   policy?: Policy;
   goneAt?: number;
 }
@@ -12,6 +14,7 @@ interface Progress {
 export class Teardown<Course extends Progress> {
   /** Set once the head is free to go. */
   isOver = false;
+  private hasBegun = false;
   private terms?: Map<Course, Terms>;
 
   constructor(
@@ -35,12 +38,16 @@ export class Teardown<Course extends Progress> {
     return (terminating.length > 0 ? terminating : this.going()).map(({ course }) => course);
   }
 
-  /** The members that the tool deletes now. */
-  next(isApproved: boolean): Course[] {
+  /** The members that the tool deletes now. With `isUnstuck`, somebody has stepped in wherever it waits for them. */
+  next(isUnstuck: boolean): Course[] {
     if (this.isOver) return [];
     const going = this.going();
     if (this.head.holdings.waits) {
-      if (this.terminating().length > 0 || (!isApproved && this.approval)) return [];
+      // A head that is its own member holds itself up, but as a rule too late for the first deletions.
+      const seesItself = this.hasBegun && !isUnstuck;
+      const isHeldUp = this.terminating().some(({ course }) => seesItself || course.node !== this.head);
+      if (isHeldUp || (!isUnstuck && this.approval)) return [];
+      this.hasBegun = true;
       this.isOver = going.length === 0;
     } else this.isOver = true;
     const highest = going.reduce((wave, { terms }) => Math.max(wave, terms.wave ?? 0), -Infinity);

@@ -63,13 +63,13 @@ function contentsInTurn(ties: Ties, node: OwnerNode): OwnerNode[] {
 }
 
 function ownAnswers(graph: OwnerGraph, node: OwnerNode, waitsForOthers: boolean, downNode?: string): Answer[] {
-  const approval = graph.sets.membersOf(node).find(({ terms }) => terms.approval)?.terms.approval;
+  const ofSet = setAnswer(graph, node);
   const answers = allFinalizers(node).flatMap((finalizer) => {
     const awaited = awaitedByFinalizer(finalizer, node);
     if (!awaited) return uncleared(finalizer);
-    return waitsForOthers || approval ? [] : unexplained(graph, node, finalizer.name, awaited);
+    return waitsForOthers || ofSet ? [] : unexplained(graph, node, finalizer.name, awaited);
   });
-  if (approval) answers.push({ reason: `waits until somebody ${approval}`, brief: ['waits for confirmation'] });
+  if (ofSet) answers.push(ofSet);
   for (const reason of node.status?.conditions ?? []) answers.push({ reason, brief: reason.split(':', 1) });
   if (downNode)
     answers.push({
@@ -87,6 +87,17 @@ function ownAnswers(graph: OwnerGraph, node: OwnerNode, waitsForOthers: boolean,
   if (!host) return [{ reason: 'waits for its grace period to end', brief: ['waits out its grace period'] }];
   const reason = `waits for the kubelet on ${host} to stop it; check that node if this lasts`;
   return [{ reason, brief: ['waits for its kubelet', host] }];
+}
+
+function setAnswer(graph: OwnerGraph, head: OwnerNode): Answer | undefined {
+  const members = graph.sets.membersOf(head);
+  if (members.some(({ member, terms }) => member === head && terms.holdsUp))
+    return {
+      reason: 'is a member of its own set, and so waits for itself',
+      brief: ['waits for itself', 'as its own member'],
+    };
+  const approval = members.find(({ terms }) => terms.approval)?.terms.approval;
+  return approval ? { reason: `waits until somebody ${approval}`, brief: ['waits for confirmation'] } : undefined;
 }
 
 function uncleared(finalizer: Finalizer): Answer {

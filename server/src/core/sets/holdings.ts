@@ -18,6 +18,8 @@ export interface Holdings {
   termsOf(member: KubeObject, evidence: { isRecord: boolean }): Terms;
   /** When the tool recreates a member that somebody deletes, to end a sentence. */
   restores: string;
+  /** The same for the whole of a set that it runs. */
+  reinstalls?: string;
 
   /** The policy with which the members are deleted. Without one, it is the user's. */
   cascade?: Policy;

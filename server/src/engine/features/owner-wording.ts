@@ -1,5 +1,5 @@
 // The owner tree and the deletion preview in words and rows, which the terminal and the editor each lay out.
-export { agree, type Cell, compare, shared } from '../../core/owners/comparison';
+export { agree, type Cell, compare, noticesOf, sharedWarnings } from '../../core/owners/comparison';
 export { allFinalizers, describeFinalizer } from '../../core/owners/finalizers';
 export { objectIdOf, titleOf } from '../../core/owners/node';
 export { policies } from '../../core/owners/policy';

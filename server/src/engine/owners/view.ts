@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Address, Cluster } from '../../cluster/cluster';
 import { asFailure, Failure } from '../../core/failure';
+import { isNamespace } from '../../core/owners/namespaces';
 import { titleOf } from '../../core/owners/node';
 import { Outline, type ViewSubject } from '../../core/owners/outline';
 import { LiveSurvey } from './live-survey';
@@ -147,7 +148,11 @@ export class OwnerView {
     const namespace = 'namespace' in subject ? subject.namespace : undefined;
     const family = await ('objects' in subject ? familyOf(survey, focus) : familyIn(survey, namespace));
     const places = await Promise.all(survey.scope.namespaces.map((name) => placeOf(this.cluster, survey, name)));
-    const terminating = places.flatMap((place) => place.terminating ?? []).filter((node) => !family.members.has(node));
+    // In the cluster scope, one that a set holds would be folded away under that.
+    const namespaces = 'clusterScope' in subject ? [...family.members].filter(isNamespace) : [];
+    const terminating = [...namespaces, ...places.flatMap((place) => place.terminating ?? [])].filter(
+      (node) => node.terminatingSince && !family.roots.includes(node),
+    );
     const why = places[0]?.emptiness;
     if (namespace && why) absent.push({ title: `Namespace/${namespace}`, why });
     if (survey !== this.session?.survey || subject !== this.subject) return;

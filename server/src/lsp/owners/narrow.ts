@@ -5,7 +5,7 @@ import { plainText } from '../../core/text/escape';
 import { setNounOf, titleOf } from '../../engine';
 import type { NarrowRow } from '../../protocol';
 
-const longName = 20;
+const longName = 16;
 
 /** A row for a sidebar, which has room for some thirty characters: the name, then what is wrong, then the kind. */
 export function narrowRowOf({ label, marks, node, above, role, brief }: OutlineRow): NarrowRow | undefined {

@@ -1,19 +1,26 @@
 import { plainText } from '../../core/text/escape';
-import { agree, compare, type DeletionPreview, describeCoverage, shared, titleOf } from '../../engine';
+import {
+  agree,
+  compare,
+  type DeletionPreview,
+  describeCoverage,
+  noticesOf,
+  sharedWarnings,
+  titleOf,
+} from '../../engine';
 import type { DeletionPage } from '../../protocol';
 
 export function deletionPage(preview: DeletionPreview, source: string): DeletionPage {
   const { target, policies } = preview;
-  const [warnings, caveats] = [shared(policies, 'warnings'), shared(policies, 'caveats')];
-  const own = (sentences: string[], common: string[]) =>
-    sentences.filter((each) => !common.includes(each)).map(plainText);
+  const shared = sharedWarnings(policies);
+  const gaps = describeCoverage(preview);
+  const notices = [...noticesOf(policies), ...gaps.map((text) => ({ type: 'warning' as const, text }))];
   return {
     title: plainText(titleOf(target)),
     place: plainText(target.namespace ? `Namespace ${target.namespace} of ${source}` : source),
-    policies: policies.map(({ objects, ...policy }) => ({
+    policies: policies.map(({ objects, warnings, caveats, ...policy }) => ({
       ...policy,
-      warnings: own(policy.warnings, warnings),
-      caveats: own(policy.caveats, caveats),
+      warnings: warnings.filter((warning) => !shared.includes(warning)).map(plainText),
     })),
     policiesAgree: agree(policies),
     rows: compare(policies).map(({ label, members, cells }) => ({
@@ -21,7 +28,7 @@ export function deletionPage(preview: DeletionPreview, source: string): Deletion
       members: members?.map(plainText),
       cells: cells.map((cell) => ({ ...cell, reason: plainText(cell.reason) })),
     })),
-    warnings: [...warnings, ...describeCoverage(preview)].map(plainText),
-    caveats: caveats.map(plainText),
+    warnings: [...shared, ...gaps].map(plainText),
+    notices: notices.map(({ type, text }) => ({ type, text: plainText(text) })),
   };
 }

@@ -1,4 +1,5 @@
 import { asFailure, Failure } from '../../core/failure';
+import { stringAt } from '../../core/json';
 import { entryOf } from '../../core/maps';
 import type { KubeObject } from '../../core/object';
 import { remoteDestinationOf } from '../../core/tools/argocd/destination';
@@ -22,7 +23,8 @@ export const applicationReader: HeadReader = {
 
 /** Argo CD can know its own cluster by any name. A member that is found here tells, once for each destination. */
 function isThisCluster(destination: string, application: KubeObject, reads: HeadReads): Promise<boolean> {
-  const sample = resourcesOf(application).find((id) => id.kind !== 'Secret' && !isDefinition(id));
+  const synced = resourcesOf(application, (entry) => stringAt(entry, 'status') === 'Synced');
+  const sample = [...synced, ...resourcesOf(application)].find((id) => id.kind !== 'Secret' && !isDefinition(id));
   if (!sample) return Promise.resolve(false);
   const known = entryOf(probes, reads, () => new Map<string, Promise<boolean>>());
   return entryOf(known, destination, async () => {

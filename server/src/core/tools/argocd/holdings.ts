@@ -30,6 +30,10 @@ export function applicationHoldings(application: KubeObject, elsewhere: string |
     caveats.push(
       `Argo CD deletes the members of Application/${name} in another cluster, ${elsewhere}. Its ${countOf(resources.length, 'object')} there are not shown.`,
     );
+  if (finalizer && resources.some((id) => identityOf(id) === identityOf(idOf(application))))
+    caveats.push(
+      `Application/${name} is a member of its own set. Argo CD stops deleting once it notices that, so how far it gets is a race.`,
+    );
   if (finalizers.some(isHookFinalizer))
     caveats.push(`Argo CD runs the deletion hooks of Application/${name}. What they do is not shown.`);
 
@@ -62,6 +66,8 @@ function cascadeTerms(application: KubeObject, member: KubeObject): Terms {
     const other = applicationOf(member)?.name;
     return { spared: other ? `its tracking mark names the Application ${other}` : 'it has no tracking mark' };
   }
+  if (identityOf(idOf(member)) === identityOf(idOf(application)))
+    return { holdsUp: true, spared: 'it is the Application' };
   const options = syncOptionsOf(application, member);
   if (options.includes('Delete=false')) return { holdsUp: true, spared: 'it has the sync option Delete=false' };
   if (annotationOf(member, 'helm.sh/resource-policy') === 'keep')

@@ -18,7 +18,6 @@ export function kustomizationHoldings(kustomization: KubeObject, circumstances: 
   const inventory = inventoryIn(kustomization);
   const identities = new Set(inventory.map(identityOf));
   const idle = whyIdle(kustomization, circumstances) ?? whyNotDeleting(kustomization);
-  const interval = stringAt(kustomization, 'spec', 'interval');
 
   function whyItStays(member: KubeObject): string | undefined {
     if (!identities.has(identityOf(idOf(member)))) return 'it is not in the inventory';
@@ -35,9 +34,7 @@ export function kustomizationHoldings(kustomization: KubeObject, circumstances: 
       spared: whyItStays(member),
       hasLeft: identities.size > 0 && !identities.has(identityOf(idOf(member))),
     }),
-    restores: isSuspended(kustomization)
-      ? 'once it is resumed'
-      : `at its next reconciliation${interval ? `, within ${interval}` : ''}`,
+    restores: nextRunOf(kustomization),
     cascade: 'background',
     caveats: [],
     facts: isSuspended(kustomization) ? ['suspended'] : [],
@@ -72,6 +69,7 @@ export function helmReleaseHoldings(
       return { ...terms, spared: idle ?? (isHistory ? 'the HelmRelease has keepHistory' : terms.spared) };
     },
     restores: isSuspended(helmRelease) ? 'no sooner than it is resumed' : whenActive,
+    reinstalls: nextRunOf(helmRelease),
     cascade: policies.find((policy) => policy === option('deletionPropagation')) ?? 'background',
     caveats: idle ? [] : release.caveats,
     facts: [...(isSuspended(helmRelease) ? ['suspended'] : []), ...release.facts],
@@ -95,6 +93,12 @@ function unlessRemote(declaration: KubeObject, idle: string | undefined, holding
 
 export function isRemote(declaration: KubeObject): boolean {
   return dig(declaration, 'spec', 'kubeConfig') !== undefined;
+}
+
+function nextRunOf(declaration: KubeObject): string {
+  const interval = stringAt(declaration, 'spec', 'interval');
+  if (isSuspended(declaration)) return 'once it is resumed';
+  return `at its next reconciliation${interval ? `, within ${interval}` : ''}`;
 }
 
 function isSuspended(declaration: KubeObject): boolean {
