@@ -58,9 +58,7 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.textOf(lines).toMatch(/checkout:2.4.0\s*owned by hotfix/);
       await editor.lens('3 managers, 1 conflict').waitFor();
       await page.locator('.activitybar').getByRole('tab', { name: 'Kube Ownership' }).click();
-      await editor
-        .textOf('.part.sidebar [role=treeitem]')
-        .toMatch(/Deployment\/checkout[^]*ReplicaSet\/checkout-[^]*Pod\/checkout-/);
+      await editor.textOf('.part.sidebar [role=treeitem]').toMatch(/checkout.*Deployment[^]*…-.*ReplicaSet[^]*…-.*Pod/);
 
       await editor.hover('image', 'Live value');
       await editor

@@ -153,7 +153,7 @@ describeWith('code-server', 'chromium', 'helm')('the owner tree in VS Code', { t
   it('browses a namespace, finds a folded object, and keeps what is expanded through changes and while hidden', async () => {
     await action('Browse Owners');
     await editor.pick(box.namespace);
-    await spoken(page).toContain('31 more ConfigMaps');
+    await spoken(page).toContain('30 more ConfigMaps');
     await spoken(page).toMatch(/^Release\/cache.*\nConfigMap\/cache-settings, member.*\n1 Helm record/);
     await row('Deployment/web').click();
     await spoken(page).toContain('ConfigMap/web-backup');
@@ -183,7 +183,7 @@ describeWith('code-server', 'chromium', 'helm')('the owner tree in VS Code', { t
     await preview.getByText('Release/cache has been deleted').waitFor();
 
     await page.reload();
-    await spoken(page).toContain('31 more ConfigMaps');
+    await spoken(page).toContain('30 more ConfigMaps');
     await editor.open('web.yaml');
     await action('Show Owners for the Active Editor');
     await spoken(page).toMatch(/^(?![^]*settings-)[^]*Deployment\/web/);

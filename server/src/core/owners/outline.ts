@@ -36,7 +36,7 @@ export interface OutlineContent {
 }
 
 const mostOpenRows = 100;
-const mostOpenSets = 40;
+const mostOpenMembers = 40;
 const mostHolds = 200;
 
 /** One state of the owner tree in an editor, which asks for it a level at a time. */
@@ -51,7 +51,7 @@ export class Outline {
     const owners = reachable(focus, (node) => family.graph.above(node));
     // A namespace opens on its sets, as far as they fit.
     const heads = focus.length === 0 ? [...family.members].filter(({ holdings }) => holdings) : [];
-    const fit = heads.reduce((rows, head) => rows + family.below(head).length, family.roots.length) <= mostOpenSets;
+    const fit = heads.reduce((rows, head) => rows + family.below(head).length, 0) <= mostOpenMembers;
     this.open = isSmall
       ? family.members
       : new Set([...(owners.size <= mostOpenRows ? owners : []), ...(fit ? heads : [])]);

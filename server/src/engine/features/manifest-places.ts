@@ -6,9 +6,10 @@ import { recordedSetAt } from '../../core/owners/stand-ins';
 import { Inputs } from '../../core/revisions';
 import { declares } from '../../core/sets/identity';
 import type { RenderedObject } from '../../core/sets/rendered';
-import { declarationOf, isPlain } from '../../workspace/apply-set';
+import { declarationOf } from '../../workspace/apply-set';
 import type { ConnectedCluster } from '../connected-cluster';
 import { type LoadedSet, loadSet } from '../load-set';
+import { loneFileScope } from '../scope';
 import type { Services } from '../services';
 import { type Candidate, setsOf } from '../sets';
 import { generatorsOf, writtenLike } from './similar-files';
@@ -65,7 +66,7 @@ class Search {
     const itself = recordedSetAt(object);
     const nearest = itself ? undefined : (await cluster?.owners.setsAbove(object))?.[0];
     const names = itself ? [itself.name] : (nearest?.set?.names ?? []);
-    if (names.length === 0) return [];
+    if (names.length === 0 || !services.policy.isTrusted) return [];
     const all = await (this.everySet ??= this.setsAt(services.workspace.roots(inputs)));
     const own = all.filter(({ set: { id } }) => id && names.includes(id.name));
     if (!itself) return placesOf(matching(object, await this.versionsIn(own)));
@@ -90,9 +91,10 @@ class Search {
     return { sure: placesOf(matching(object, versions)), unsure: placesOf(likely, true) };
   }
 
+  /** Finding the sets can run Git and Helm, so in a workspace that is not trusted each file stands alone. */
   private async setsAt(paths: readonly string[]): Promise<Candidate[]> {
-    const { candidates } = await setsOf(paths, this.services, this.inputs);
-    return this.services.policy.isTrusted ? candidates : candidates.filter(({ set }) => isPlain(set));
+    if (this.services.policy.isTrusted) return (await setsOf(paths, this.services, this.inputs)).candidates;
+    return paths.map((file) => ({ ...loneFileScope(file), ground: 'wanted', targets: [file] }));
   }
 
   private async versionsIn(candidates: readonly Candidate[]): Promise<Version[]> {
