@@ -29,7 +29,7 @@ const member = (annotations, afterwards) =>
     dependent: weighted([8, undefined], [3, {}], [1, { isHeld: true }], [1, { isHeld: true, blocks: true }]),
     afterwards,
   });
-const members = (...choices: [any, any]) => fc.array(member(...choices), { minLength: 2, maxLength: 5 });
+const members = (annotations, afterwards) => fc.array(member(annotations, afterwards), { minLength: 2, maxLength: 5 });
 
 const application = fc.record({
   finalizers: weighted([6, [finalizer]], [3, [`${finalizer}/background`]], [1, [`${finalizer}/foreground`]], [1, []]),
@@ -92,7 +92,9 @@ function manifestsOf(box, set, plans) {
     // A hook of another kind would have to become ready.
     const kind = isHook ? 'ConfigMap' : plan.kind;
     const annotations = { ...plan.annotations, 'argocd.argoproj.io/sync-wave': String(plan.wave) };
-    const metadata = { name, annotations, ...(plan.isHeld && { finalizers: hold }) };
+    // A sync in this namespace would wait for what an upgrade has left Terminating.
+    const isHeld = plan.isHeld && plan.afterwards !== 'dropped';
+    const metadata = { name, annotations, ...(isHeld && { finalizers: hold }) };
     return { plan, object: { ...bodies[kind](name), kind, metadata } };
   });
 }

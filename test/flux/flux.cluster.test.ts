@@ -190,6 +190,21 @@ describeWith(
       expect(file.text()).toContain('    replicas: 3\n');
     });
 
+    it("goes from a live member to its manifest, through the declaration's render", async () => {
+      const box = await deployed(`configmap '\${NAME}' | put app/flags.yaml
+        flux_deploy app app 'postBuild: {substitute: {NAME: flags}}'
+        chart web; configmap '{{ .Release.Name }}-own' >web/templates/own.yaml
+        helm_release web | sed 's/kind: HelmRepository, name: charts/kind: GitRepository, name: origin/' >web.yaml
+        kubectl apply --server-side -f web.yaml; helm install web web`);
+      const client = await box.connect();
+      for (const [name, file] of Object.entries({ flags: 'app/flags.yaml', 'web-own': 'web/templates/own.yaml' })) {
+        const objects = [{ apiVersion: 'v1', kind: 'ConfigMap', namespace: box.namespace, name }];
+        expect(await client.request('kubeOwnership/owners/manifests', { objects })).toMatchObject([
+          { uri: expect.stringContaining(file), line: 3, isGuess: false },
+        ]);
+      }
+    });
+
     it('offers no fix that copies a patched or substituted value', async () => {
       const box =
         await deployed(`deployment web | sed 's/web:1/web:\${TAG}/; s/^spec:/&\\n  revisionHistoryLimit: 2/' | put app/web.yaml

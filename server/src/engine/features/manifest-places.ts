@@ -68,7 +68,10 @@ class Search {
     const names = itself ? [itself.name] : (nearest?.set?.names ?? []);
     if (names.length === 0 || !services.policy.isTrusted) return [];
     const all = await (this.everySet ??= this.setsAt(services.workspace.roots(inputs)));
-    const own = all.filter(({ set: { id } }) => id && names.includes(id.name));
+    // A set that has not changed is traced to its templates only if it is named.
+    const own = all.flatMap((each) =>
+      each.set.id && names.includes(each.set.id.name) ? { ...each, isNamed: true } : [],
+    );
     if (!itself) return placesOf(matching(object, await this.versionsIn(own)));
 
     const sets = own.filter(({ set, declaredBy }) => !declaredBy && set.id?.namespace === itself.namespace);
