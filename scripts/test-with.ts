@@ -13,10 +13,11 @@ const suites: Record<string, Run[]> = {
   long: [
     { files: 'test/differential/server-side/histories', variables: { HISTORIES: '10000' } },
     { files: 'test/differential/published', variables: { HISTORIES: '6000' } },
+    { files: 'test/differential/server-side/defaults', variables: { BAD_VALUE_STRIDE: '1' } },
     { files: 'test/differential/tools', variables: { TOOL_ROUNDS: '15' } },
     { files: 'test/core/findings/put-back', variables: { PUT_BACKS: '1000' } },
     { files: 'test/differential/releases', variables: { RELEASE_ROUNDS: '15' } },
-    { files: 'test/differential/argocd', variables: { ARGO_HISTORIES: '300' } },
+    { files: 'test/differential/argocd', variables: { ARGO_HISTORIES: '300', DELETED_SETS: '150' } },
     { files: 'test/flux', variables: { FLUX_BUILDS: '200' } },
     { files: 'test/engine/owners/deletion.property', variables: { GRAPHS: '500' } },
     { files: 'test/core/manifest', variables: { YAML_SCALE: '10' } },

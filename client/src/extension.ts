@@ -36,7 +36,7 @@ export function activate(context: ExtensionContext): void {
     ...registerServerDocuments(server),
     ...registerPreview(server),
     ...registerBlame(server),
-    ...registerOwners(server),
+    ...registerOwners(server, context.workspaceState),
     ...registerChanges(server),
     ...registerChart(server, context.workspaceState),
     ...registerCheckWorkspace(server),

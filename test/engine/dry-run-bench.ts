@@ -27,7 +27,7 @@ export const object = (kind, rest, metadata = {}) => ({
 });
 
 export const rejectionsOf = ({ rejections }) =>
-  rejections.map(({ path, ...rest }) => ({ path: path && formatPath(path), ...rest }));
+  rejections.map(({ path, culprits, ...rest }) => ({ path: path && formatPath(path), ...rest }));
 export const saying = (pattern) => expect.stringMatching(pattern);
 
 export async function after(manifest, choice = serverSide) {

@@ -39,8 +39,6 @@ export function witness(bench: Bench, shapesOf: (object) => Promise<unknown[]>, 
         const details = JSON.stringify({ refusal, rejections: outcome.rejections, ...request });
         throw new Error(['The model and the server disagree.', ...lines, details].join('\n'));
       }
-      if (process.env.MISSES && ending === 'invalid')
-        console.log(`MISS ${refusal.replace(/"h-[^"]*" is invalid/, '').slice(0, 200)}`);
       outcome = { ...outcome, ending: ending === 'rejection' && merged.result ? 'foretold' : ending };
     }
     onEnding(outcome.ending);
