@@ -1,5 +1,6 @@
 import { type ExtensionContext, type TextDocument, type Uri, workspace } from 'vscode';
 import { registerBlame } from './blame';
+import { registerChanges } from './changes';
 import { registerChart } from './chart';
 import { registerCheckWorkspace } from './check-workspace';
 import { Choices } from './choices';
@@ -35,7 +36,8 @@ export function activate(context: ExtensionContext): void {
     ...registerServerDocuments(server),
     ...registerPreview(server),
     ...registerBlame(server),
-    ...registerOwners(server),
+    ...registerOwners(server, context.workspaceState),
+    ...registerChanges(server),
     ...registerChart(server, context.workspaceState),
     ...registerCheckWorkspace(server),
     ...registerExample(context),

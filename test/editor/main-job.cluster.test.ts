@@ -52,7 +52,7 @@ describeWith('code-server', 'chromium', 'helm')(
       editor = await startEditor(box, 'checkout.yaml');
       ({ page } = editor);
     }, 240_000);
-    afterEach(({ task }) => task.result.state === 'fail' && editor.screenshot('failure'));
+    afterEach(({ task }) => task.result.state === 'fail' && editor.screenshot(`failure ${task.name}`));
     afterAll(() => Promise.all([editor?.stop(), proxy?.close()]));
 
     it('offers to connect without a pop-up, and sends nothing until then', async () => {
@@ -71,9 +71,7 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.textOf(lines).toMatch(/checkout:2.4.0\s*owned by hotfix/);
       await editor.lens('3 managers, 1 conflict').waitFor();
       await page.locator('.activitybar').getByRole('tab', { name: 'Kube Ownership' }).click();
-      await editor
-        .textOf('.part.sidebar [role=treeitem]')
-        .toMatch(/Deployment\/checkout[^]*ReplicaSet\/checkout-[^]*Pod\/checkout-/);
+      await editor.textOf('.part.sidebar [role=treeitem]').toMatch(/checkout.*Deployment[^]*…-.*ReplicaSet[^]*…-.*Pod/);
 
       await editor.hover('image', 'Live value');
       await editor
@@ -281,6 +279,7 @@ describeWith('code-server', 'chromium', 'helm')(
       box.write('blog/templates/blog.yaml', deployment({ name: 'blog', replicas: '{{ .Values.replicas }}', pod }));
       box.write('blog/templates/claim.yaml', `{{ if .Values.persistence.enabled }}\n${claim}${spec}{{ end }}\n`);
       box.write('envs/live.yaml', 'replicas: 2\npersistence:\n  enabled: true\n');
+      await box.bash('git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm start');
       await box.bash('helm install blog blog -f envs/live.yaml; kubectl scale deployment blog --replicas=4');
       await editor.run('View: Close All Editors');
       await editor.run('View: Toggle Panel Visibility');
@@ -298,8 +297,6 @@ describeWith('code-server', 'chromium', 'helm')(
 
       await editor.token('true').dblclick();
       await page.keyboard.type('false');
-      // The click may have scrolled the lens out of view.
-      await page.keyboard.press('Control+Home');
       await editor.lens('1 deleted').waitFor();
       await editor.hover('enabled', 'will delete PersistentVolumeClaim posts (20Gi)');
       await editor.screenshot('values-data-loss');
@@ -310,12 +307,22 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.screenshot('values-preview');
       await editor.run('View: Close Editor');
 
+      await editor.run('Focus on Changes View');
+      const changes = page.getByRole('tree', { name: 'Changes' });
+      await changes.getByRole('treeitem', { name: /will delete PersistentVolumeClaim posts/ }).waitFor();
+      await editor.screenshot('changes');
+      await changes.getByRole('treeitem', { name: /posts: deleted/ }).click();
+      await editor.textOf('.tab.active').toContain('[lab] posts (delete)');
+      await editor.screenshot('changes-diff');
+      await editor.run('View: Close Editor');
+
       await editor.lens('Rendered').click();
       await editor.textOf('.tab.active').toContain('blog in shop (rendered)');
       await editor.textOf(lines).toContain('replicas: 4');
       await editor.screenshot('values-rendered');
       await editor.open('envs/live.yaml');
       await editor.run('File: Revert File');
+      await changes.getByRole('treeitem').first().waitFor({ state: 'detached' });
       await editor.run('View: Close Editor');
       await editor.textOf(lines).toContain('replicas: 2');
     });
@@ -344,7 +351,7 @@ describeWith('code-server', 'chromium')('a first run, in an untrusted workspace'
     };
     editor = await startEditor(box, 'mine.yaml', { settings, askForTrust: true });
   }, 240_000);
-  afterEach(({ task }) => task.result.state === 'fail' && editor.screenshot('failure'));
+  afterEach(({ task }) => task.result.state === 'fail' && editor.screenshot(`failure ${task.name}`));
   afterAll(() => editor?.stop());
 
   it('connects to nothing, yet the walkthrough works on the bundled snapshot', async () => {

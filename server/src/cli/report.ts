@@ -11,6 +11,7 @@ import {
   changesOf,
   type Excerpt,
   excerptOf,
+  isRefused,
   liveOf,
   notesOn,
   outcomeOf,
@@ -39,6 +40,7 @@ export interface Entry extends Finding, Place {
   /** Set where the finding is about a file or folder, not about a line of it. */
   isWholeFile: boolean;
   excerpt?: Excerpt;
+  isDrift?: boolean;
 }
 
 export interface Report {
@@ -55,6 +57,7 @@ export interface Report {
   notes: string[];
   /** "context lab", "kubectl-server-side as gitops". */
   setting: string[];
+  since?: Run['since'];
 }
 
 const mostNamed = 3;
@@ -74,11 +77,14 @@ export function reportOf(run: Run): Report {
 
   return {
     entries: entriesOf(findings, files),
-    objects: objects.filter(outcomeOf).length + sets.flatMap(({ removals }) => removals).length,
+    objects:
+      objects.filter((result) => outcomeOf(result) ?? isRefused(result)).length +
+      sets.flatMap(({ removals }) => removals).length,
     newObjects: fromSnapshot ? [] : absent.map(({ manifest }) => idOf(manifest)),
     passedOver,
     silenced: sets.reduce((sum, { silenced }) => sum + silenced, 0),
     notDeployed: notDeployed.map(displayPath),
+    since: run.since,
     notes: [
       ...run.notes,
       ...new Set(sets.flatMap(({ notes }) => notes)),

@@ -1,5 +1,5 @@
 import type { Comparison } from '../core/blame/field-report';
-import { Failure } from '../core/failure';
+import { asFailure, Failure } from '../core/failure';
 import type { Span } from '../core/manifest/manifest';
 import type { ObjectId } from '../core/object';
 import type { Origin } from '../core/origin';
@@ -11,10 +11,10 @@ import type { ClusterHandle, ConnectedCluster } from './connected-cluster';
 import { Connections } from './connections';
 import { type Document, type DocumentId, Documents } from './documents';
 import type { Eagerness } from './dry-runs';
-import { type Declaration, findDeclarations } from './features/declarations';
 import { type Remedy, remediesFor } from './features/fixes';
 import { hoverAt } from './features/hover';
 import type { IgnoredFields } from './features/ignored-fields';
+import type { ManifestPlace } from './features/manifest-places';
 import { chartOf, contentOf } from './features/read-only-documents';
 import { Follower } from './follower';
 import { type Contexts, type Flags, Policy } from './policy';
@@ -41,6 +41,13 @@ export interface DocumentCheck {
   isOutdated(): boolean;
   /** For the result that is shown: keeps its live objects fresh, in place of those of the document's earlier result. */
   follow(result: DocumentResult): void;
+}
+
+/** The same for the uncommitted changes in a folder. */
+export interface ChangeCheck {
+  result: Promise<Run>;
+  isOutdated(): boolean;
+  follow(): void;
 }
 
 /** All that an editor or a command line can ask. They feed it texts and settings; it notices what those outdate. */
@@ -131,9 +138,34 @@ export class Engine {
 
   /** Files and folders, and `-` for the text that was set for `standardInput`. */
   async check(paths: readonly string[], options: RunOptions = {}): Promise<Run> {
-    if (!this.services.policy.isTrusted)
-      throw new Failure('not-connected', 'Nothing is checked until you trust this workspace.');
+    this.requireTrust();
     return this.follower.during(checkPaths(paths, options, this.services));
+  }
+
+  /** Of those, only the sets that have been touched since the merge base with `ref`. */
+  async checkChange(
+    paths: readonly string[],
+    ref: string,
+    options: RunOptions = {},
+    inputs = new Inputs(),
+  ): Promise<Run> {
+    this.services.policy.settings(inputs);
+    this.requireTrust();
+    const { checkChange } = await import('./since');
+    return this.follower.during(checkChange(paths, ref, options, this.services, inputs));
+  }
+
+  followChange(root: string, eagerness: Eagerness): ChangeCheck {
+    const inputs = new Inputs();
+    return {
+      result: this.checkChange([root], 'HEAD', { eagerness }, inputs),
+      isOutdated: () => inputs.haveChanged,
+      follow: () => this.follower.follow(root, inputs, true),
+    };
+  }
+
+  unfollowChanges(): void {
+    for (const root of this.roots) this.follower.unfollow(root);
   }
 
   checkDocument(id: DocumentId, eagerness: Eagerness): DocumentCheck {
@@ -171,10 +203,15 @@ export class Engine {
     return chartOf(file, this.services);
   }
 
-  async declarationsOf(objects: readonly ObjectId[]): Promise<Declaration[]> {
+  /** Where the first of some live objects that has a manifest is written. */
+  async manifestsOf(objects: readonly ObjectId[], origin?: Origin): Promise<ManifestPlace[]> {
     // Not every editor reports changes on disk.
     await this.filesChanged([]);
-    return findDeclarations(objects, this.services.workspace);
+    const reached = await this.reach(origin).catch(asFailure);
+    const { findManifests } = await import('./features/manifest-places');
+    return this.follower.during(
+      findManifests(objects, reached instanceof Failure ? undefined : reached.cluster, this.services),
+    );
   }
 
   /** A live object by itself. `reference` is `KIND/NAME`. */
@@ -192,6 +229,11 @@ export class Engine {
     const { readRuleFiles, ignoredFieldsOf } = await import('./features/ignored-fields');
     const holders = await readRuleFiles(ruleFiles, this.services.workspace);
     return ignoredFieldsOf(await this.inspect(reference, namespace), holders, (await this.reach()).cluster);
+  }
+
+  private requireTrust(): void {
+    if (!this.services.policy.isTrusted)
+      throw new Failure('not-connected', 'Nothing is checked until you trust this workspace.');
   }
 
   private async reach(wanted?: Origin): Promise<{ cluster: ConnectedCluster; origin: Origin }> {

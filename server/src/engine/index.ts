@@ -1,6 +1,6 @@
 // The facade: all that lsp and cli import from below them, beside plain types and text helpers.
 
-export { type DocumentCheck, Engine } from './engine';
+export { type ChangeCheck, type DocumentCheck, Engine } from './engine';
 
 // Results.
 export type { DocumentResult } from './check-document';
@@ -22,9 +22,10 @@ export type { IgnoredFields, IgnoreEntry } from './features/ignored-fields';
 export { type Bulletin, narrator } from './features/news';
 export { notesOn } from './features/notes';
 export { ownerAt, ownerCompletions } from './features/owner-references';
-export { isRefused, type Preview, previewOf, previewOfRemoval, previewOfSet } from './features/preview';
-export { provenanceOf } from './features/provenance';
-export { changesOf, isSetRefused, setSummariesOf } from './features/set-summaries';
+export { isChanging, type ObjectChange, objectChangesIn } from './features/changes';
+export { type Action, isRefused, type Preview, previewOf, previewOfRemoval, previewOfSet } from './features/preview';
+export { provenanceOf, provenanceOfObjects } from './features/provenance';
+export { changesOf, isSetRefused, setSummariesOf, tallyOf } from './features/set-summaries';
 export * from './features/summaries';
 
 // The owner tree and the deletion preview.

@@ -9,13 +9,15 @@ import { inferShape } from '../core/blame/inferred-shape';
 import { asFailure, Failure } from '../core/failure';
 import type { Shape } from '../core/fields/shape';
 import type { ObjectFacts } from '../core/findings/object/facts';
-import { type Finding, findingsOnObject, findingsOnRules, unchecked } from '../core/findings/registry';
+import { type Finding, finding, findingsOnObject, findingsOnRules, unchecked } from '../core/findings/registry';
 import { dig } from '../core/json';
 import { Memo } from '../core/memo';
 import type { KubeObject } from '../core/object';
+import type { Fallout } from '../core/owners/fallout';
 import type { Inputs } from '../core/revisions';
 import { concealed, concealedText, secretsWithin } from '../core/sets/concealed';
 import type { Declared } from '../core/sets/declared';
+import { partLike } from '../core/sets/differences';
 import type { Rival } from '../core/sets/rival';
 import { liveSecretsOf, type UnknownFields, withLiveValues } from '../core/sets/unknown-fields';
 import { standInShapeOf } from '../core/tools/declarations';
@@ -23,6 +25,8 @@ import { variablesIn } from '../core/tools/flux/variables';
 import type { Plan, SetId } from '../core/tools/plan';
 import { predict } from '../core/tools/predict';
 import type { NamedChoice } from '../core/tools/tool';
+import { droppedRules } from '../core/validate/custom/redefined';
+import { removedVersionMessage } from '../core/validate/removed-versions';
 import type { Tools } from '../tools';
 import { withoutSecrets } from './concealment';
 import { type DryRuns, type Eagerness, isSameApartFromStatus, lacksRights, type Question } from './dry-runs';
@@ -31,6 +35,8 @@ import type { Member } from './members';
 import type { Owners } from './owners/owners';
 import { Plans } from './plans';
 import type { ApplySettings } from './policy';
+import { Validators } from './validators';
+import type { RemovalReader } from './removals/reader';
 import { type ObjectResult, type Predicted, uncheckedResult } from './results';
 
 /** What an object's set gives to its prediction. */
@@ -57,6 +63,7 @@ interface Readers {
   tools: Tools;
   polled: Polled;
   dryRuns: DryRuns;
+  removalReader: RemovalReader;
 }
 
 /** The live side of a prediction. */
@@ -64,6 +71,9 @@ interface Ground {
   live: LiveState;
   schema: Shape | undefined;
   address?: Address;
+  /** The kind's shape in the cluster, and by a CRD among the files. `schema` is one of them. */
+  published?: Shape;
+  coming?: Shape;
 }
 
 const absent: LiveState = { history: [] };
@@ -72,6 +82,7 @@ const mostAttempts = 3;
 /** The path of one object: live state, plan, outcome, findings. Each step is redone only when its inputs change. */
 export class ObjectPredictor {
   private readonly plans: Plans;
+  private readonly rules: Validators;
   private readonly inferredShapes = new Memo<Shape>();
   private readonly completed = new Memo<KubeObject>();
   private readonly outcomes = new Memo<Outcome>();
@@ -79,6 +90,7 @@ export class ObjectPredictor {
 
   constructor(private readonly readers: Readers) {
     this.plans = new Plans(readers.tools);
+    this.rules = new Validators(readers.cluster, readers.polled);
   }
 
   /** What applying an object would do. Never rejects with a Failure: that is an `unchecked` finding. */
@@ -89,11 +101,13 @@ export class ObjectPredictor {
     const advice = findingsOnRules(await this.readers.tools.factsOn(member.manifest, undefined, circumstances));
     const { secrets = [] } = circumstances;
     const manifest = concealed(member.manifest, secretsWithin([member.manifest], secrets));
-    return uncheckedResult(
-      { ...member, manifest },
-      new Failure(result.reason, concealedText(result.message, secrets)),
-      advice,
-    );
+    const failure = new Failure(result.reason, concealedText(result.message, secrets));
+    const isSnapshot = this.readers.cluster.kind === 'snapshot';
+    const removal = result.reason === 'unknown-kind' ? removedVersionMessage(manifest, isSnapshot) : undefined;
+    const unpredicted = uncheckedResult({ ...member, manifest }, failure, advice);
+    return removal
+      ? { ...unpredicted, findings: [finding('rejected', { message: removal, pointer: ['apiVersion'] })] }
+      : unpredicted;
   }
 
   /** How an existing object is applied, without what comes of it. */
@@ -127,7 +141,8 @@ export class ObjectPredictor {
   private async predictAtHome(member: Member, circumstances: Circumstances): Promise<Predicted> {
     const { home: address, manifest } = member;
     if (address instanceof Failure) throw address;
-    if (!('resource' in address)) return this.predictOn({ live: absent, schema: address.shape }, member, circumstances);
+    if (!('resource' in address))
+      return this.predictOn({ live: absent, schema: address.shape, coming: address.shape }, member, circumstances);
 
     const { cluster, objects } = this.readers;
     const published = await cluster.shape(address.resource);
@@ -135,20 +150,28 @@ export class ObjectPredictor {
     const schema = published ?? coming;
     for (let attempt = 1; ; attempt++) {
       const live = address.name ? await objects.get(address, circumstances.inputs, schema) : absent;
-      const result = await this.predictOn({ live, schema, address }, member, circumstances);
+      const ground = { live, schema, address, published, coming };
+      const result = await this.predictOn(ground, member, circumstances);
+      const byModel = (shape: Shape): Promise<Predicted> =>
+        this.predictOn({ ...ground, schema: shape }, member, { ...circumstances, eagerness: 'never' });
       // The files' CRD may declare a field that the cluster's does not have yet.
       if (coming && published && result.outcome?.rejections.some(({ cause }) => cause?.type === 'unknown-field'))
-        return this.predictOn({ live, schema: coming, address }, member, { ...circumstances, eagerness: 'never' });
+        return byModel(coming);
+      // Or it may drop the rule by which the dry run has refused.
+      if (coming && published && result.outcome?.basis === 'dry-run' && result.outcome.rejections.length > 0) {
+        const modelled = await byModel(published);
+        if (modelled.outcome?.skipped?.includes(droppedRules)) return modelled;
+      }
       if (attempt === mostAttempts || !(await this.hasMovedOn(address, result, circumstances.inputs))) return result;
     }
   }
 
   private async predictOn(ground: Ground, member: Member, circumstances: Circumstances): Promise<Predicted> {
     const { cluster, owners, tools } = this.readers;
-    const { live, address } = ground;
+    const { live, address, published, coming } = ground;
     const schema = ground.schema ?? standInShapeOf(live.object);
     const { rendered } = member;
-    const { choice, declaredSet, declared, record, namespace, source, rivals } = circumstances;
+    const { choice, declaredSet, declared, record, namespace, source, rivals, inputs } = circumstances;
     const { object } = live;
     const unknown = rendered.unknown ?? (declaredSet ? undefined : variablesIn(member.manifest, object));
     const manifest = this.withUnknownsFilled(member.manifest, unknown, object);
@@ -163,27 +186,44 @@ export class ObjectPredictor {
       this.autoscalerOf(manifest, object, circumstances),
     ]);
 
-    const question = address && { source: source?.join(' ') ?? '', address, plan, live: object, shape };
-    const [{ answer, standing, obstacle }, absence, references, toolFacts] = await Promise.all([
+    const secrets = [...liveSecretsOf({ ...rendered, unknown }, object), ...(circumstances.secrets ?? [])];
+    const candidate = {
+      ...{ manifest, published, coming, declared, inputs },
+      target: address?.resource ?? { apiVersion: manifest.apiVersion, namespaced: !!manifest.metadata.namespace },
+      hidesValues: secretsWithin(object ? [manifest, object] : [manifest], secrets).length > 0,
+      isPartlyUnknown: (unknown?.pointers.length ?? 0) > 0,
+      hasPlaceholders: unknown?.pointers.some((each) => partLike(manifest, each, object) === undefined) ?? false,
+    };
+    const gathering = this.rules.validatorsFor(candidate);
+    const question = address && {
+      source: source?.join(' ') ?? '',
+      address,
+      plan,
+      live: object,
+      shape,
+      validators: gathering,
+    };
+    const [{ answer, standing, obstacle }, absence, references, toolFacts, validators] = await Promise.all([
       this.askServer(question, live, circumstances),
       object ? undefined : this.absenceOf(manifest, circumstances),
       address && owners.factsFor(manifest, object, address.resource),
       tools.factsOn(manifest, object, circumstances),
+      gathering,
     ]);
     const model = (): Outcome =>
       withRejections(
-        predict(plan, object, shape),
+        predict(plan, object, shape, validators),
         standing?.filter((each) => !declared.supplies(each)),
       );
-    const outcome = answer ?? (schema && this.outcomes.get(manifest, [plan, standing], model));
+    const outcome = answer ?? (schema && this.outcomes.get(manifest, [plan, standing, ...validators], model));
 
-    const secrets = [...liveSecretsOf({ ...rendered, unknown }, object), ...(circumstances.secrets ?? [])];
+    const recreation = await this.recreationOf(object, outcome, circumstances);
     const shown = withoutSecrets({ manifest, live, plan, outcome }, secrets);
     const history = lately(shown.live.history, Date.now());
     const { isTemplated, volatile } = rendered;
     const facts = {
       ...{ manifest: shown.manifest, live: shown.live.object, plan: shown.plan, shape },
-      ...{ absence, references, rivals, isTemplated, volatile, unknown, ...toolFacts },
+      ...{ absence, references, rivals, isTemplated, volatile, unknown, recreation, ...toolFacts },
     };
     // These are made anew each time, so they are compared by content.
     const small = { autoscaler, invocation: { ...cluster.destination, namespace, source } };
@@ -194,7 +234,7 @@ export class ObjectPredictor {
     });
     const failed =
       obstacle instanceof Failure && !live.stale
-        ? [unchecked(`The dry run failed, so admission and validation were not consulted. ${obstacle.message}`)]
+        ? [unchecked(`The dry run failed, so webhooks and admission plugins were not consulted. ${obstacle.message}`)]
         : [];
     return {
       state: 'predicted',
@@ -206,6 +246,20 @@ export class ObjectPredictor {
       findings: [...findings, ...failed],
       dryRunObstacle: obstacle,
     };
+  }
+
+  /** What it would take to get past an immutable field by deleting the object. */
+  private async recreationOf(
+    live: KubeObject | undefined,
+    outcome: Outcome | undefined,
+    { isTyping }: Circumstances,
+  ): Promise<Fallout | undefined> {
+    if (!live || !outcome?.rejections.some(({ cause }) => cause?.type === 'immutable')) return undefined;
+    const deletions = [{ live, cascade: 'background' } as const];
+    const { removalReader } = this.readers;
+    return isTyping && !removalReader.hasSimulated(deletions)
+      ? undefined
+      : (await removalReader.falloutOf(deletions)).get(live);
   }
 
   private withUnknownsFilled(manifest: KubeObject, unknown: UnknownFields | undefined, live?: KubeObject): KubeObject {

@@ -6,6 +6,7 @@ import type { Failure } from '../core/failure';
 import type { Shape } from '../core/fields/shape';
 import { type Finding, unchecked } from '../core/findings/registry';
 import type { KubeObject, ObjectId } from '../core/object';
+import type { Origin } from '../core/origin';
 import type { Location, RenderedObject } from '../core/sets/rendered';
 import type { Plan, SetId } from '../core/tools/plan';
 
@@ -79,6 +80,8 @@ export interface PlacedFinding extends Finding, Pick<Location, 'file' | 'text' |
   inValues?: Location;
   /** Set where the cluster could not be reached. */
   isOutage?: boolean;
+  /** Set where a change is reviewed, and this was there before it. */
+  isDrift?: boolean;
   object?: ObjectId;
   /** Set where it is about an object that the files hold. */
   result?: ObjectResult;
@@ -88,11 +91,14 @@ export interface PlacedFinding extends Finding, Pick<Location, 'file' | 'text' |
 }
 
 export interface SetResult extends SetLabel {
+  origin?: Origin;
   /** The objects that were asked about. */
   objects: readonly ObjectResult[];
   removals: readonly Removal[];
   /** Set where an inventory was read, so that `removals` are all that have surely left. */
   hasInventory?: boolean;
+  /** Where a change is reviewed: the identities of the objects that it renders, or leaves out, as before. */
+  unedited?: ReadonlySet<string>;
   /** Without those that a comment or the project's configuration turns off. */
   findings: readonly PlacedFinding[];
   silenced: number;

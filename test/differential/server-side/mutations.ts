@@ -87,8 +87,6 @@ export async function findFalseRefusals(bench: Bench, object, tally, stride: num
     const { server, model } = await verdicts(bench, sent, undefined, shape);
     tally[model.refusal ? 'foretold' : server.refusal ? 'missed' : 'accepted']++;
     if (model.refusal && !server.refusal) wrong.push(`${label}: ${model.refusal}`);
-    if (!model.refusal && server.refusal && process.env.MISSES)
-      console.log(`MISS ${object.kind} ${label}: ${server.refusal.replace(/.*is invalid: /, '').slice(0, 110)}`);
   }
   return wrong;
 }

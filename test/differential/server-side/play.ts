@@ -8,6 +8,7 @@ import { fieldPath } from '../../../server/src/core/fields/path';
 import { omit } from '../../../server/src/core/json';
 import { lastAppliedAnnotation } from '../../../server/src/core/object';
 import { validated } from '../../../server/src/core/validate';
+import { losesParts, validateCustom } from '../published/support';
 import { type Bench, builtinRules } from './bench';
 import { edited, partOf } from './histories';
 import { accounts, conflictsIn, differences, type Ending } from './verdict';
@@ -28,8 +29,9 @@ export function witness(bench: Bench, shapesOf: (object) => Promise<unknown[]>, 
     let outcome;
     for (const shape of await shapesOf(request.sent ?? request.next)) {
       const merged = predict({ ...frozen(request), shape });
-      outcome = validated(merged, { live, shape, sent: request.sent ?? request.next }, [builtinRules]);
-      const { server, model, refusal, ending } = accounts({ outcome, answer, forced, live, shape });
+      outcome = validated(merged, { live, shape, sent: request.sent ?? request.next }, [builtinRules, validateCustom]);
+      const isVeiled = request.sent !== undefined && losesParts(request.sent, shape);
+      const { server, model, refusal, ending } = accounts({ outcome, answer, forced, live, shape, isVeiled });
       const lines = [...differences({ server, model }), ...outcome.doubts.map(({ message }) => `model:  ${message}`)];
       // The one limit that these histories can reach. The model reports it, and docs/model.md lists it.
       const isBeyondModel = outcome.doubts.some(({ message }) => message.includes('hides its internalTrafficPolicy'));
@@ -37,8 +39,6 @@ export function witness(bench: Bench, shapesOf: (object) => Promise<unknown[]>, 
         const details = JSON.stringify({ refusal, rejections: outcome.rejections, ...request });
         throw new Error(['The model and the server disagree.', ...lines, details].join('\n'));
       }
-      if (process.env.MISSES && ending === 'invalid')
-        console.log(`MISS ${refusal.replace(/"h-[^"]*" is invalid/, '').slice(0, 200)}`);
       outcome = { ...outcome, ending: ending === 'rejection' && merged.result ? 'foretold' : ending };
     }
     onEnding(outcome.ending);
