@@ -63,8 +63,8 @@ export class ChangeList {
     const obstacle = change?.findings.find(({ code }) => code === 'rejected' || code === 'unchecked');
     if (!change?.preview)
       throw new Failure('not-found', obstacle?.message ?? 'The changes no longer bear on this object.');
-    const { action, before, after, afterLabel } = change.preview;
-    return { action, before, after, afterLabel, provenance: provenancesOf(sets)[0] };
+    const { action, refused, before, after, afterLabel } = change.preview;
+    return { action, refused, before, after, afterLabel, provenance: provenancesOf(sets)[0] };
   }
 
   update(): void {
