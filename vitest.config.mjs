@@ -4,7 +4,8 @@ const needsCluster = 'test/**/*.cluster.test.ts';
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    // Many tests spend their time waiting for a controller or a timer.
+    maxWorkers: 3,
     projects: [
       { test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: [needsCluster], testTimeout: 30_000 } },
       {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { expect, it } from 'vitest';
 import { changesUri } from '../../server/src/protocol';
 import { productRequests } from '../support/audit';
-import { cli } from '../support/cli';
+import { cli } from '../support/cli-in-process';
 import { describeWith, sandbox } from '../support/cluster';
 import { startServer } from '../support/lsp';
 import { projectRoot } from '../support/programs';

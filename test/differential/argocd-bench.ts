@@ -5,7 +5,7 @@ import { managersOf } from '../../server/src/core/fields/managers';
 import { formatPath } from '../../server/src/core/fields/path';
 import { omit } from '../../server/src/core/json';
 import { lastAppliedAnnotation } from '../../server/src/core/object';
-import { cli } from '../support/cli';
+import { cli } from '../support/cli-in-process';
 import { eventually } from '../support/eventually';
 import { kinds } from './argocd-histories';
 

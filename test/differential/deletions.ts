@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import pLimit from 'p-limit';
 import { expect } from 'vitest';
 import { collectorCaughtUp, ownersOf, realFate } from '../engine/owners/lab';
-import { cli } from '../support/cli';
+import { cli } from '../support/cli-in-process';
 import { eventually } from '../support/eventually';
 import { controllersCaughtUp, deployApplications, deployRelease, generated, liveObjectsOf } from './deleted-sets';
 

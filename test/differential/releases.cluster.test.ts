@@ -3,7 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parseAllDocuments, stringify } from 'yaml';
-import { cli } from '../support/cli';
+import { cli } from '../support/cli-in-process';
 import { describeWith, plane, programs, sandbox } from '../support/cluster';
 import { createSandbox } from '../support/sandbox';
 import { bodyOf, edit, firstSlots, history, templateOf } from './releases-histories';

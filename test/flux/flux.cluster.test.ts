@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { Engine } from '../../server/src/engine';
-import { cli } from '../support/cli';
+import { cli } from '../support/cli-in-process';
 import { describeWith, programs } from '../support/cluster';
 import { eventually } from '../support/eventually';
 import { useGitOps } from '../support/gitops';

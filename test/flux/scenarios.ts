@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { cli } from '../support/cli';
+import { cli } from '../support/cli-in-process';
 
 const declarations = ['Kustomization', 'HelmRelease'];
 const kinds = 'configmaps,secrets,deployments,persistentvolumeclaims,kustomizations,helmreleases,gitrepositories';

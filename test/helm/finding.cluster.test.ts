@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { cli } from '../support/cli';
+import { cli } from '../support/cli-in-process';
 import { describeWith } from '../support/cluster';
 import { chartLab } from './lab';
 

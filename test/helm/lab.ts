@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { cli } from '../support/cli';
+import { cli } from '../support/cli-in-process';
 import { plane, programs } from '../support/cluster';
 import { startServer } from '../support/lsp';
 import { createSandbox } from '../support/sandbox';

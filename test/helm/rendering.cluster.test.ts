@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { cli } from '../support/cli';
+import { cli } from '../support/cli-in-process';
 import { describeWith } from '../support/cluster';
 import { eventually } from '../support/eventually';
 import { chartLab } from './lab';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { cli } from '../support/cli';
+import { cli } from '../support/cli-in-process';
 import { describeWith, sandbox } from '../support/cluster';
 import { eventually } from '../support/eventually';
 import { startServer } from '../support/lsp';

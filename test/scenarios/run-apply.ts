@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { cli } from '../support/cli';
+import { cli } from '../support/cli-in-process';
 import { sandbox } from '../support/cluster';
 import { eventually } from '../support/eventually';
 

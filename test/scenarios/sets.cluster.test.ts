@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { cli } from '../support/cli';
+import { cli } from '../support/cli-in-process';
 import { describeWith, sandbox } from '../support/cluster';
 import { eventually } from '../support/eventually';
 import { kubernetesVersion } from '../support/programs';
