@@ -50,7 +50,7 @@ describeWith()('the views of a file', () => {
     await file.replace('name: web\n', 'name: web\n  labels:\n    tier: b\n');
     await eventually(async () => {
       const lines = await client.request('kubeOwnership/blame', { uri: file.uri, withParents: true });
-      const ownerAt = (needle: string) => lines.find(({ line }) => line === file.at(needle).line)?.managers[0].name;
+      const ownerAt = (needle: string) => lines.find(({ line }) => line === file.at(needle).line)?.managers[0].label;
       expect(['labels:', 'tier:', 'env:'].map(ownerAt)).toEqual(['operator', 'hotfix', 'terraform']);
     });
   });

@@ -1,5 +1,6 @@
 import { attribute, type Attribution, leavesOf, parentsOf } from '../../core/blame/attribution';
 import { ownersByLine } from '../../core/blame/lines';
+import type { Manager } from '../../core/fields/managers';
 import type { Pointer } from '../../core/json';
 import { type LineIndex, lineIndex } from '../../core/manifest/positions';
 import { groupBy } from '../../core/maps';
@@ -29,20 +30,29 @@ export async function blameLines(
       attribution,
     } = attributed;
     const { manifest } = rendered.locate([]);
-    const byLine = (parts: readonly Attribution[]) =>
-      partsIn(document, rendered, parts, lines).map(({ line, owners }) => [line, owners] as const);
-    const ofLeaves =
-      manifest && !isBuilt(document) ? [...ownersByLine(attribution, manifest, lines)] : byLine(leavesOf(attribution));
+    const placed = (parts: readonly Attribution[]) => partsIn(document, rendered, parts, lines);
+    const ofValues =
+      manifest && !isBuilt(document)
+        ? [...ownersByLine(attribution, manifest, lines)].map(([line, owners]) => ({ line, owners }))
+        : placed(leavesOf(attribution));
+    const valuesByLine = groupBy(ofValues, ({ line }) => line);
     // Only a value is traced through a template.
-    const ofParents = withParents && !rendered.isTemplated ? byLine(parentsOf(attribution)) : [];
-    const valuesByLine = groupBy(ofLeaves, ([line]) => line);
-    return [...ofLeaves, ...ofParents].flatMap(([line, owners]) =>
-      owners.map((owner) => {
-        // A list item shares a line with its first field, which must not look like this owner's.
-        const isOnlyOfItem = valuesByLine.get(line)?.every(([, others]) => !others.includes(owner));
-        return { line, name: owner.name, label: (isOnlyOfItem ? 'item: ' : '') + writerLabel(owner) };
-      }),
-    );
+    const ofParents = withParents && !rendered.isTemplated ? placed(parentsOf(attribution)) : [];
+    const entry = (line: number, owner: Manager, prefix = '') => ({
+      line,
+      name: owner.name,
+      label: prefix + writerLabel(owner),
+    });
+    return [
+      ...ofValues.flatMap(({ line, owners }) => owners.map((owner) => entry(line, owner))),
+      ...ofParents.flatMap(({ line, owners, pointer }) =>
+        owners.map((owner) => {
+          // A list item shares a line with its first field, which must not look like this owner's.
+          const ownsValue = valuesByLine.get(line)?.some((value) => value.owners.includes(owner));
+          return entry(line, owner, typeof pointer.at(-1) === 'number' && ownsValue === false ? 'item: ' : '');
+        }),
+      ),
+    ];
   });
   // One line of a patch or a values file can feed many objects.
   return [...groupBy(all, ({ line }) => line)].map(([line, owners]) => ({
