@@ -1,5 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import os from 'node:os';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import v8 from 'node:v8';
 import vm from 'node:vm';
@@ -11,6 +10,7 @@ import { openSnapshot } from '../../server/src/cluster/snapshot';
 import { Owners } from '../../server/src/engine/owners/owners';
 import { configMap, create, idOf, ownersOf, referenceTo, urlOf } from '../engine/owners/lab';
 import { productRequests } from '../support/audit';
+import { scratch } from '../support/cli';
 import type { Plane } from '../support/control-plane';
 import { startGitOpsPlane } from '../support/gitops';
 import { type Programs, projectRoot } from '../support/programs';
@@ -20,26 +20,22 @@ import { application, helmRelease, kustomization, recordOf } from './owner-sets'
 
 /** Needs a build. */
 export async function benchOwners(plane: Plane, programs: Programs): Promise<Result[]> {
-  const dir = mkdtempSync(path.join(os.tmpdir(), 'kube-ownership-bench-'));
   const twentyEach = (i: number) => Math.floor((i - 1) / 20);
-  try {
-    return [
-      ...(await largeNamespace(plane, programs, '10,000 objects', fillWithOwners)),
-      ...(await withGitOps(programs, (own) =>
-        largeNamespace(own, programs, '10,000 objects in 100 sets', fillWithSets),
-      )),
-      ...(await growth(dir, 'a snapshot of 100,000 objects', 100_000, (count) => owned(count, twentyEach))),
-      ...(await growth(dir, 'a snapshot of 100,000 objects in 1,000 sets', 100_000, inSets)),
-      ...(await growth(dir, 'a chain 10,000 deep', 10_000, (count) => owned(count, (i) => i - 1))),
-    ];
-  } finally {
-    rmSync(dir, { recursive: true });
-  }
+  return [
+    ...(await largeNamespace(plane, programs, '10,000 objects', fillWithOwners)),
+    ...(await growth('a snapshot of 100,000 objects', 100_000, (count) => owned(count, twentyEach))),
+    ...(await growth('a chain 10,000 deep', 10_000, (count) => owned(count, (i) => i - 1))),
+  ];
 }
 
-async function withGitOps(programs: Programs, work: (plane: Plane) => Promise<Result[]>): Promise<Result[]> {
+/** The same goals, where sets hold the objects. */
+export async function benchSetTree(programs: Programs): Promise<Result[]> {
   const plane = await startGitOpsPlane(programs);
-  return work(plane).finally(() => plane.stop());
+  return largeNamespace(plane, programs, '10,000 objects in 100 sets', fillWithSets).finally(() => plane.stop());
+}
+
+export function benchSetSnapshot(): Promise<Result[]> {
+  return growth('a snapshot of 100,000 objects in 1,000 sets', 100_000, inSets);
 }
 
 const seconds = (milliseconds: number) => `${(milliseconds / 1000).toFixed(2)} s`;
@@ -146,7 +142,8 @@ async function largeNamespace(plane: Plane, programs: Programs, title: string, f
 }
 
 /** Loads a snapshot, prints its tree and previews all three policies, at a quarter of the size and in full. */
-async function growth(dir: string, title: string, size: number, itemsOf): Promise<Result[]> {
+async function growth(title: string, size: number, itemsOf): Promise<Result[]> {
+  const { dir } = scratch();
   const root = idOf(itemsOf(1)[0]);
   const [quarter, full] = [size / 4, size].map((count) => writeSnapshot(dir, itemsOf(count)));
   const timeOf = (file: string) =>

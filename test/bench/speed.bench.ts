@@ -6,7 +6,7 @@ import { benchFlux } from './flux';
 import { benchFootprint } from './footprint';
 import { benchHelm } from './helm';
 import { benchOverlay } from './overlay';
-import { benchOwners } from './owners';
+import { benchOwners, benchSetSnapshot, benchSetTree } from './owners';
 import { benchScaling } from './scaling';
 import { benchWatching } from './watching';
 
@@ -22,6 +22,8 @@ describeWith()('benchmarks', () => {
     scaling: async () => benchScaling(await sandbox()),
     footprint: async () => benchFootprint(await sandbox()),
     owners: () => benchOwners(plane, programs),
+    'tree of sets': () => benchSetTree(programs),
+    'snapshot of sets': benchSetSnapshot,
   };
 
   it.for(Object.keys(benchmarks))('%s', async (name) => {
