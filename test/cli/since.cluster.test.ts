@@ -106,6 +106,35 @@ describeWith('helm', 'kustomize')('--since', () => {
     expect(stdout).toMatch(/^````diff\n[^`]*``` <\/details> @someone[^`]*\n````$/m);
   });
 
+  it('blames the change for a drifted field that it edits, also behind a link or in line endings alone', async () => {
+    const box = await repository(`
+      configmap linked | put shared/linked.txt; mkdir app; ln -s ../shared/linked.txt app/linked.yaml
+      echo 'configMapGenerator: [{name: script, files: [run.sh]}]' | put job/kustomization.yaml; echo true >job/run.sh
+      kubectl apply --server-side -f app; kubectl apply -k job; kubectl patch configmap linked -p '{"data":{"mode":"theirs"}}'`);
+    await box.step(`sed -i s/fast/slow/ shared/linked.txt; printf 'true\\r\\n' >job/run.sh; commit`);
+    expect(await box.findings()).toEqual([
+      'error conflict linked',
+      expect.stringMatching(/object-left-behind script-/),
+    ]);
+  });
+
+  it('sees a release through tied values files, an edited rule, and a deleted chart', async () => {
+    const box = await repository(`
+      chart web; claim data | when .Values.claim >web/templates/claim.yaml; configmap tag 'v{{ .Values.tag }}' >web/templates/tag.yaml
+      printf 'claim: true\\ntag: 1\\n' >web/values.yaml; echo 'tag: 7' | put eu/values.yaml; cp -r eu us; echo 'claim: false' >off.yaml
+      helm install shop web -f us/values.yaml`);
+    await box.step(`echo 'claim: false' >>us/values.yaml; commit`);
+    expect(await box.findings()).toContainEqual(expect.stringContaining('unchecked'));
+
+    await box.step(
+      `git reset -q --hard main; echo '{rules: [{files: web, helm: {release: shop, values: [us/values.yaml, off.yaml]}}]}' >.kube-ownership.yaml`,
+    );
+    expect(await box.findings()).toEqual(['error data-loss data']);
+
+    await box.step('rm -r .kube-ownership.yaml web');
+    expect(await box.findings()).toEqual(['information object-left-behind data', 'information object-left-behind tag']);
+  });
+
   it('is how an editor treats a removal since HEAD, saved or not', async () => {
     const box = await repository(`${withEnv} >web.yaml; kubectl apply -f web.yaml`);
     const server = await startServer(box, { context: 'lab', dryRun: 'never' });

@@ -53,6 +53,15 @@ describeWith(
     expect(await changes()).toEqual({ sets: ['c', 'root'], actions: ['update c', 'update c'] });
   });
 
+  it('blames a change that only turns on force for the claim that it recreates', async () => {
+    const box = await deployed(
+      `claim data | put app/data.yaml; flux_deploy app app; sed -i s/ReadWriteOnce/ReadWriteMany/ app/data.yaml`,
+    );
+    await box.step(`echo '  force: true' >>cluster/app.yaml`);
+    const { findings } = (await cli(box, ['check', '.', '--since=HEAD', '--format=json'])).json();
+    expect(findings.map(({ code, drift }) => ({ code, drift }))).toEqual([{ code: 'data-loss', drift: undefined }]);
+  });
+
   it('renders what flux build does', { timeout: 60_000 + builds * 3000 }, async () => {
     const box = await deployed('git_source');
     for (const { files, spec } of fc.sample(fc.noBias(repositories), { seed, numRuns: builds })) {

@@ -41,10 +41,10 @@ describeWith()('how a refusal is told', () => {
       const { box, file, text, message } = await refused(statefulSet, statefulSet.replace('1Gi', '5Gi'), wait);
       expect(text).toBe('storage: 5Gi');
       expect(message).toMatch(
-        /^The apply will be refused: spec.volumeClaimTemplates cannot change once the StatefulSet exists. This changes storage from 1Gi to 5Gi. .*Pod web-0 go with it.*--cascade=orphan/,
+        /^The apply will be refused: spec.volumeClaimTemplates cannot change once the StatefulSet exists. This changes requests.storage from 1Gi to 5Gi. .*Pod web-0 go with it.*--cascade=orphan/,
       );
       const { command } = await file.fix('storage', /keeps its Pods/);
-      await file.fix('storage', /^Put storage back/);
+      await file.fix('storage', /^Put requests.storage back/);
       expect(file.text()).toBe(statefulSet);
       await box.bash(`${asAdmin(command)}; kubectl apply -f web.yaml; kubectl get pod web-0`);
     });

@@ -47,6 +47,34 @@ const managerNames = ({ result }) => result.metadata.managedFields?.map(({ manag
  * Every write is compared with the server's; the expectations only show that a case still meets its point.
  */
 export const hardCases = {
+  async "a StatefulSet's claim template hides its volume, and has no type of its own"({ apply }, name) {
+    const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+    const set = (claim) => {
+      const object = workload('StatefulSet', name, {
+        volumeClaimTemplates: [{ metadata: { name: 'data' }, spec, ...claim }],
+      });
+      object.spec.template.spec.volumes = [{ name: 'data', persistentVolumeClaim: { claimName: '' } }];
+      return object;
+    };
+    expect((await apply('a', set({}))).ending).toBe('success');
+    expect((await apply('a', set({ apiVersion: 'v1', kind: 'PersistentVolumeClaim' }))).ending).toBe('success');
+  },
+
+  async "a volume's beta zone label may give way to its successor"({ apply }, name) {
+    const volume = (key) => ({
+      apiVersion: 'v1',
+      kind: 'PersistentVolume',
+      metadata: { name },
+      spec: {
+        ...{ capacity: { storage: '1Gi' }, accessModes: ['ReadWriteOnce'], local: { path: '/a' } },
+        nodeAffinity: { required: { nodeSelectorTerms: [{ matchExpressions: [{ key, operator: 'Exists' }] }] } },
+      },
+    });
+    await apply('a', volume('failure-domain.beta.kubernetes.io/zone'));
+    expect((await apply('a', volume('topology.kubernetes.io/zone'))).ending).toBe('success');
+    expect((await apply('a', volume('rack'))).ending).toBe('foretold');
+  },
+
   async 'a quantity that looks canonical keeps its spelling'({ apply }, name) {
     const { result } = await apply('a', workload('Deployment', name, {}, { resources: { limits: { cpu: '1e0' } } }));
     expect(result.spec.template.spec.containers[0].resources.limits.cpu).toBe('1e0');

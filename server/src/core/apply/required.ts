@@ -6,6 +6,7 @@ import { child, equal, isMap, type Json, type JsonObject, type Pointer } from '.
 import type { KubeObject } from '../object';
 import { hasKnownDefaults } from './defaults';
 import type { Rejection } from './outcome';
+import { withoutShadowedVolumes } from './shadowed-volumes';
 import { type FieldTable, isListed, typeName } from './zero-values';
 
 /** Fields that OpenAPI calls required, but whose zero value the server accepts. */
@@ -71,7 +72,7 @@ export function findMissing(object: KubeObject, shape: Shape, live: KubeObject |
     };
   }
 
-  visit(object, shape, live, []);
+  visit(withoutShadowedVolumes(object), shape, live, []);
   return rejections;
 }
 

@@ -43,4 +43,6 @@ export interface Abandonment {
   action: 'leave';
   /** Why it is not deleted, as a clause: "it is annotated helm.sh/resource-policy=keep". */
   reason: string;
+  /** For a set that no tool has a name for. */
+  setName?: string;
 }

@@ -1,11 +1,13 @@
+import { valueAt } from '../../core/fields/navigate';
 import { pathKey, startsWith } from '../../core/fields/path';
+import { storedForm } from '../../core/fields/string-data';
 import type { Code } from '../../core/findings/registry';
 import { equal } from '../../core/json';
 import { groupBy } from '../../core/maps';
 import { idOf, type KubeObject } from '../../core/object';
 import { differences } from '../../core/sets/differences';
 import { identityOf } from '../../core/sets/identity';
-import type { ObjectResult, PlacedFinding, SetResult } from '../results';
+import { type ObjectResult, type PlacedFinding, planOf, type SetResult } from '../results';
 
 /** These tell of a standing state. The apply does not set them off, so old ones are no part of a review. */
 const standing: ReadonlySet<Code> = new Set<Code>([
@@ -23,18 +25,25 @@ const standing: ReadonlySet<Code> = new Set<Code>([
   'ignore-rule-unmatched',
 ]);
 
+export interface ReviewedSet extends SetResult {
+  /** How many findings were old, and of no concern to this apply. */
+  leftOut: number;
+}
+
 /** Tells what a change causes from what applying the files as they were before it would have done too. */
-export function withDriftMarked(set: SetResult, before: SetResult | undefined): SetResult & { leftOut: number } {
+export function withDriftMarked(set: SetResult, before: SetResult | undefined): ReviewedSet {
   const formerObjects = new Map(before?.objects.map((result) => [identity(result.manifest), result]));
   const formerRemovals = new Set(before?.removals.map(({ live }) => identity(live)));
   const formerFindings = groupBy(before?.findings ?? [], keyOf);
   const isUnedited = (result: ObjectResult): boolean =>
-    isSameRender(result, formerObjects.get(identity(result.manifest)));
+    isSameRequest(result, formerObjects.get(identity(result.manifest)));
 
   const isDrift = (finding: PlacedFinding): boolean => {
     const { code, result, after } = finding;
     if (code === 'unchecked' || code === 'not-in-snapshot') return false;
-    if (formerFindings.get(keyOf(finding))?.some((former) => equal(former.after, after))) return true;
+    const former = result && formerObjects.get(identity(result.manifest));
+    if (result && (!former || editsField(finding, result, former))) return false;
+    if (formerFindings.get(keyOf(finding))?.some((each) => equal(each.after, after))) return true;
     // The files as they were get no dry run.
     return result !== undefined && finding.basis === 'dry-run' && isUnedited(result);
   };
@@ -54,10 +63,22 @@ function identity(object: KubeObject): string {
   return identityOf(idOf(object));
 }
 
-function isSameRender(now: ObjectResult, former: ObjectResult | undefined): boolean {
-  if (!former) return false;
+/** Whether the same is sent, in the same way. */
+function isSameRequest(now: ObjectResult, former: ObjectResult | undefined): boolean {
+  if (!former || wayOf(now) !== wayOf(former)) return false;
   const { object, volatile = [] } = now.rendered;
   return differences(object, former.rendered.object).every((place) => volatile.some((each) => startsWith(place, each)));
+}
+
+function wayOf(result: ObjectResult): string {
+  const { applier, manager, mechanism, force, recreates, recreation } = planOf(result) ?? {};
+  return JSON.stringify([applier, manager, mechanism, force, recreates, recreation]);
+}
+
+function editsField({ path }: PlacedFinding, now: ObjectResult, former: ObjectResult): boolean {
+  if (!path || now.state === 'unchecked' || isSameRequest(now, former)) return false;
+  const [after, before] = [now, former].map(({ rendered }) => valueAt(storedForm(rendered.object), now.shape, path));
+  return !equal(before, after);
 }
 
 function keyOf({ code, object, path, message }: PlacedFinding): string {

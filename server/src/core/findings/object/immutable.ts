@@ -1,7 +1,9 @@
 import type { Culprit } from '../../apply/outcome';
 import { dig, type Json, type Pointer } from '../../json';
 import { groupKindOf } from '../../object';
-import { fieldLabel, valueLabel } from '../../text/wording';
+import { isClaim } from '../../owners/fallout';
+import { fieldTitle } from '../../text/field-title';
+import { valueLabel } from '../../text/wording';
 import type { Fix, ObjectEdit } from '../fix';
 import { dependentsSentence } from '../set/deletion';
 import { kubectlFor, kubectlName } from './commands';
@@ -28,20 +30,25 @@ export function wayOutOfImmutable(facts: ObjectFacts, culprits: readonly Culprit
   const sentences = [
     changeSentence(facts, culprits),
     `Put it back, or delete the ${manifest.kind} and apply again.`,
-    costs.get(groupKind) ?? dependentsSentence(recreation?.dependents ?? []),
+    (isUnboundClaim(facts) ? undefined : costs.get(groupKind)) ?? dependentsSentence(recreation?.dependents ?? []),
     canOrphan ? 'With --cascade=orphan, the Pods keep running.' : undefined,
   ];
   const fixes = [...putBack(facts, culprits), ...(canOrphan ? [orphaningFix(facts)] : [])];
   return { sentences: sentences.filter((each) => each !== undefined), fixes };
 }
 
+function isUnboundClaim({ manifest, live }: ObjectFacts): boolean {
+  return isClaim(manifest) && dig(live, 'spec', 'volumeName') === undefined;
+}
+
 function valueIn(object: Json | undefined, pointer: Pointer | undefined): Json | undefined {
   return pointer && dig(object, ...pointer);
 }
 
-function nameOf({ pointer, path }: Culprit): string {
-  const last = pointer?.at(-1);
-  return typeof last === 'string' ? last : fieldLabel(path);
+function nameOf({ pointer = [], path }: Culprit): string {
+  // Inside an atomic value, the last two names tell enough: "matchLabels.app".
+  const inside = pointer.slice(path.length).filter((step) => typeof step === 'string');
+  return inside.length > 0 ? inside.slice(-2).join('.') : fieldTitle(path);
 }
 
 function changeSentence(facts: ObjectFacts, culprits: readonly Culprit[]): string | undefined {

@@ -1,6 +1,7 @@
 import { namesItsField, type Rejection } from '../../apply/outcome';
 import { followPointer } from '../../fields/navigate';
-import { formatPath, type Path, pathKey } from '../../fields/path';
+import { formatPath, type Path } from '../../fields/path';
+import type { Pointer } from '../../json';
 import { groupBy } from '../../maps';
 import { titleOf } from '../../owners/node';
 import type { CheckedReference } from '../../owners/standing';
@@ -42,7 +43,7 @@ function uidRemark(checked: CheckedReference): Remark {
 
 function refusalRemarks(facts: ObjectFacts): Remark[] {
   const byField = groupBy(facts.outcome.rejections, ({ path, pointer }) =>
-    path ? pathKey(path) : JSON.stringify(pointer ?? []),
+    JSON.stringify([path, pointer && pointer.length > (path?.length ?? 0) ? pointer : []]),
   );
   return [...byField.values()].map((rejections) => refusalRemark(facts, rejections));
 }
@@ -56,13 +57,19 @@ function refusalRemark(facts: ObjectFacts, rejections: [Rejection, ...Rejection[
     return { message: `The apply will be refused: ${reasons.join(' ')}`, pointer: [], basis: outcome.basis };
 
   const { sentences = [], fixes = [], managers } = wayOutOf(facts, first, path) ?? {};
-  const where = namesItsField(first) ? '' : ` at ${truncate(formatPath(path), 200)}`;
+  const where = namesItsField(first) ? '' : ` at ${truncate(placeName(path, pointer), 200)}`;
   return fieldRemark(facts, path, {
     message: [`The apply will be refused${where}:`, ...reasons, ...sentences].join(' '),
     fixes,
     managers,
     ...(pointer ? { pointer } : {}),
   });
+}
+
+/** A path ends at an atomic value, and the pointer goes on into it. */
+function placeName(path: Path, pointer: Pointer = []): string {
+  const inside = pointer.slice(path.length).map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
+  return formatPath(path) + inside.join('');
 }
 
 function wayOutOf(facts: ObjectFacts, { cause, culprits = [] }: Rejection, path: Path): WayOut | undefined {

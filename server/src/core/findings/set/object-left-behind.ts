@@ -11,7 +11,7 @@ export function objectLeftBehindRemark(facts: RemovalFacts): Remark | undefined 
     ? `${stillNamed} it, so put it back unless something else manages it.`
     : 'Delete it by hand if it is no longer needed.';
   return {
-    message: `${liveLabel(live)} has left ${setTitle(set)} but will stay in the cluster, because ${pruning.reason}. ${advice}`,
+    message: `${liveLabel(live)} has left ${pruning.setName ?? setTitle(set)} but will stay in the cluster, because ${pruning.reason}. ${advice}`,
     pointer: [],
   };
 }

@@ -139,7 +139,10 @@ export const immutableFields: Readonly<Record<string, Readonly<Record<string, Fi
   'Deployment.apps': selector,
   'DaemonSet.apps': selector,
   'ReplicaSet.apps': selector,
-  'StatefulSet.apps': allFixed('spec.', ['selector', 'serviceName', 'podManagementPolicy', 'volumeClaimTemplates']),
+  'StatefulSet.apps': {
+    ...allFixed('spec.', ['selector', 'serviceName', 'podManagementPolicy']),
+    'spec.volumeClaimTemplates': { except: ({ at }) => isWithin(at, '*.apiVersion', '*.kind') },
+  },
   'Job.batch': {
     ...allFixed('spec.', [
       'selector',
@@ -166,7 +169,15 @@ export const immutableFields: Readonly<Record<string, Readonly<Record<string, Fi
     'spec.csi': {
       except: ({ at, live }) => at[0] === 'controllerExpandSecretRef' && dig(live, 'spec', 'csi', at[0]) === undefined,
     },
-    'spec.nodeAffinity': { ...onceSet('nodeAffinity'), versions: { until: 34 } },
+    'spec.nodeAffinity': {
+      // A beta label may give way to its successor.
+      except: ({ at, live }) =>
+        dig(live, 'spec', 'nodeAffinity') === undefined ||
+        (at.at(-1) === 'key' &&
+          stringAt(live, 'spec', 'nodeAffinity', ...at)?.includes('beta.kubernetes.io/') === true),
+      limit: 'cannot change once it is set',
+      versions: { until: 34 },
+    },
   },
   'StorageClass.storage.k8s.io': allFixed('', ['provisioner', 'parameters', 'reclaimPolicy', 'volumeBindingMode']),
   'VolumeAttributesClass.storage.k8s.io': allFixed('', ['driverName', 'parameters']),

@@ -1,4 +1,5 @@
 import { hasKnownDefaults } from '../../apply/defaults';
+import { withoutShadowedVolumes } from '../../apply/shadowed-volumes';
 import { builtinDefinitions } from '../../fields/builtin';
 import { counterpart } from '../../fields/navigate';
 import { childShape, type Shape, traitsOf } from '../../fields/shape';
@@ -57,7 +58,7 @@ export function builtinViolations(write: Write): Breach[] {
   const changes = isBuiltin ? forbiddenChanges(write) : [];
   const others = [
     ...beneath(['metadata'], objectMetadata(object.metadata, write)),
-    ...(isBuiltin && hasKnownDefaults(object) ? breachesIn(object, live, shape, write) : []),
+    ...(isBuiltin && hasKnownDefaults(object) ? breachesIn(withoutShadowedVolumes(object), live, shape, write) : []),
   ];
   return [...changes, ...others];
 }

@@ -1,5 +1,5 @@
 import { child, type Json, listAt, mapAt, stringAt } from '../../json';
-import { configKey, dnsSubdomain, positiveAmount } from './formats';
+import { among, configKey, dnsSubdomain, positiveAmount } from './formats';
 import { breach, type Breach, fields, keys, must, orEmpty, required, type Rule, type RuleTable, when } from './rule';
 
 const mostDataBytes = 1_048_576;
@@ -43,6 +43,7 @@ export const storedDataRules: RuleTable = {
         .map((key) => breach(['binaryData', key], 'is a key of data too')),
   ],
   'core.v1.Secret': [fields({ data: keys(configKey) }), ({ data }) => tooLarge(bytesIn(data, 'base64')), hasKeysOfType],
+  'storage.v1.StorageClass': [fields({ reclaimPolicy: among('Delete', 'Retain', '') })],
   'core.v1.PersistentVolumeClaimSpec': [
     required('accessModes'),
     required('resources.requests.storage'),
