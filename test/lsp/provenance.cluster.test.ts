@@ -17,6 +17,7 @@ describeWith()('the views of a file', () => {
     const client = await box.connect({ kubeconfig: proxy.kubeconfig('admin', box.namespace), hasOwnInterface: true });
     const file = await client.open('web.yaml', deployment({ replicas: 2 }));
     await file.diagnostics(['6:conflict']);
+    await eventually(() => expect(file.status().state).toBe('checked'));
     const [object] = file.status().objects;
     const views = async () => ({
       status: file.status().provenance.label,
