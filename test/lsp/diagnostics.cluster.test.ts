@@ -7,7 +7,8 @@ import { configMap, deployment } from '../support/manifests';
 import { lab } from './lab';
 
 const dryRuns = (box) => box.requests().filter(({ requestURI }) => requestURI.includes('dryRun'));
-const withTier = (text) => text.replace(/( +)app: web\n/g, '$&$1tier: front\n');
+/** The local model has no rule for search domains, so only a dry run refuses this, on line 14. */
+const oddSearch = deployment({ pod: 'dnsConfig: {searches: [not a domain]}' });
 
 async function watched(box) {
   await eventually(() => expect(box.requests().map(({ verb }) => verb)).toContain('watch'));
@@ -50,14 +51,14 @@ describeWith()('diagnostics', () => {
     const box = await lab();
     await box.applyAs('gitops', deployment());
     const client = await box.connect();
-    const file = await client.open('all.yaml', `${withTier(deployment())}---\n${configMap({ a: 'b' })}`);
-    await file.diagnostics(['6:rejected']);
+    const file = await client.open('all.yaml', `${oddSearch}---\n${configMap({ a: 'b' })}`);
+    await file.diagnostics(['14:rejected']);
     await watched(box);
     await sleep(1000);
     const since = client.sent('textDocument/publishDiagnostics').length;
 
     await file.replace('a: b', 'a: c');
-    await file.diagnostics(['6:rejected']);
+    await file.diagnostics(['14:rejected']);
     await box.driver.must(
       'PATCH',
       `${box.url('Deployment', 'web')}/status`,
@@ -65,7 +66,7 @@ describeWith()('diagnostics', () => {
       'application/merge-patch+json',
     );
     await file.type(`# a comment\n${file.text()}`);
-    await file.diagnostics(['7:rejected']);
+    await file.diagnostics(['15:rejected']);
     expect(
       client
         .sent('textDocument/publishDiagnostics')
@@ -75,14 +76,14 @@ describeWith()('diagnostics', () => {
   });
 
   it.for([
-    ['onType', ['6:rejected']],
+    ['onType', ['14:rejected']],
     ['never', []],
   ])('follow the dryRun setting %s', async ([dryRun, expected]) => {
     const box = await lab();
     await box.applyAs('gitops', deployment());
     const file = await (await box.connect({ dryRun })).open('web.yaml', deployment());
     await file.diagnostics([]);
-    await file.type(withTier(deployment()));
+    await file.type(oddSearch);
     if (dryRun === 'never') await file.save().then(() => sleep(700));
     await file.diagnostics(expected);
     expect(dryRuns(box).length > 0).toBe(dryRun === 'onType');
@@ -162,26 +163,26 @@ describeWith()('diagnostics', () => {
     box.write('web.yaml', deployment({ replicas: -2 }));
     await file.type(deployment({ replicas: -2 }));
     await client.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: file.uri, type: 2 }] });
-    await file.diagnostics(['6:rejected']);
+    await file.diagnostics(['14:rejected']);
 
     const before = dryRuns(box).length;
     box.write('kubeconfig', original.replace('"user":{', '"user":{"as":"someone","as-groups":["system:masters"],'));
     await eventually(() => expect(dryRuns(box).length).toBeGreaterThan(before));
-    await file.diagnostics(['6:rejected']);
+    await file.diagnostics(['14:rejected']);
   });
 
   it('send few dry runs for an object that keeps changing, and keep what the server refused', async () => {
     const box = await lab();
     await box.applyAs('gitops', deployment());
     const file = await (await box.connect()).open('web.yaml', deployment({ replicas: -2 }));
-    await file.diagnostics(['6:rejected']);
+    await file.diagnostics(['14:rejected']);
     await watched(box);
     for (let beat = 0; beat < 12; beat++) {
       await box.patchAs('heartbeat', 'Deployment', 'web', { metadata: { annotations: { beat: `${beat}` } } });
       await sleep(100);
     }
     expect(dryRuns(box).length).toBeLessThanOrEqual(4);
-    await file.diagnostics(['6:rejected']);
+    await file.diagnostics(['14:rejected']);
   });
 
   it('cover closed files after a check of the workspace, until the context changes', async () => {

@@ -163,7 +163,7 @@ describeWith()('no Secret value reaches any output', { timeout }, () => {
       ]),
     ]);
     expect(outputs[0].json().findings.map(({ code }) => code)).toEqual(refused.map(() => 'rejected'));
-    expect(outputs[0].stdout).toContain(`ValidatingAdmissionPolicy '${box.namespace}'`);
+    expect(outputs[0].stdout).toContain(`policy ${box.namespace} denies it`);
     const client = await box.connect();
     const shown = await Promise.all(
       refused.map(async ({ metadata }) => tour(client, await client.open(`${metadata.name}.yaml`))),
