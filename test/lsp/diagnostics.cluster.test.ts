@@ -160,8 +160,8 @@ describeWith()('diagnostics', () => {
     const client = await box.connect({ kubeconfig: box.write('kubeconfig', original) });
     const file = await client.open('web.yaml', deployment());
     await file.diagnostics([]);
-    box.write('web.yaml', deployment({ replicas: -2 }));
-    await file.type(deployment({ replicas: -2 }));
+    box.write('web.yaml', oddSearch);
+    await file.type(oddSearch);
     await client.notify('workspace/didChangeWatchedFiles', { changes: [{ uri: file.uri, type: 2 }] });
     await file.diagnostics(['14:rejected']);
 
@@ -174,7 +174,7 @@ describeWith()('diagnostics', () => {
   it('send few dry runs for an object that keeps changing, and keep what the server refused', async () => {
     const box = await lab();
     await box.applyAs('gitops', deployment());
-    const file = await (await box.connect()).open('web.yaml', deployment({ replicas: -2 }));
+    const file = await (await box.connect()).open('web.yaml', oddSearch);
     await file.diagnostics(['14:rejected']);
     await watched(box);
     for (let beat = 0; beat < 12; beat++) {
