@@ -5,9 +5,13 @@ import type { Cluster } from '../../cluster/cluster';
 import { Failure } from '../../core/failure';
 import { type Json, listAt, mapAt, stringAt } from '../../core/json';
 import { decodeText } from '../../core/manifest/decode';
+import { dumpedValue } from '../../core/manifest/dumped';
 import { readManifests } from '../../core/manifest/read';
+import { isList } from '../../core/manifest/recognize';
+import { splitDocuments } from '../../core/manifest/split';
+import { YamlError } from '../../core/manifest/yaml-error';
 import { groupBy } from '../../core/maps';
-import { idOf, type KubeObject, labelOf } from '../../core/object';
+import { idOf, isKubeObject, type KubeObject, labelOf } from '../../core/object';
 import { chartObjectsIn } from '../../core/tools/helm/output';
 import { type Release, type ReleaseName, releaseTitle } from '../../core/tools/helm/release';
 import { remembered } from './remembered';
@@ -63,27 +67,28 @@ export class ReleaseRecords {
     ]);
     const own = { ...name, namespace: stringAt(record, 'namespace') ?? name.namespace };
     if (own.namespace !== name.namespace) this.storages.set(releaseTitle(own), name.namespace);
-    const objects = chartObjectsIn(readManifests(stringAt(record, 'manifest') ?? ''));
+    const [manifest = '', lastManifest = ''] = [record, latest].map((each) => stringAt(each, 'manifest'));
+    // The owner tree opens many records, and needs none of them parsed with its places.
+    let parsed: Release['objects'] | undefined;
+    const objects = (): Release['objects'] => (parsed ??= chartObjectsIn(readManifests(manifest)));
     const chart = mapAt(record, 'chart');
     const hooks = listAt(latest, 'hooks').map((hook) => stringAt(hook, 'manifest') ?? '');
-    const lastManifest = latest === record ? undefined : (stringAt(latest, 'manifest') ?? '');
     return {
       ...own,
       stamp,
       revision: Number(labelOf(last, 'version')),
       status: stringAt(latest, 'info', 'status') ?? '',
       serverSide: stringAt(latest, 'apply_method') === 'ssa',
-      lastObjects: () => [
-        ...hooks.flatMap(objectsIn),
-        ...(lastManifest === undefined ? objects.map(({ object }) => object) : objectsIn(lastManifest)),
-      ],
+      lastObjects: () => [...hooks, lastManifest].flatMap(objectsIn),
       chart: stringAt(record, 'chart', 'metadata', 'name') ?? '',
       chartVersion: stringAt(record, 'chart', 'metadata', 'version') ?? '',
       defaults: mapAt(record, 'chart', 'values'),
       templates: new Map(templates),
       storedValues: mapAt(record, 'config'),
-      objects,
-      packed: () => (hasSubcharts(chart, objects) ? undefined : { stamp, files: filesOf(chart) }),
+      get objects() {
+        return objects();
+      },
+      packed: () => (hasSubcharts(chart, objects()) ? undefined : { stamp, files: filesOf(chart) }),
     };
   }
 
@@ -115,7 +120,12 @@ export class ReleaseRecords {
 }
 
 function objectsIn(manifest: string): KubeObject[] {
-  return readManifests(manifest).manifests.map(({ object }) => object);
+  return splitDocuments(manifest).flatMap(({ start, end }) => {
+    const text = manifest.slice(start, end);
+    const value = dumpedValue(text);
+    const isPlain = !(value instanceof YamlError) && isKubeObject(value) && !isList(value);
+    return isPlain ? value : readManifests(text).manifests.map(({ object }) => object);
+  });
 }
 
 /** A chart that lacked its subcharts would render all the same, and their objects would pass for deleted. */
