@@ -310,9 +310,11 @@ describeWith('code-server', 'chromium', 'helm')(
       await editor.run('Focus on Changes View');
       const changes = page.getByRole('tree', { name: 'Changes' });
       await changes.getByRole('treeitem', { name: /will delete PersistentVolumeClaim posts/ }).waitFor();
+      expect(await changes.getByRole('treeitem').count()).toBe(4);
       await editor.screenshot('changes');
       await changes.getByRole('treeitem', { name: /posts: deleted/ }).click();
       await editor.textOf('.tab.active').toContain('[lab] posts (delete)');
+      await editor.textOf('.monaco-diff-editor .view-lines').toContain('storage: 20Gi');
       await editor.screenshot('changes-diff');
       await editor.run('View: Close Editor');
 

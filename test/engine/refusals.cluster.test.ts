@@ -51,6 +51,7 @@ describeWith()("a dry run's refusals", () => {
       expect(rejectionsOf(server)).toEqual([
         {
           path: '.spec.selector',
+          pointer: ['spec', 'selector', 'matchLabels', 'app'],
           cause: { type: 'immutable' },
           message: 'spec.selector cannot change once the Deployment exists',
         },

@@ -143,7 +143,7 @@ function unclaimed(contents: Contents, { files, foreign }: Claims): Contents {
 async function plainCandidates(all: readonly Contents[], services: Services, inputs: Inputs): Promise<Candidate[]> {
   const finds = all.flatMap((contents) => contents.files.map((file) => ({ file, contents })));
   const byFile = groupBy(finds, ({ file }) => file);
-  const named = new Set(all.flatMap(({ target, isFolder }) => (isFolder ? [] : target)));
+  const named = new Set(all.flatMap(({ files, isFolder }) => (isFolder ? [] : files)));
   const isWhole = (file: string): boolean => byFile.get(file)?.some(({ contents }) => contents.isFolder) ?? false;
   const scopes = await plainScopes([...byFile.keys()], { named, isWhole }, services, inputs);
   return scopes.map((scope) => {

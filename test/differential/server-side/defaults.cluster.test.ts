@@ -87,12 +87,12 @@ describeWith()('defaults, normal forms and built-in rules against the API server
 
   const immutables = 'tells which changes of $kind $metadata.name are forbidden';
   const knowsImmutables = async (object) => {
-    const established = () =>
+    const installed = () =>
       eventually(async () => {
         const { status } = await bench.driver.must('GET', bench.urlOf(object));
-        expect(status.conditions).toContainEqual(expect.objectContaining({ type: 'Established', status: 'True' }));
+        expect(status.conditions.find(({ type }) => type === 'Established').reason).not.toBe('Installing');
       });
-    const prepare = object.kind === 'CustomResourceDefinition' ? established : undefined;
+    const prepare = object.kind === 'CustomResourceDefinition' ? installed : undefined;
     const wrong = await findWrongImmutables(bench, object, tally, prepare);
     // The Priority plugin carries these over. It is on by default, and off here.
     expect(wrong.filter((line) => !/^spec\.(priority|preemptionPolicy) dropped/.test(line))).toEqual([]);

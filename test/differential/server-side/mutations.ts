@@ -47,6 +47,8 @@ async function verdicts(bench: Bench, sent, live, shape) {
   return {
     server: {
       refusal: status >= 300 ? body.message.slice(0, 300) : undefined,
+      /** Its validation panics on a few objects. */
+      hasCrashed: status === 422 && !body.details,
       isImmutable: causes.some(({ message }) => causeIn(message, sent)?.type === 'immutable'),
     },
     model: {
@@ -71,7 +73,7 @@ export async function findWrongImmutables(bench: Bench, object, tally, prepare =
     tally.changes++;
     tally.immutable += Number(server.isImmutable);
     if (model.refusal && !server.refusal) wrong.push(`${label}: false refusal: ${model.refusal}`);
-    else if (server.isImmutable !== model.isImmutable && !model.isMalformed)
+    else if (server.isImmutable !== model.isImmutable && !model.isMalformed && !server.hasCrashed)
       wrong.push(`${label}: server: ${server.refusal}; model: ${model.refusal}`);
   }
   await bench.driver.must('DELETE', bench.urlOf(object));

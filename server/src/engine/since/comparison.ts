@@ -43,7 +43,10 @@ export async function compared(
       findings: [...base.findings, ...findings],
     });
   }
-  return [...sets.values()];
+  // A folder of values files, or of other YAML, is no set to speak of.
+  return [...sets.values()].filter(
+    ({ objects, removals, findings, notes }) => objects.length + removals.length + findings.length + notes.length > 0,
+  );
 }
 
 function heldIn(jobs: readonly Job[], { observed }: Job): Set<string> {

@@ -20,9 +20,11 @@ const pasts = new WeakMap<Services, Cache<Promise<Past | Failure>>>();
 export async function pastOf(folder: string, ref: string, services: Services, inputs: Inputs): Promise<Past | Failure> {
   const { workspace, policy, refreshes } = services;
   const top = await repositoryOf(folder, workspace.files.reader(inputs));
-  const advice = policy.isCommandLine ? 'Run this in a checkout, or leave out --since.' : 'Open a checkout.';
-  if (!top)
-    return new Failure('config', `${folder} is in no Git repository, so what has changed cannot be told. ${advice}`);
+  if (!top) {
+    const subject = policy.isCommandLine ? folder : `The folder ${path.basename(folder)}`;
+    const advice = policy.isCommandLine ? ' Run this in a checkout, or leave out --since.' : '';
+    return new Failure('config', `${subject} is in no Git repository, so its changes are not known.${advice}`);
+  }
 
   return entryOf(pasts, services, () => new Cache()).get(path.join(top, ref), inputs, async (own) => {
     // A commit changes no file that we read, so Git is asked again with each thorough refresh too.

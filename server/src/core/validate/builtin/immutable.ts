@@ -121,9 +121,6 @@ function inBoth(change: Change, holds: (spec: JsonObject) => boolean): boolean {
 const hasAddress = ({ type }: JsonObject): boolean => type !== 'ExternalName';
 const isBalanced = ({ type }: JsonObject): boolean => type === 'LoadBalancer';
 
-/** Only the first of each can be held to: a second can come and go with the family policy. */
-const primaryAddress: Fixed = { except: (change) => !inBoth(change, hasAddress) || change.at[0] === 1 };
-
 const onceEstablished: Fixed = {
   except: ({ live }) =>
     !listAt(live, 'status', 'conditions').some(
@@ -184,11 +181,7 @@ export const immutableFields: Readonly<Record<string, Readonly<Record<string, Fi
   'CSIDriver.storage.k8s.io': allFixed('spec.', ['attachRequired', 'volumeLifecycleModes']),
 
   Service: {
-    'spec.clusterIP': primaryAddress,
-    'spec.ipFamilies': {
-      except: (change) =>
-        primaryAddress.except?.(change) === true || inBoth(change, ({ clusterIP }) => clusterIP === 'None'),
-    },
+    'spec.clusterIP': { except: (change) => !inBoth(change, hasAddress) },
     'spec.loadBalancerClass': { except: (change) => !inBoth(change, isBalanced) },
     'spec.healthCheckNodePort': {
       except: (change) => !inBoth(change, (spec) => isBalanced(spec) && spec.externalTrafficPolicy === 'Local'),

@@ -13,6 +13,7 @@ import {
   range,
   text,
 } from './formats';
+import { parseAddress } from '../notations/addresses';
 import { address, addressRange, notAnAddress } from './addresses';
 import {
   all,
@@ -44,6 +45,14 @@ function distinctPorts(field: string): Rule {
   };
 }
 
+const familyFitsAddress: Rule = (spec) => {
+  const [bits, family] = [parseAddress(stringAt(spec, 'clusterIP') ?? '', 'lenient')?.bits, dig(spec, 'ipFamilies', 0)];
+  const isOther = family === (bits === 32 ? 'IPv6' : 'IPv4');
+  return bits && isOther
+    ? [clash(['ipFamilies', 0], ['clusterIP'], 'the first of ipFamilies must be that of clusterIP')]
+    : [];
+};
+
 const needsLoadBalancer = forbidden('needs type: LoadBalancer');
 const notForExternalName = forbidden('may not be set with type: ExternalName');
 
@@ -66,6 +75,7 @@ export const networkingRules: RuleTable = {
       fields({ 'ports.*': required('name', 'where there are several ports') }),
     ),
     unique('the name of another port', 'ports.*.name'),
+    familyFitsAddress,
     distinctPorts('port'),
     distinctPorts('nodePort'),
     when(isOfType('ClusterIP'), fields({ 'ports.*.nodePort': forbidden('needs type: NodePort or LoadBalancer') })),
