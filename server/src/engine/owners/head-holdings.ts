@@ -19,6 +19,7 @@ export type HeadNode = OwnerNode & { headKind: HeadKindName };
 export class HeadHoldings {
   private readonly reads: HeadReads;
   private readonly stamps = new WeakMap<OwnerNode, string>();
+  private readonly revisionLists = new Map<string, Promise<KubeObject[]>>();
   private readonly fresh = new Set<OwnerNode>();
   private readonly objects = new WeakMap<OwnerNode, KubeObject>();
 
@@ -31,11 +32,11 @@ export class HeadHoldings {
   ) {
     const records = new ReleaseRecords(cluster);
     this.reads = {
-      cluster,
+      cluster: { kind: cluster.kind, catalog: () => survey.catalog() },
       get: (id) => this.get(id),
       release: (name) =>
         opensRecords
-          ? records.read(name).catch((error: unknown) => {
+          ? records.read(name, this.revisionLists).catch((error: unknown) => {
               survey.noteGap({ apiVersion: 'v1', kind: 'Secret' }, asFailure(error));
               throw error;
             })
@@ -46,6 +47,7 @@ export class HeadHoldings {
   /** Between two calls, no head is read twice, however often it changes. */
   beginReading(): void {
     this.fresh.clear();
+    this.revisionLists.clear();
   }
 
   /** A head that has been read in full already. */

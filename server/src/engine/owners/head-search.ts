@@ -67,7 +67,7 @@ export class HeadSearch {
 
   /** Only a list tells of a second declaration that claims an object, or of one that its marks do not name. */
   private async listDeclarations(kinds: readonly HeadKind[], leads: readonly Lead[]): Promise<void> {
-    const { resources } = await this.cluster.catalog();
+    const { resources } = await this.survey.catalog();
     const listing = kinds.map(async ({ name: kind, apiVersion, form, runs }) => {
       const resource = resources.find((each) => groupKindOf(each) === groupKindOf({ apiVersion, kind }));
       if (!resource || form !== 'declaration') return;

@@ -35,7 +35,7 @@ export class MemberSearch {
   }
 
   private async findListed(heads: readonly Head[]): Promise<void> {
-    const { resources } = await this.cluster.catalog();
+    const { resources } = await this.survey.catalog();
     const kinds = new Map(resources.map((resource) => [groupKindOf(resource), resource]));
     const listed = new Map(heads.flatMap(({ holdings }) => holdings.listed).map((id) => [identityOf(id), id]));
     // A cluster has no objects of a kind that it does not serve.

@@ -1,4 +1,4 @@
-import type { Address, Cluster, Collection, Selection } from '../../cluster/cluster';
+import type { Address, Catalog, Cluster, Collection, Selection } from '../../cluster/cluster';
 import { asFailure, Failure } from '../../core/failure';
 import { entryOf, groupBy } from '../../core/maps';
 import type { KubeObject, ObjectId } from '../../core/object';
@@ -37,6 +37,7 @@ export class Survey {
   private readonly searched = new Set<string>();
   /** `scope`, and the places to which sets have led from there. */
   private reach: Scope;
+  private lastCatalog?: Catalog;
   private hasClusterScope = false;
 
   constructor(
@@ -57,9 +58,14 @@ export class Survey {
     return [...this.graph.unsearched];
   }
 
+  /** As of the last search, so that a redraw does not discover the kinds again. */
+  async catalog(): Promise<Catalog> {
+    return (this.lastCatalog ??= await this.cluster.catalog());
+  }
+
   /** Reads whichever kinds it has not read yet. */
   async search(onProgress?: Work['onProgress']): Promise<void> {
-    const catalog = await this.cluster.catalog();
+    const catalog = (this.lastCatalog = await this.cluster.catalog());
     this.gaps.setUnavailable(catalog.unavailable);
     const { namespaces, everywhere } = this.reach;
     const isWide = everywhere || namespaces.length - this.scope.namespaces.length > mostSingleNamespaces;

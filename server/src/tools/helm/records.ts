@@ -40,10 +40,18 @@ export class ReleaseRecords {
     return [...groupBy(names, (each) => JSON.stringify(each)).values()].map(([first]) => first);
   }
 
-  /** None where it is not installed. Asked for by the namespace of its records, it still has its own. */
-  async read({ namespace, name }: ReleaseName): Promise<Release | undefined> {
+  /**
+   * None where it is not installed. Asked for by the namespace of its records, it still has its own. The reads that
+   * share `lists` share one list of each namespace's revisions.
+   */
+  async read(
+    { namespace, name }: ReleaseName,
+    lists?: Map<string, Promise<KubeObject[]>>,
+  ): Promise<Release | undefined> {
     const storage = this.storages.get(releaseTitle({ namespace, name })) ?? namespace;
-    let revisions = await this.revisions('Secret', storage, { name });
+    const list = (labels = {}) => this.revisions('Secret', storage, labels);
+    const listed = await (lists ? remembered(lists, storage, list) : list({ name }));
+    let revisions = listed.filter((each) => labelOf(each, 'name') === name);
     // With HELM_DRIVER=configmap.
     if (revisions.length === 0) revisions = await this.revisions('ConfigMap', storage, { name }).catch(() => []);
     revisions.sort((a, b) => Number(labelOf(b, 'version')) - Number(labelOf(a, 'version')));

@@ -1,6 +1,6 @@
+import { listAt, stringAt } from '../../json';
 import { labelOf } from '../../object';
 import { declarationKindOf } from '../declarations';
-import { entriesNamed } from '../entries';
 import { type HeadKind, isMadeByController } from '../heads';
 import { releaseHead } from '../helm/head';
 import { helmReleaseLabels } from '../helm/marks';
@@ -17,7 +17,8 @@ export const kustomizationHead: HeadKind = {
   setNamedBy(live) {
     const kustomization = kustomizationOf(live);
     if (!kustomization) return undefined;
-    const isWrittenByOthers = Boolean(live.metadata.managedFields?.length) && !entriesNamed(live, fluxManager).length;
+    const writers = listAt(live, 'metadata', 'managedFields').map((entry) => stringAt(entry, 'manager'));
+    const isWrittenByOthers = writers.length > 0 && !writers.includes(fluxManager);
     return { ...kustomization, mayBeCopied: isMadeByController(live) || isWrittenByOthers };
   },
 };
