@@ -20,7 +20,8 @@ async function repository(setup: string) {
     (await since('check', '--format=json'))
       .json()
       .findings.map(
-        ({ severity, code, object, drift }) => `${severity} ${code} ${object?.name}${drift ? ' drift' : ''}`,
+        ({ severity, code, object, set, drift }) =>
+          `${severity} ${code} ${(object ?? set)?.name}${drift ? ' drift' : ''}`,
       )
       .sort();
   return { ...box, step, since, findings };
@@ -132,7 +133,7 @@ describeWith('helm', 'kustomize')('--since', () => {
     expect(await box.findings()).toEqual(['error data-loss data']);
 
     await box.step('rm -r .kube-ownership.yaml web');
-    expect(await box.findings()).toEqual(['information object-left-behind data', 'information object-left-behind tag']);
+    expect(await box.findings()).toEqual(['information object-left-behind shop']);
   });
 
   it('is how an editor treats a removal since HEAD, saved or not', async () => {
@@ -141,7 +142,9 @@ describeWith('helm', 'kustomize')('--since', () => {
     const file = await server.open('web.yaml');
     await file.diagnostics([]);
     await file.replace(/.*OLD.*\n/, '');
-    expect(await file.diagnostics(['16:field-deleted'])).toMatchObject([{ severity: 3 }]);
+    expect(await file.diagnostics(['16:field-deleted'])).toMatchObject([
+      { severity: 3, message: 'env OLD will be deleted. This change removes it, and no other manager owns it.' },
+    ]);
 
     await box.step('sed -i /OLD/d web.yaml; commit');
     await file.save();

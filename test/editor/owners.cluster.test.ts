@@ -131,7 +131,7 @@ describeWith('code-server', 'chromium', 'helm')('the owner tree in VS Code', { t
     );
     await row('ConfigMap/web-backup').click();
     await editor.textOf('.tab.active').toContain('(live ConfigMap)');
-    const place = await page.locator('.part.sidebar .message').boundingBox();
+    const place = await page.locator('.part.sidebar .pane:has([aria-label^="Owners"]) .message').boundingBox();
     const title = await page.locator('.part.sidebar .composite.title').boundingBox();
     expect(place.y).toBeGreaterThanOrEqual(title.y + title.height);
     for (let up = 0; up < 3; up++) await page.keyboard.press('ArrowUp');
@@ -167,7 +167,7 @@ describeWith('code-server', 'chromium', 'helm')('the owner tree in VS Code', { t
     await patchMetadata(box, backup, { finalizers: null });
     await page.keyboard.press('Control+b');
     await spoken(page).toMatch(/^(?![^]*web-backup)[^]*PersistentVolumeClaim\/uploads/);
-    await editor.textOf('.part.sidebar .message').toBe(`${box.namespace} in lab`);
+    await editor.textOf('.part.sidebar .pane:has([aria-label^="Owners"]) .message').toBe(`${box.namespace} in lab`);
 
     await action('Find in the Owner Tree');
     await page.getByPlaceholder('Find an object in the tree').fill('settings-49');

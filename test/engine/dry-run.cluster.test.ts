@@ -159,7 +159,7 @@ describeWith('helm')('confirm', () => {
       const box = await after(full, clientSide);
       const { server } = await box.foresee(partial, serverSide);
       expect(await applyForReal(box, [partial], serverSide)).toMatch(/^Warning: failed to re-apply/);
-      expect(server).toMatchObject({ rejections: [], caution: saying(/Not found: "cache".* fail to remove/) });
+      expect(server).toMatchObject({ rejections: [], caution: saying(/names no volume of the Pod.* fail to remove/) });
       expect(essence(server.result)).toEqual(essence(await box.get(partial)));
     });
 
@@ -168,7 +168,10 @@ describeWith('helm')('confirm', () => {
       const moved = deployment({}, [web], 'other');
       moved.metadata.annotations = { 'kustomize.toolkit.fluxcd.io/force': 'Enabled' };
       const { server } = await box.foresee(moved, { applier: 'flux' });
-      expect(server).toMatchObject({ rejections: [], caution: saying(/^spec.selector: .* Flux will delete/) });
+      expect(server).toMatchObject({
+        rejections: [],
+        caution: saying(/^spec.selector cannot change .* Flux will delete/),
+      });
     });
   });
 });

@@ -100,7 +100,7 @@ export const questions: Questions = {
   'check without a cluster': (build) => brief(build, 'check shop/web.yaml'),
   'a snapshot of one file, which gives the namespace': (build) =>
     brief(build, 'check - --snapshot snapshot/shop.json', {
-      input: 'apiVersion: v1\nkind: Service\nmetadata: { name: a }',
+      input: 'apiVersion: v1\nkind: Service\nmetadata: { name: a }\nspec: { ports: [{ port: 80 }] }',
     }),
 
   ...each(

@@ -118,7 +118,7 @@ export function policyCases(benchOf: () => Bench, planeOf) {
     async function validate({ sent, live }, { files = [], inputs = new Inputs() } = {}) {
       const target = await cluster.resource('v1', 'ConfigMap');
       const declared = new Declared(files.map((object) => ({ object })));
-      const [validator] = await rules.validatorsFor({ manifest: sent, target, declared, inputs });
+      const validator = (await rules.validatorsFor({ manifest: sent, target, declared, inputs })).at(-1);
       return { validator, ...validator(writeOf(sent, live, await cluster.shape(target))) };
     }
     return { validate, routine };

@@ -4,6 +4,7 @@ import type { Inputs } from '../../core/revisions';
 import { countOf } from '../../core/text/phrases';
 import { isAtOrBelow } from '../../workspace/disk';
 import { projectFileName } from '../../workspace/project';
+import type { Job } from '../jobs';
 import { placeProblem } from '../placement';
 import { checkFound, type Run, type RunOptions } from '../run';
 import type { Services } from '../services';
@@ -32,19 +33,22 @@ export async function checkChange(
   const among = ({ candidates }: Found): Candidate[] => candidates.filter((each) => keys.has(candidateKey(each)));
 
   const change = { files: [...changed], hasControllers: found.reaches.size > 0 };
-  const now = await checkFound(
-    { ...found, candidates: among(found) },
-    { ...options, isNamed: false, change },
-    services,
-    inputs,
-  );
+  const checkNow = (candidates: Candidate[]) =>
+    checkFound({ ...found, candidates }, { ...options, isNamed: false, change }, services, inputs);
+  let now = await checkNow(among(found));
   // A declared set is found through its parent, and so is taken from the jobs.
-  const checked = now.jobs.map(({ candidate }) => candidate);
-  const candidates = formerly
-    ? [...among(formerly).filter(({ declaredBy }) => !declaredBy), ...checked.filter(({ declaredBy }) => declaredBy)]
-    : checked;
+  const declared = now.jobs.flatMap(({ candidate }) => (candidate.declaredBy ? candidate : []));
+  const candidates = [...among(formerly ?? found).filter(({ declaredBy }) => !declaredBy), ...declared];
   const byModel = { signal: options.signal, change, eagerness: 'never' } as const;
   const { jobs: before } = await checkFound({ ...found, candidates }, byModel, past.services, inputs);
+
+  // An overlay whose objects the change has all renamed only seems not to be deployed.
+  const isAmong = (jobs: readonly Job[], each: Candidate): boolean =>
+    jobs.some(({ candidate }) => candidateKey(candidate) === candidateKey(each));
+  const isMissed = (each: Candidate): boolean =>
+    each.ground === 'found' && isAmong(before, each) && !isAmong(now.jobs, each);
+  if (among(found).some(isMissed))
+    now = await checkNow(among(found).map((each) => (isMissed(each) ? { ...each, ground: 'wanted' } : each)));
   const sets = await compared(now.jobs, before, services, inputs);
 
   const leftOut = sets.reduce((sum, set) => sum + set.leftOut, 0);

@@ -31,11 +31,16 @@ export async function withIntendedRemovals(
       followPath(storedForm(object), result.shape, path).complete;
     const findings = result.findings.map((finding): Finding =>
       former && isUnsharedDeletion(finding) && has(former, finding) && !has(result.manifest, finding)
-        ? { ...finding, severity: 'information', message: `${finding.message} This change removes it.` }
+        ? { ...finding, severity: 'information', message: asIntended(finding.message) }
         : finding,
     );
     return { ...result, findings };
   });
+}
+
+/** The usual explanation of why the field goes is of no use to one who has just removed it. */
+function asIntended(message: string): string {
+  return message.replace(/(?<= will be deleted\.) .*/s, ' This change removes it, and no other manager owns it.');
 }
 
 function isUnsharedDeletion({ code, managers }: Finding): boolean {

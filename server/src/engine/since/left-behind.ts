@@ -8,7 +8,7 @@ import { topOf } from '../removals/place';
 import { liveOf, type ObjectResult, type Removal, type SetResult } from '../results';
 
 /**
- * What a change takes out of a folder or overlay that has no inventory, or with a whole set. Only Git knows of those objects.
+ * What a change takes out of a folder or overlay that has no inventory, or with the whole of one. Only Git knows of those objects.
  * @param now None where the whole set is gone.
  * @param held The identities that any set has after the change, or already reports as leaving.
  */
