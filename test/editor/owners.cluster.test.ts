@@ -182,6 +182,8 @@ describeWith('code-server', 'chromium', 'helm')('the owner tree in VS Code', { t
     await box.bash(await preview.locator('code').innerText());
     await preview.getByText('Release/cache has been deleted').waitFor();
 
+    // The browser stores the window's state a few seconds after it changes.
+    await page.waitForTimeout(6000);
     await page.reload();
     await spoken(page).toContain('30 more ConfigMaps');
     await editor.open('web.yaml');
