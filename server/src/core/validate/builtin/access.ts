@@ -1,11 +1,40 @@
 import { dig, listAt, stringAt } from '../../json';
 import { among, dnsSubdomain, range } from './formats';
-import { all, breach, fields, forbidden, must, onCreate, required, type RuleTable, unique, when } from './rule';
+import {
+  all,
+  breach,
+  fields,
+  forbidden,
+  must,
+  onCreate,
+  required,
+  type Rule,
+  type RuleTable,
+  unique,
+  when,
+} from './rule';
 
 const rbacGroup = 'rbac.authorization.k8s.io';
 const namesResources = 'in a rule without nonResourceURLs';
 const webhook = [fields({ timeoutSeconds: range(1, 30), sideEffects: onCreate(among('None', 'NoneOnDryRun')) })];
 const webhooks = [onCreate(unique('the name of another webhook', 'webhooks.*.name'))];
+
+const isNamedForPlural: Rule = (crd) => {
+  const expected = `${stringAt(crd, 'spec', 'names', 'plural') ?? ''}.${stringAt(crd, 'spec', 'group') ?? ''}`;
+  return stringAt(crd, 'metadata', 'name') === expected
+    ? []
+    : [breach(['metadata', 'name'], 'must be the plural, a dot and the group')];
+};
+
+const keepsStoredVersions: Rule = (crd, { live }) => {
+  const names = listAt(crd, 'spec', 'versions').map((version) => dig(version, 'name'));
+  const advice = 'Migrate them, and remove it from status.storedVersions, first';
+  return listAt(live, 'status', 'storedVersions')
+    .filter((version) => !names.includes(version))
+    .map((version) =>
+      breach(['spec', 'versions'], `must keep ${stringAt(version) ?? ''}, in which objects are stored. ${advice}`),
+    );
+};
 
 /** Roles, classes and the kinds that extend the API. */
 export const accessRules: RuleTable = {
@@ -47,12 +76,7 @@ export const accessRules: RuleTable = {
   'admissionregistration.v1.ValidatingWebhookConfiguration': webhooks,
   'admissionregistration.v1.MutatingWebhookConfiguration': webhooks,
   'apiextensions.v1.CustomResourceDefinition': [
-    (crd) => {
-      const expected = `${stringAt(crd, 'spec', 'names', 'plural') ?? ''}.${stringAt(crd, 'spec', 'group') ?? ''}`;
-      return stringAt(crd, 'metadata', 'name') === expected
-        ? []
-        : [breach(['metadata', 'name'], 'must be the plural, a dot and the group')];
-    },
+    isNamedForPlural,
     fields({
       'spec.scope': among('Namespaced', 'Cluster'),
       'spec.versions': must(
@@ -61,14 +85,6 @@ export const accessRules: RuleTable = {
       ),
     }),
     unique('the name of another version', 'spec.versions.*.name'),
-    (crd, { live }) => {
-      const names = listAt(crd, 'spec', 'versions').map((version) => dig(version, 'name'));
-      const advice = 'Migrate them, and remove it from status.storedVersions, first';
-      return listAt(live, 'status', 'storedVersions')
-        .filter((version) => !names.includes(version))
-        .map((version) =>
-          breach(['spec', 'versions'], `must keep ${stringAt(version) ?? ''}, in which objects are stored. ${advice}`),
-        );
-    },
+    keepsStoredVersions,
   ],
 };

@@ -56,6 +56,11 @@ const familyFitsAddress: Rule = (spec) => {
 const needsLoadBalancer = forbidden('needs type: LoadBalancer');
 const notForExternalName = forbidden('may not be set with type: ExternalName');
 
+const endsAfterPort: Rule<JsonObject> = ({ port: first, endPort }) =>
+  typeof endPort === 'number' && !(typeof first === 'number' && first <= endPort)
+    ? [clash(['endPort'], ['port'], 'endPort needs a port number that is no greater')]
+    : [];
+
 export const networkingRules: RuleTable = {
   'core.v1.ServiceSpec': [
     fields({
@@ -137,12 +142,6 @@ export const networkingRules: RuleTable = {
   'networking.v1.IngressServiceBackend': [fields({ name: dnsLabel })],
   'networking.v1.ServiceBackendPort': [fields({ name: portName, number: portNumber })],
   'networking.v1.NetworkPolicySpec': [fields({ 'policyTypes.*': among('Ingress', 'Egress') })],
-  'networking.v1.NetworkPolicyPort': [
-    fields({ port, endPort: portNumber }),
-    ({ port: first, endPort }) =>
-      typeof endPort === 'number' && !(typeof first === 'number' && first <= endPort)
-        ? [clash(['endPort'], ['port'], 'endPort needs a port number that is no greater')]
-        : [],
-  ],
+  'networking.v1.NetworkPolicyPort': [fields({ port, endPort: portNumber }), endsAfterPort],
   'networking.v1.IPBlock': [fields({ cidr: addressRange, 'except.*': addressRange })],
 };

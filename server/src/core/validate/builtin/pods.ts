@@ -83,6 +83,16 @@ function takesValues(operators: readonly string[]): Rule {
 
 const projectedPath = all(relativePath, text(/^(?!\.\.)/, Infinity, 'may not start with ".."'));
 
+const spreadsDiffer: Rule = (spec) => {
+  const spreads = placesAt(spec, 'topologySpreadConstraints.*').map(([at, spread]): [Pointer, Json] => [
+    at,
+    JSON.stringify([dig(spread, 'topologyKey'), dig(spread, 'whenUnsatisfiable')]),
+  ]);
+  return repeats(spreads).map((at) =>
+    breach(at, 'repeats the topologyKey and whenUnsatisfiable of another constraint'),
+  );
+};
+
 export const podRules: RuleTable = {
   'core.v1.PodTemplateSpec': [fields({ metadata: labelsAndAnnotations })],
   'core.v1.PodSpec': [
@@ -116,15 +126,7 @@ export const podRules: RuleTable = {
       ({ hostPID }) => hostPID,
       fields({ shareProcessNamespace: must((shares) => !shares, 'cannot be true with hostPID') }),
     ),
-    (spec) => {
-      const spreads = placesAt(spec, 'topologySpreadConstraints.*').map(([at, spread]): [Pointer, Json] => [
-        at,
-        JSON.stringify([dig(spread, 'topologyKey'), dig(spread, 'whenUnsatisfiable')]),
-      ]);
-      return repeats(spreads).map((at) =>
-        breach(at, 'repeats the topologyKey and whenUnsatisfiable of another constraint'),
-      );
-    },
+    spreadsDiffer,
   ],
   'core.v1.PodSecurityContext': [
     fields({ runAsUser: userId, runAsGroup: userId, fsGroup: userId, 'supplementalGroups.*': userId }),

@@ -1,4 +1,4 @@
-import { child, type Json, listAt, mapAt, stringAt } from '../../json';
+import { child, type Json, type JsonObject, listAt, mapAt, stringAt } from '../../json';
 import { among, configKey, dnsSubdomain, positiveAmount } from './formats';
 import { breach, type Breach, fields, keys, must, orEmpty, required, type Rule, type RuleTable, when } from './rule';
 
@@ -33,16 +33,19 @@ const accessModes = must(
   'cannot combine ReadWriteOncePod with another mode',
 );
 
+const configMapFits: Rule<JsonObject> = ({ data, binaryData }) =>
+  tooLarge(bytesIn(data, 'utf8') + bytesIn(binaryData, 'base64'));
+
+const secretFits: Rule<JsonObject> = ({ data }) => tooLarge(bytesIn(data, 'base64'));
+
+const hasKeysOnce: Rule<JsonObject> = ({ data, binaryData }) =>
+  Object.keys(mapAt(binaryData))
+    .filter((key) => child(data, key) !== undefined)
+    .map((key) => breach(['binaryData', key], 'is a key of data too'));
+
 export const storedDataRules: RuleTable = {
-  'core.v1.ConfigMap': [
-    fields({ data: keys(configKey), binaryData: keys(configKey) }),
-    ({ data, binaryData }) => tooLarge(bytesIn(data, 'utf8') + bytesIn(binaryData, 'base64')),
-    ({ data, binaryData }) =>
-      Object.keys(mapAt(binaryData))
-        .filter((key) => child(data, key) !== undefined)
-        .map((key) => breach(['binaryData', key], 'is a key of data too')),
-  ],
-  'core.v1.Secret': [fields({ data: keys(configKey) }), ({ data }) => tooLarge(bytesIn(data, 'base64')), hasKeysOfType],
+  'core.v1.ConfigMap': [fields({ data: keys(configKey), binaryData: keys(configKey) }), configMapFits, hasKeysOnce],
+  'core.v1.Secret': [fields({ data: keys(configKey) }), secretFits, hasKeysOfType],
   'storage.v1.StorageClass': [fields({ reclaimPolicy: among('Delete', 'Retain', '') })],
   'core.v1.PersistentVolumeClaimSpec': [
     required('accessModes'),

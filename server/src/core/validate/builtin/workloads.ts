@@ -96,22 +96,31 @@ const namesGroupOfTarget = fields({
   ),
 });
 
+const deadlineOutlastsReadiness: Rule<JsonObject> = ({
+  progressDeadlineSeconds: deadline,
+  minReadySeconds: ready = 0,
+}) =>
+  typeof deadline === 'number' && deadline <= Number(ready)
+    ? [
+        clash(
+          ['progressDeadlineSeconds'],
+          ['minReadySeconds'],
+          'progressDeadlineSeconds must be more than minReadySeconds',
+        ),
+      ]
+    : [];
+
+const hasSourceOfType: Rule = (metric, write) => {
+  const type = stringAt(metric, 'type') ?? '';
+  const source = type.charAt(0).toLowerCase() + type.slice(1);
+  const types = among('Resource', 'ContainerResource', 'Pods', 'Object', 'External');
+  const unknown = fields({ type: types })(metric, write);
+  return unknown.length > 0 ? unknown : required(source, `with type: ${type}`)(metric, write);
+};
+
 export const workloadRules: RuleTable = {
   'apps.v1.ReplicaSetSpec': [keepsRunning],
-  'apps.v1.DeploymentSpec': [
-    keepsRunning,
-    fields({ revisionHistoryLimit: notNegative }),
-    ({ progressDeadlineSeconds: deadline, minReadySeconds: ready = 0 }) =>
-      typeof deadline === 'number' && deadline <= Number(ready)
-        ? [
-            clash(
-              ['progressDeadlineSeconds'],
-              ['minReadySeconds'],
-              'progressDeadlineSeconds must be more than minReadySeconds',
-            ),
-          ]
-        : [],
-  ],
+  'apps.v1.DeploymentSpec': [keepsRunning, fields({ revisionHistoryLimit: notNegative }), deadlineOutlastsReadiness],
   'apps.v1.DeploymentStrategy': [onlyForRollingUpdate('Recreate')],
   'apps.v1.RollingUpdateDeployment': [
     fields({ maxSurge: countOrPercent, maxUnavailable: countOrShare }),
@@ -211,15 +220,7 @@ export const workloadRules: RuleTable = {
     fields({ targetCPUUtilizationPercentage: positive }),
   ],
   'autoscaling.v2.HorizontalPodAutoscalerSpec': [replicaBounds, namesGroupOfTarget],
-  'autoscaling.v2.MetricSpec': [
-    (metric, write) => {
-      const type = stringAt(metric, 'type') ?? '';
-      const source = type.charAt(0).toLowerCase() + type.slice(1);
-      const types = among('Resource', 'ContainerResource', 'Pods', 'Object', 'External');
-      const unknown = fields({ type: types })(metric, write);
-      return unknown.length > 0 ? unknown : required(source, `with type: ${type}`)(metric, write);
-    },
-  ],
+  'autoscaling.v2.MetricSpec': [hasSourceOfType],
   'autoscaling.v2.MetricTarget': [
     fields({ type: among('Utilization', 'Value', 'AverageValue'), averageUtilization: positive }),
   ],
