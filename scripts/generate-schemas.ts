@@ -6,7 +6,8 @@ import { howToObtain, obtain, projectRoot } from '../test/support/programs';
 import { createDriver, type Driver } from '../test/support/driver';
 
 const kindExtension = 'x-kubernetes-group-version-kind';
-const keptKeywords = /^(type|format|enum|default|required|x-kubernetes-(list-|map-type|patch-|preserve-|embedded-|int-or-))/;
+const keptKeywords =
+  /^(type|format|enum|default|required|x-kubernetes-(list-|map-type|patch-|preserve-|embedded-|int-or-))/;
 
 /** The server's kinds, and one OpenAPI document with just what merging and validating them needs. */
 async function bundleSchemas(driver: Driver) {
