@@ -368,8 +368,9 @@ describeWith('code-server', 'chromium')('a first run, in an untrusted workspace'
     await editor.hover('image', 'checkout:2.4.1-hotfix');
     await editor.screenshot('walkthrough');
 
-    await editor.token('2').dblclick();
-    await editor.page.keyboard.type('7');
+    await editor.token('apps/v1').click();
+    await editor.page.keyboard.press('Control+End');
+    await editor.page.keyboard.insertText('# my edit');
     await editor.page.keyboard.press('Control+s');
     await editor.active.locator('.tab.dirty').waitFor({ state: 'detached' });
     const secondStep = editor.page.locator('.getting-started-step', { hasText: 'Fix it before the apply' });
@@ -379,7 +380,7 @@ describeWith('code-server', 'chromium')('a first run, in an untrusted workspace'
     await editor.screenshot('walkthrough-second-step');
     const uri = await editor.active.locator('.monaco-editor[data-uri]').first().getAttribute('data-uri');
     const saved = path.join(decodeURIComponent(new URL(uri).pathname), '../checkout.yaml');
-    expect(readFileSync(saved, 'utf8')).toContain('replicas: 7');
+    expect(readFileSync(saved, 'utf8')).toContain('# my edit');
     expect(productRequests(box.plane).filter(({ objectRef }) => objectRef?.namespace === box.namespace)).toEqual([]);
   });
 });
