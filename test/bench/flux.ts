@@ -74,7 +74,8 @@ async function deployed(box, count: number) {
     const url = `/apis/kustomize.toolkit.fluxcd.io/v1/namespaces/${box.namespace}/kustomizations/${name}/status`;
     await box.driver.must('PATCH', url, { status: { inventory: { entries } } }, 'application/merge-patch+json');
   };
-  await pLimit(4).map(names, sync);
+  const limit = pLimit(4);
+  await Promise.all(names.map((name) => limit(sync, name)));
   await box.bash('kubectl wait deployments --all --for condition=Available --timeout 5m');
   return box;
 }
