@@ -51,11 +51,11 @@ export class BatchReader {
     let listed = 0;
     try {
       for await (const page of this.cluster.list({ resource, namespace })) {
-        if (listed > names.size * mostListedForEachWanted) return undefined;
-        listed += page.length;
         for (const object of page)
           if (names.has(object.metadata.name ?? '')) found.set(object.metadata.name ?? '', object);
         if (found.size === names.size) break;
+        if (listed > names.size * mostListedForEachWanted) return undefined;
+        listed += page.length;
       }
       return found;
     } catch (error) {

@@ -82,6 +82,11 @@ export class Cache<T> {
     inputs.include(entry);
     return entry.value;
   }
+
+  /** The last value, if it is still kept. It may be outdated. */
+  peek(key: string): T | undefined {
+    return this.entries.get(key)?.deref()?.value;
+  }
 }
 
 /** A value that is made afresh once a revision has advanced, such as a cache of what was read before then. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import pLimit from 'p-limit';
+import { decodeText } from '../core/manifest/decode';
 import { maxFileSize } from '../core/manifest/limits';
 import { entryOf } from '../core/maps';
 import { Cache, type Inputs, Revision } from '../core/revisions';
@@ -11,7 +12,6 @@ import {
   listFolder,
   type Listing,
   readBytes,
-  readText,
   refuseIfManifest,
   statOf,
 } from './disk';
@@ -29,6 +29,8 @@ interface Stats {
 /** One path that has been looked at or opened. */
 interface Tracked {
   onDisk?: Promise<Stats>;
+  /** Several searches and renders read a file in turn. Held weakly, so that no checkout stays in memory. */
+  bytes?: WeakRef<Promise<Uint8Array>>;
   inEditor?: string;
   existence: Revision;
   savedContent: Revision;
@@ -54,6 +56,9 @@ export class Files {
   private readonly open = new Map<string, string>();
   private readonly searches = new Map<string, WeakRef<SearchedEdits>>();
   private readonly listings = new Cache<Promise<Listing>>();
+
+  /** A view of the past takes what is on disk from `present`, and lasts only until that sees the disk change. */
+  constructor(private readonly present?: Files) {}
 
   /** Each read through it is noted in `inputs`. With `saved`, it does not see the editor's texts. */
   reader(inputs: Inputs, version: 'edited' | 'saved' = 'edited'): FileReader {
@@ -114,7 +119,18 @@ export class Files {
 
   statsOf(file: string): Promise<Stats> {
     if (this.revived.has(file)) return Promise.resolve({ kind: 'folder', size: 0, stamp: '' });
-    return (this.track(file).onDisk ??= readStats(file));
+    return this.present?.statsOf(file) ?? (this.track(file).onDisk ??= readStats(file));
+  }
+
+  bytesOf(file: string): Promise<Uint8Array> {
+    if (this.present) return this.present.bytesOf(file);
+    const tracked = this.track(file);
+    const known = tracked.bytes?.deref();
+    if (known) return known;
+    const bytes = readBytes(file);
+    tracked.bytes = new WeakRef(bytes);
+    bytes.catch(() => (tracked.bytes = undefined));
+    return bytes;
   }
 
   list(folder: string, inputs: Inputs): Promise<Listing> {
@@ -122,8 +138,9 @@ export class Files {
       own.add(this.track(folder).savedContent);
       await this.statsOf(folder);
       const revived = this.revived.get(folder);
-      if (!revived) return listFolder(folder);
-      const { files, folders } = await listFolder(folder).catch(() => revived);
+      const saved = this.present?.list(folder, own) ?? listFolder(folder);
+      if (!revived) return saved;
+      const { files, folders } = await saved.catch(() => revived);
       return {
         files: [...new Set([...files, ...revived.files])],
         folders: [...new Set([...folders, ...revived.folders])],
@@ -143,6 +160,7 @@ export class Files {
     const [before, after] = await Promise.all([tracked.onDisk, readStats(file)]);
     if (before.stamp === after.stamp) return;
     tracked.onDisk = Promise.resolve(after);
+    tracked.bytes = undefined;
     tracked.savedContent.advance();
     this.disk.advance();
     if (before.kind !== after.kind) tracked.existence.advance();
@@ -174,20 +192,19 @@ export class FileReader {
   }
 
   async savedText(file: string): Promise<string> {
-    await this.noteContent(file);
-    return readText(file);
+    return decodeText(await this.savedBytes(file));
   }
 
   async savedBytes(file: string): Promise<Uint8Array> {
     await this.noteContent(file);
-    return readBytes(file);
+    return this.files.bytesOf(file);
   }
 
   /** The editor's text, where it differs from the disk's. */
   async unsavedText(file: string): Promise<string | undefined> {
     const text = this.inEditor(file);
     await this.noteContent(file);
-    return text !== undefined && text !== (await readText(file).catch(() => undefined)) ? text : undefined;
+    return text !== undefined && text !== (await this.savedText(file).catch(() => undefined)) ? text : undefined;
   }
 
   /** For a file that another program reads. */

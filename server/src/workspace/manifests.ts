@@ -33,13 +33,18 @@ export class Manifests {
   private readonly searches = new Cache<Promise<string[]>>();
   private readonly reading = pLimit(filesAtOnce);
 
-  constructor(private readonly files: Files) {}
+  /** A view of the past parses only what differs from `present`. */
+  constructor(
+    private readonly files: Files,
+    private readonly present?: Manifests,
+  ) {}
 
   /** Unless the user has named the file, one without manifests is as good as empty. */
   in(file: string, inputs: Inputs, isNamed = false): Promise<ParsedFile | Failure> {
-    return this.parsed.get(`${String(isNamed)} ${file}`, inputs, async (own, outdated) => {
+    const key = `${String(isNamed)} ${file}`;
+    return this.parsed.get(key, inputs, async (own, outdated) => {
       // The text is taken only after the earlier parse, so all the edits made during a long one cost one more.
-      const before = await outdated?.catch(() => undefined);
+      const before = await (outdated ?? this.present?.parsed.peek(key))?.catch(() => undefined);
       const earlier = before instanceof Failure ? undefined : before;
       const reader = this.files.reader(own);
       const reading = this.reading(() => (isNamed ? reader.text(file) : reader.textIfManifest(file)));

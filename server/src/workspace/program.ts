@@ -21,9 +21,12 @@ export interface RunOptions {
 /** Only PATH's absolute folders count: `.`, and the current folder on Windows, could be the repository. */
 export async function findProgram(name: string, env: Environment = process.env): Promise<string | undefined> {
   const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-  if (folders.length === 0) return undefined;
-  const found = await which(name, { path: folders.join(path.delimiter), pathExt: '.EXE', all: true, nothrow: true });
-  return found?.find((file) => folders.some((folder) => path.relative(folder, path.dirname(file)) === ''));
+  for (const folder of folders) {
+    const found = await which(name, { path: folder, pathExt: '.EXE', all: true, nothrow: true });
+    const inFolder = found?.find((file) => path.relative(folder, path.dirname(file)) === '');
+    if (inFolder) return inFolder;
+  }
+  return undefined;
 }
 
 /** A second line of defence: no kubeconfig, no git transport, and a proxy whose port cannot exist. */

@@ -13,8 +13,8 @@ import { Renderer } from './render/renderer';
 
 /** The user's folders, and all that is worked out from the files in them. */
 export class Workspace {
-  readonly files = new Files();
-  readonly manifests = new Manifests(this.files);
+  readonly files: Files;
+  readonly manifests: Manifests;
   readonly renderer: Renderer;
   readonly formerObjects: FormerObjects;
   readonly valuesFiles: ValuesFiles;
@@ -23,16 +23,22 @@ export class Workspace {
   private readonly projects = new Cache<Promise<Project | Failure>>();
   private readonly rules = new Cache<Promise<Rules>>();
 
-  /** `onChange` is called when a render turns out to be outdated although no file has changed. */
+  /**
+   * `onChange` is called when a render turns out to be outdated although no file has changed. A view of the past reuses
+   * what `present` has read, parsed and built of the same files.
+   */
   constructor(
     private folders: readonly string[],
     readonly env: NodeJS.ProcessEnv,
     { thorough }: Refreshes,
     onChange: () => void,
+    present?: Workspace,
   ) {
+    this.files = new Files(present?.files);
+    this.manifests = new Manifests(this.files, present?.manifests);
     this.formerObjects = new FormerObjects(this.files, env, thorough);
     this.valuesFiles = new ValuesFiles(this.files, env, thorough);
-    this.renderer = new Renderer(this.files, this.manifests, env, onChange, thorough);
+    this.renderer = new Renderer(this.files, this.manifests, env, onChange, thorough, present?.renderer);
   }
 
   roots(inputs?: Inputs): readonly string[] {

@@ -37,8 +37,17 @@ export function shortfallsOf(
   shape: Shape,
   isExempt: Rules['isExempt'],
 ): Shortfall[] {
+  // Settling is most of the cost, and as a rule all has arrived as it was written.
+  if (isContainedIn(manifest, object)) return [];
   const root = { pointer: [], shape, written: manifest, normal: settle(manifest, shape), found: object };
   return visit(root, { isBuiltIn: !traitsOf(shape).custom, isExempt });
+}
+
+function isContainedIn(written: Json, found: Json | undefined): boolean {
+  if (Array.isArray(written))
+    return Array.isArray(found) && written.every((item, index) => isContainedIn(item, found[index]));
+  if (!isMap(written)) return written === found;
+  return isMap(found) && Object.entries(written).every(([key, value]) => isContainedIn(value, child(found, key)));
 }
 
 function visit(here: Position, rules: Rules): Shortfall[] {

@@ -4,6 +4,7 @@ import { pathKey } from '../fields/path';
 import type { Shape } from '../fields/shape';
 import { child, equal, isEmpty, type JsonObject, mapAt, omit, type Pointer } from '../json';
 import { lineIndex } from '../manifest/positions';
+import { printYaml } from '../manifest/print';
 import type { KubeObject } from '../object';
 import { holdsSecrets } from '../secrets';
 import { plainText } from '../text/escape';
@@ -18,6 +19,13 @@ interface Remark {
   text: string;
 }
 
+/** Both as they are shown, and the parts that change hands. */
+interface Sides {
+  before?: KubeObject;
+  after: KubeObject;
+  moves: [from: Attribution, to: Attribution][];
+}
+
 /** The live object and the predicted one as YAML to be compared. Where a field changes hands, a comment names its owners. */
 export function previewTexts(
   live: KubeObject | undefined,
@@ -25,32 +33,34 @@ export function previewTexts(
   shape: Shape,
   plan: Plan,
 ): { before: string; after: string } {
+  const { before, after, moves } = sidesOf(live, result, shape, plan);
+  const [former, next] = [moves.map(([from]) => remarkOn(from)), moves.map(([, to]) => remarkOn(to))];
+  return { before: before ? annotated(before, former) : '', after: annotated(after, next) };
+}
+
+/** Whether those texts would differ. Nothing is printed to find out. */
+export function showsChange(live: KubeObject, result: KubeObject, shape: Shape, plan: Plan): boolean {
+  const { before, after, moves } = sidesOf(live, result, shape, plan);
+  return moves.length > 0 || !equal(before, after);
+}
+
+function sidesOf(live: KubeObject | undefined, result: KubeObject, shape: Shape, plan: Plan): Sides {
   const after = markChangedSecrets(withoutNoise(result, plan.bookkeeping), live, result);
-  if (!live) return { before: '', after: printed(after).text };
+  if (!live) return { after, moves: [] };
 
   const before = withoutNoise(live, plan.bookkeeping);
   // Flux writes nothing where only the owners would change.
-  if (plan.applier === 'flux' && plan.adopted.length === 0 && equal(before, after))
-    return { before: printed(before).text, after: printed(before).text };
+  if (plan.applier === 'flux' && plan.adopted.length === 0 && equal(before, after)) return { before, after, moves: [] };
   const moves = handovers(
     attribute({ manifest: before, live, shape }),
     attribute({ manifest: after, live: result, shape }),
   );
-  return {
-    before: annotated(
-      before,
-      moves.map(([from]) => remarkOn(from)),
-    ),
-    after: annotated(
-      after,
-      moves.map(([, to]) => remarkOn(to)),
-    ),
-  };
+  return { before, after, moves };
 }
 
 /** The same for an object that has left its set. */
 export function removalTexts(live: KubeObject, action: 'delete' | 'leave'): { before: string; after: string } {
-  const before = printed(withoutNoise(live, FieldSet.empty)).text;
+  const before = printYaml(withoutNoise(live, FieldSet.empty));
   return { before, after: action === 'delete' ? '' : before };
 }
 
@@ -104,6 +114,7 @@ function remarkOn(attribution: Attribution): Remark {
 }
 
 function annotated(object: KubeObject, remarks: Remark[]): string {
+  if (remarks.length === 0) return printYaml(object);
   const { text, manifest } = printed(object);
   if (!manifest) return text;
   const index = lineIndex(text);

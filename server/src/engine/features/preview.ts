@@ -1,6 +1,6 @@
-import { previewTexts, removalTexts } from '../../core/blame/preview';
+import { previewTexts, removalTexts, showsChange } from '../../core/blame/preview';
 import type { Code } from '../../core/findings/registry';
-import { idOf, type ObjectId } from '../../core/object';
+import { idOf, type KubeObject, type ObjectId } from '../../core/object';
 import { restartsPods } from '../../core/rollout';
 import { plainText } from '../../core/text/escape';
 import type { ObjectResult, Predicted, Removal, SetResult } from '../results';
@@ -33,7 +33,7 @@ export function previewOf(result: ObjectResult): Preview | undefined {
   if (result.state !== 'predicted' || !result.outcome?.result) return undefined;
   const { manifest, live, outcome, shape, plan } = result;
   const texts = previewTexts(live.object, result.outcome.result, shape, plan);
-  const action = actionOf(result, texts.before !== texts.after);
+  const action = actionOf(result, result.outcome.result);
   const when = outcome.conflicts.length > 0 ? 'refused; shown as if forced' : (events[action] ?? 'after the apply');
   return {
     object: idOf(manifest),
@@ -48,6 +48,21 @@ export function previewOf(result: ObjectResult): Preview | undefined {
 export function previewOfRemoval({ live, action }: Removal): Preview {
   const afterLabel = action === 'delete' ? 'deleted by the apply' : 'left behind by the apply';
   return { object: idOf(live), action, refused: false, ...removalTexts(live, action), afterLabel };
+}
+
+/** What becomes of each object, without the texts that cost most of a preview. What leaves the set comes first. */
+export function actionsOf({
+  objects,
+  removals,
+}: Pick<SetResult, 'objects' | 'removals'>): Pick<Preview, 'object' | 'action'>[] {
+  return [
+    ...removals.map(({ live, action }) => ({ object: idOf(live), action })),
+    ...objects.flatMap((each) =>
+      each.state === 'predicted' && each.outcome?.result
+        ? { object: idOf(each.manifest), action: actionOf(each, each.outcome.result) }
+        : [],
+    ),
+  ];
 }
 
 /** All that an apply changes, as one text for each side. Refusals and deletions come first, and hooks last. */
@@ -83,10 +98,10 @@ export function isRefused({ findings }: ObjectResult): boolean {
   return findings.some(({ code }) => refusals.includes(code));
 }
 
-function actionOf({ plan, live, outcome }: Predicted, differs: boolean): Action {
+function actionOf({ plan, live, outcome, shape }: Predicted, after: KubeObject): Action {
   if (plan.isHook) return 'hook';
   if (plan.mechanism === 'skip') return 'none';
   if (!live.object) return 'create';
   if (outcome?.recreates) return 'recreate';
-  return differs ? 'update' : 'none';
+  return showsChange(live.object, after, shape, plan) ? 'update' : 'none';
 }

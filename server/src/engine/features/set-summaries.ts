@@ -6,7 +6,7 @@ import { markdownCode, markdownText } from '../../core/text/escape';
 import { countOf, listOf } from '../../core/text/phrases';
 import { clusterOf, type DocumentResult, type LoadedResult } from '../check-document';
 import { liveOf, type SetResult } from '../results';
-import { type Action, isRefused, type Preview, previewOf, previewOfRemoval } from './preview';
+import { type Action, actionsOf, isRefused, type Preview } from './preview';
 
 // What an editor shows of a set as a whole.
 
@@ -30,10 +30,8 @@ const words: Partial<Record<Action, string>> = {
 };
 const mostListed = 15;
 
-/** What leaves the set comes first. */
-export function changesOf({ objects, removals }: Outcomes): Preview[] {
-  const all = [...removals.map(previewOfRemoval), ...objects.flatMap((result) => previewOf(result) ?? [])];
-  return all.filter(({ action }) => words[action]);
+export function changesOf(set: Outcomes): Pick<Preview, 'object' | 'action'>[] {
+  return actionsOf(set).filter(({ action }) => words[action]);
 }
 
 /** "shop in blog: 2 change, 1 deleted". There is none for plain files and overlays. */

@@ -32,7 +32,7 @@ export async function pastOf(folder: string, ref: string, services: Services, in
     own.add(workspace.files.disk);
     const changes = await changesSince(top, ref, workspace.env).catch(asFailure);
     if (changes instanceof Failure) return changes;
-    const former = new Workspace(workspace.roots(own), workspace.env, refreshes, () => undefined);
+    const former = new Workspace(workspace.roots(own), workspace.env, refreshes, () => undefined, workspace);
     for (const [file, text] of changes.before) former.files.setText(file, text);
     for (const file of changes.deleted) former.files.listAsPresent(file);
     return { ...changes, top, services: { ...services, workspace: former } };

@@ -1,8 +1,9 @@
 import { equal } from '../../core/json';
+import { dumpedValue } from '../../core/manifest/dumped';
 import { isManifest } from '../../core/manifest/recognize';
 import { detached, splitDocuments } from '../../core/manifest/split';
+import { YamlError } from '../../core/manifest/yaml-error';
 import { idOf, isKubeObject, type KubeObject } from '../../core/object';
-import { documentsOf } from '../cursor';
 
 /** An object of kustomize's output. */
 export interface Output {
@@ -20,8 +21,8 @@ export function readOutput(printed: string, earlier: readonly Output[]): Output[
     const known = byText.get(slice);
     if (known) return [known];
     const text = detached(slice);
-    const object = documentsOf({ file: '', text })[0]?.value;
-    if (!isKubeObject(object) || !isManifest(object)) return [];
+    const object = dumpedValue(text);
+    if (object instanceof YamlError || !isKubeObject(object) || !isManifest(object)) return [];
     const before = byId.get(keyOf(object));
     return [{ object: before && equal(before, object) ? before : object, text }];
   });

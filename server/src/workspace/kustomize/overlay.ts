@@ -46,6 +46,12 @@ export class Overlay {
     return this.newestAnswer;
   }
 
+  /** Its last render, if kustomize gave that for the same files. */
+  builtFrom(sources: Sources): Trace | undefined {
+    const { last } = this;
+    return last?.standing === 'confirmed' && last.trace.sources.isSameAs(sources) ? last.trace : undefined;
+  }
+
   private async answer(files: FileReader, amendment: Amendment | undefined, request: number): Promise<Rendered> {
     const sources = await this.services.read(files, amendment);
     if (request !== this.requests) return this.newestAnswer;

@@ -14,6 +14,8 @@ export interface OverlayOptions {
   limit: LimitFunction;
   /** Called after advancing a revision of its own, when a render that it has given out turns out to be wrong. */
   onChange: () => void;
+  /** For a view of the past: what has been built there from the same files is not built again. */
+  present?: Overlays;
 }
 
 const keptWithoutResult = 4;
@@ -38,16 +40,18 @@ export class Overlays {
   ): Promise<Rendered> {
     const absolute = path.resolve(folder);
     const key = JSON.stringify([absolute, allowRemote, amendment?.owner]);
-    const overlay = this.overlays.get(key, files.inputs, () => this.create(absolute, allowRemote));
+    const overlay = this.overlays.get(key, files.inputs, () => this.create(key, absolute, allowRemote));
     this.recent = [overlay, ...this.recent.filter((other) => other !== overlay)].slice(0, keptWithoutResult);
     return overlay.render(files, amendment);
   }
 
-  private create(folder: string, allowRemote: boolean): Overlay {
-    const { env, limit, onChange } = this.options;
+  private create(key: string, folder: string, allowRemote: boolean): Overlay {
+    const { env, limit, onChange, present } = this.options;
     return new Overlay({
       read: (files, amendment) => this.sources.read(folder, files, amendment),
-      renderForReal: (sources, last, signal) => limit(() => renderForReal(sources, last, { env, allowRemote, signal })),
+      renderForReal: async (sources, last, signal) =>
+        present?.overlays.peek(key)?.builtFrom(sources) ??
+        limit(() => renderForReal(sources, last, { env, allowRemote, signal })),
       onChange,
     });
   }

@@ -33,6 +33,7 @@ export class Renderer {
     private readonly env: NodeJS.ProcessEnv,
     private readonly onChange: () => void,
     private readonly retry = new Revision(),
+    private readonly present?: Renderer,
   ) {}
 
   /** What cannot be rendered is a problem of the result. */
@@ -101,7 +102,7 @@ export class Renderer {
   private loadOverlays(): Promise<Overlays> {
     const { env, running: limit, onChange } = this;
     return (this.overlays ??= import('../kustomize/overlays').then(
-      ({ Overlays }) => new Overlays({ env, limit, onChange }),
+      async ({ Overlays }) => new Overlays({ env, limit, onChange, present: await this.present?.loadOverlays() }),
     ));
   }
 }

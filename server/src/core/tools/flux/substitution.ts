@@ -1,6 +1,6 @@
 import { Failure } from '../../failure';
 import type { Pointer } from '../../json';
-import { parseYaml } from '../../manifest/parse';
+import { dumpedValue } from '../../manifest/dumped';
 import { YamlError } from '../../manifest/yaml-error';
 import { annotationOf, isKubeObject, type KubeObject, labelOf } from '../../object';
 import { textOf } from '../../values/effects';
@@ -43,14 +43,14 @@ export function substituted(object: KubeObject, yaml: string, { values, unread }
     if (!variable && expanded === '') result.unset.push(name);
     return expanded;
   });
-  const root = parseYaml(text);
-  if (root instanceof YamlError || !isKubeObject(root.value))
+  const after = dumpedValue(text);
+  if (after instanceof YamlError || !isKubeObject(after))
     throw new Failure(
       'render',
       'This object is no valid YAML once its variables are substituted. See whether a value needs quotes.',
     );
 
-  const leaves = leavesOf(root.value, 'by-item');
+  const leaves = leavesOf(after, 'by-item');
   const isUnknown = (part: unknown): boolean => typeof part === 'string' && part.includes(unknownMark);
   // A short secret cannot be told from other text, so the whole of each field that holds it is hidden.
   const short = result.secrets.filter((secret) => secret.length < 4);
@@ -60,7 +60,7 @@ export function substituted(object: KubeObject, yaml: string, { values, unread }
     .filter((field) => !written.has(field) && short.some((secret) => field.includes(secret)));
   return {
     ...result,
-    object: root.value,
+    object: after,
     secrets: [...result.secrets, ...around],
     unknown: leaves.flatMap(({ pointer, value }) =>
       pointer.some(isUnknown) ? [pointer.slice(0, pointer.findIndex(isUnknown))] : isUnknown(value) ? [pointer] : [],
