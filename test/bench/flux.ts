@@ -18,21 +18,28 @@ export async function benchFlux(programs: Programs): Promise<Result[]> {
     const tenth = await checking(small, sets / 10);
     const large = await deployed(await checkout(plane, programs), sets);
     const whole = await checking(large, sets);
-    const [reference] = await medianTimes(1, [
+    const byModel = await checking(large, sets, '--no-dry-run');
+    const [reference] = await medianTimes(3, [
       () =>
         large.bash(
           `for app in apps/*; do flux diff kustomization "\${app#*/}" -n ${large.namespace} --path "$app" --progress-bar=false; done`,
         ),
     ]);
     const growth = {
-      work: `The same beside a tenth of it: time, and peak memory`,
+      work: `With dry runs, beside a tenth of that repository: time, and peak memory`,
       ours: `${ms(whole.time)}, ${whole.megabytes.toFixed(0)} MB`,
       reference: `${ms(tenth.time)}, ${tenth.megabytes.toFixed(0)} MB`,
       goal: 'at most 10× each',
       met: whole.time <= 10 * tenth.time && whole.megabytes <= 10 * tenth.megabytes,
     };
     const work = `\`check .\` of ${sets} Flux Kustomizations, 1,000 objects`;
-    return [faster(work, whole.time, reference, 3), growth, await opening(large), await reviewing(large, whole.time)];
+    return [
+      faster(work, whole.time, reference, 3),
+      faster('The same without dry runs', byModel.time, reference, 3),
+      growth,
+      await opening(large),
+      await reviewing(large, whole.time),
+    ];
   } finally {
     await plane.stop();
   }
@@ -80,7 +87,7 @@ async function deployed(box, count: number) {
   return box;
 }
 
-async function checking(box, count: number) {
+async function checking(box, count: number, ...flags: string[]) {
   const peaks = [];
   const [time] = await medianTimes(3, [
     async () => {
@@ -89,6 +96,7 @@ async function checking(box, count: number) {
         cliPath,
         'check',
         '.',
+        ...flags,
       ]);
       if (!stdout.startsWith(`No findings in ${count * (objectsInEach + 1) + 1} objects`)) throw new Error(stdout);
       peaks.push(Number(stderr) / 1024);
