@@ -1,5 +1,6 @@
 import { groupKindOf, type ObjectId, type OwnerReference } from '../object';
-import { Memberships } from './memberships';
+import type { Holdings } from '../sets/holdings';
+import { isHead, Memberships } from './memberships';
 import { type OwnerNode, titleOf } from './node';
 import type { Unsearched } from './unsearched';
 
@@ -26,6 +27,8 @@ export class OwnerGraph {
   fromSnapshot = false;
   areNodesUnread = false;
   private memberships = new Memberships([]);
+  /** What the memberships were worked out from. None once an object has come, gone or changed. */
+  private linked?: readonly Holdings[];
   private readonly byUid = new Map<string, OwnerNode>();
   private readonly dependents = new Map<string, Set<OwnerNode>>();
   private readonly verdicts = new Map<string, LinkState>();
@@ -44,7 +47,12 @@ export class OwnerGraph {
   }
 
   linkSets(): void {
-    this.memberships = new Memberships(this.nodes());
+    const nodes = this.nodes();
+    const holdings = nodes.filter(isHead).map((head) => head.holdings);
+    const { linked } = this;
+    if (linked?.length === holdings.length && holdings.every((each, index) => each === linked[index])) return;
+    this.memberships = new Memberships(nodes);
+    this.linked = holdings;
   }
 
   /** Whether there can be objects of a built-in kind that it does not have. */
@@ -56,6 +64,7 @@ export class OwnerGraph {
   add(version: OwnerNode): OwnerNode {
     const known = this.byUid.get(version.uid);
     this.remove(version.uid);
+    this.linked = undefined;
     const node = known ? Object.assign(known, version) : version;
     this.byUid.set(node.uid, node);
     for (const { uid } of node.references) this.dependents.set(uid, (this.dependents.get(uid) ?? new Set()).add(node));
@@ -66,6 +75,7 @@ export class OwnerGraph {
     const node = this.byUid.get(uid);
     if (!node) return;
     this.byUid.delete(uid);
+    this.linked = undefined;
     for (const reference of node.references) {
       const siblings = this.dependents.get(reference.uid);
       if (siblings?.delete(node) && siblings.size === 0) this.dependents.delete(reference.uid);

@@ -13,6 +13,24 @@ export interface Membership {
   terms: Terms;
 }
 
+/** A search links the sets anew in each round, and needs the terms of the last round only. */
+class MembershipOnTerms implements Membership {
+  private readonly holdings: Holdings;
+  private known?: Terms;
+
+  constructor(
+    readonly head: Head,
+    readonly member: OwnerNode,
+    private readonly evidence: { isRecord: boolean },
+  ) {
+    this.holdings = head.holdings;
+  }
+
+  get terms(): Terms {
+    return (this.known ??= this.holdings.termsOf(markedObjectOf(this.member), this.evidence));
+  }
+}
+
 export function isHead(node: OwnerNode): node is Head {
   return node.holdings !== undefined;
 }
@@ -71,12 +89,7 @@ export class Memberships {
       if (namesakes.some((head) => listing.includes(head))) continue;
       for (const head of namesakes) heads.set(head, { isRecord: named.isRecord ?? false });
     }
-    const object = markedObjectOf(member);
-    const all = [...heads].map(([head, evidence]) => ({
-      head,
-      member,
-      terms: head.holdings.termsOf(object, evidence),
-    }));
+    const all = [...heads].map(([head, evidence]) => new MembershipOnTerms(head, member, evidence));
     // Marks outlast their set, so they are not worth a word once another has taken the object in.
     const present = all.filter(({ head }) => !head.holdings.absence?.isCertain);
     return present.length > 0 ? present : all;

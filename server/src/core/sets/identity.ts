@@ -4,7 +4,7 @@ import { toolNamed } from '../tools/registry';
 
 /** The same for an object in all its API versions. */
 export function identityOf(id: ObjectId): string {
-  return [groupKindOf(id), id.namespace, id.name].join('\0');
+  return `${groupKindOf(id)}\0${id.namespace ?? ''}\0${id.name}`;
 }
 
 /** Whether a manifest may be that of a live object. A namespace that either leaves out is no difference. */

@@ -151,8 +151,9 @@ function leadsFrom(nodes: Iterable<OwnerNode>): Lead[] {
   const weightOf = ({ mayBeCopied, isRecord }: NamedSet): number => (isRecord ? 2 : Number(!mayBeCopied));
   for (const { namedSets = [], namespace } of nodes)
     for (const named of namedSets) {
-      const known = leads.get(headKey(named));
-      if (!known || weightOf(named) > weightOf(known.named)) leads.set(headKey(named), { named, near: namespace });
+      const key = headKey(named);
+      const known = leads.get(key);
+      if (!known || weightOf(named) > weightOf(known.named)) leads.set(key, { named, near: namespace });
     }
   return [...leads.values()];
 }

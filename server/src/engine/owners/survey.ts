@@ -132,18 +132,13 @@ export class Survey {
     const named = new Map(
       this.graph.nodes().flatMap((node) => (names.has(node.name) && !node.isStandIn ? [[identityOf(node), node]] : [])),
     );
-    return this.each(addresses, async (address) => {
-      const { resource, namespace, name } = address;
-      const known = named.get(identityOf({ ...resource, namespace, name }));
-      if (known || [{ resource, namespace }, { resource }].some((place) => this.searched.has(collectionKey(place))))
-        return known;
-      const key = collectionKey(address);
-      if (this.misses.has(key)) return this.misses.get(key);
-      const node = await readNode(this.cluster, address, this.signal).catch(asFailure);
-      if (node && !(node instanceof Failure)) return this.graph.add(node);
-      this.misses.set(key, node);
-      return node;
-    });
+    const known = ({ resource: { apiVersion, kind }, namespace, name }: Address): OwnerNode | undefined =>
+      named.get(identityOf({ apiVersion, kind, namespace, name }));
+    const lacking = addresses.filter((address) => !known(address));
+    const answers = new Map(
+      await this.each(lacking, async (address) => [address, await this.askFor(address)] as const),
+    );
+    return addresses.map((address) => known(address) ?? answers.get(address));
   }
 
   /** Asks by name for the owners that the lists did not bring, and for theirs. Says whether it has found any. */
@@ -207,6 +202,19 @@ export class Survey {
     } catch (error) {
       return asFailure(error);
     }
+  }
+
+  /** For an object that the graph lacks. Where its collection has been listed, there is none. */
+  private async askFor(address: Address): Promise<OwnerNode | Failure | undefined> {
+    const { resource, namespace } = address;
+    if ([{ resource, namespace }, { resource }].some((place) => this.searched.has(collectionKey(place))))
+      return undefined;
+    const key = collectionKey(address);
+    if (this.misses.has(key)) return this.misses.get(key);
+    const node = await readNode(this.cluster, address, this.signal).catch(asFailure);
+    if (node && !(node instanceof Failure)) return this.graph.add(node);
+    this.misses.set(key, node);
+    return node;
   }
 
   private async resolve(link: Link, lookups: Lookups): Promise<OwnerNode[]> {
