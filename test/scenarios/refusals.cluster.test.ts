@@ -1,12 +1,19 @@
 import { it } from 'vitest';
 import { describeWith } from '../support/cluster';
+import { kubernetesVersion } from '../support/programs';
 import { scenarios } from '../support/scenarios';
 import { applierFlags, expectFindings, expectRealApplyAgrees, prepare } from './run-apply';
 
-const everywhere = 'validatingadmissionpolicies,validatingadmissionpolicybindings,mutatingwebhookconfigurations';
+// Admission policies and ratcheting are on by default from 1.30.
+const isRecent = Number(kubernetesVersion.split('.')[1]) >= 30;
+const policies = isRecent ? ['validatingadmissionpolicies', 'validatingadmissionpolicybindings'] : [];
+const everywhere = [...policies, 'mutatingwebhookconfigurations'].join();
+const cases = scenarios('refusals').filter(
+  ({ name }) => isRecent || !['admission-policy', 'crd-ratchet'].includes(name),
+);
 
 describeWith('helm')('refusals', () => {
-  it.concurrent.for(scenarios('refusals'))('$name: $about', async (scenario) => {
+  it.concurrent.for(cases)('$name: $about', async (scenario) => {
     const box = await prepare(scenario);
     const flags = applierFlags(scenario);
     const crd = /name: (\w+\.rules\.example\.com)/.exec(scenario.setup)?.[1];

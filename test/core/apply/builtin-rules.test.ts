@@ -23,6 +23,20 @@ it('skips a rule that the server may not have, and says so', () => {
     });
 });
 
+it('takes a field that the server drops for no change, and still sees a change beside it', () => {
+  const inUserNamespace = (image: string) => {
+    const object = job(image);
+    Object.assign(object.spec.template.spec, { hostUsers: false });
+    return object;
+  };
+  expect(validate(33, inUserNamespace('a:1'), job('a:1')).violations).toMatchObject([{ cause: { type: 'immutable' } }]);
+  expect(validate(30, inUserNamespace('a:1'), job('a:1'))).toEqual({
+    violations: [],
+    skipped: [expect.stringContaining("server's version")],
+  });
+  expect(validate(30, inUserNamespace('a:2'), job('a:1')).violations).toMatchObject([{ cause: { type: 'immutable' } }]);
+});
+
 it('takes a value that a mutating webhook has rewritten for no change', () => {
   const lastApplied = { [lastAppliedAnnotation]: JSON.stringify(job('a:1')) };
   for (const live of [job('mirror.example/a:1'), job('a:1@sha256:00'), job('b:7', lastApplied)])

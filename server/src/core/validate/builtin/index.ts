@@ -9,6 +9,7 @@ import type { Validator, Write } from '../validator';
 import { accessRules } from './access';
 import { containerRules } from './containers';
 import { among } from './formats';
+import { keptSince } from './gated';
 import { objectMetadata } from './metadata';
 import { networkingRules } from './networking';
 import { oneOfGroups } from './one-of';
@@ -60,7 +61,15 @@ export function builtinViolations(write: Write): Breach[] {
     ...beneath(['metadata'], objectMetadata(object.metadata, write)),
     ...(isBuiltin && hasKnownDefaults(object) ? breachesIn(withoutShadowedVolumes(object), live, shape, write) : []),
   ];
-  return [...changes, ...others];
+  return [...changes, ...others].map((each) => whereKept(each, shape));
+}
+
+/** A server that drops a gated field finds no fault in it. One forbidden change is enough, while a clash takes all its places. */
+function whereKept(breach: Breach, shape: Shape): Breach {
+  const { at, places = [at], versions, cause } = breach;
+  const firsts = new Set(places.map((place) => keptSince(place, shape)));
+  const since = cause?.type === 'immutable' ? Math.min(...firsts) : Math.max(...firsts);
+  return since > (versions?.since ?? 0) ? { ...breach, versions: { ...versions, since } } : breach;
 }
 
 function isEnforced(versions: Versions | undefined, minor: number | undefined): boolean {

@@ -6,6 +6,7 @@ import type { Versions } from './rule';
  */
 export const unvalidated: ReadonlyMap<string, Versions | 'always'> = new Map<string, Versions | 'always'>([
   ['apps.v1.StatefulSetSpec.template', { since: 34 }],
+  ['apps.v1.StatefulSetSpec.volumeClaimTemplates', { since: 34 }],
   ['storage.v1.StorageClass.reclaimPolicy', 'always'],
   ['autoscaling.v2.MetricIdentifier.selector', 'always'],
   ['core.v1.Toleration.operator', { until: 34 }],
