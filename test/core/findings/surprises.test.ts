@@ -129,6 +129,16 @@ describe('restarts-pods', () => {
     ]);
   });
 
+  it('counts only the Pods from the partition up', () => {
+    const partitioned = (sum: string) =>
+      checksum(sum)
+        .replace('kind: Deployment', 'kind: StatefulSet')
+        .replace('replicas: 3', 'replicas: 3\n  updateStrategy: {rollingUpdate: {partition: 2}}');
+    expect(messagesOf(twice('flux', partitioned('a'), partitioned('b')))).toEqual([
+      expect.stringContaining('replace 1 of its 3 Pods'),
+    ]);
+  });
+
   it('tells of Flux undoing a rollout restart, which kubectl leaves alone', () => {
     const restart = inTemplate({ metadata: { annotations: { 'kubectl.kubernetes.io/restartedAt': 'noon' } } });
     const after = (applier: string) =>

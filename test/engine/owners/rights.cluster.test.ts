@@ -37,6 +37,29 @@ describeWith('helm')('sets, with and without the right to read Secrets', () => {
     expect(absent.stderr).toContain('No Release wbe was found');
   });
 
+  it.concurrent('a resource policy counts only at the top of a document of the chart', async () => {
+    const box = await checkout(plane, programs);
+    await box.step(`chart shop; claim by-hand >shop/templates/by-hand.yaml
+      claim listed | annotated 'helm.sh/resource-policy: keep' | kubectl create --dry-run=client -o json -f - >item.json
+      echo "{apiVersion: v1, kind: List, items: [$(cat item.json)]}" >shop/templates/list.yaml
+      helm install web ./shop
+      kubectl annotate pvc by-hand helm.sh/resource-policy=keep`);
+    const ask = (user) => cli(box, ['delete-preview', 'release/web', `--kubeconfig=${box.kubeconfig(user)}`]);
+    expect((await ask('viewer')).stdout).toContain('2 volume claims will be lost');
+    expect((await ask('reader')).stdout).toContain(
+      'PersistentVolumeClaim/by-hand may be deleted all the same: kubectl-annotate has set its resource policy',
+    );
+    expect((await ask('nobody')).stderr).toMatch(/No Release web was found.* not searched.*Secret.*forbidden/);
+    await box.bash('helm uninstall web; kubectl wait --for=delete pvc/by-hand pvc/listed');
+  });
+
+  it.concurrent('the command for a release in ConfigMaps uninstalls it', async () => {
+    const box = await checkout(plane, programs);
+    await box.step(`chart shop; configmap a >shop/templates/a.yaml; HELM_DRIVER=configmap helm install web ./shop`);
+    const { command } = (await cli(box, ['delete-preview', 'release/web', '--format=json'])).json();
+    expect(await box.bash(command)).toContain('release "web" uninstalled');
+  });
+
   it.concurrent("an ApplySet's parent is above its members, and takes none along", async () => {
     const box = await checkout(plane, programs);
     await box.step('configmap member | applyset web -f -');

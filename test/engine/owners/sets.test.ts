@@ -17,6 +17,9 @@ const apiVersions = {
   ReplicaSet: 'apps/v1',
   Application: 'argoproj.io/v1alpha1',
   Kustomization: 'kustomize.toolkit.fluxcd.io/v1',
+  AppProject: 'argoproj.io/v1alpha1',
+  Release: 'helm.crossplane.io/v1beta1',
+  StatefulSet: 'apps/v1',
   HelmRelease: 'helm.toolkit.fluxcd.io/v2',
 };
 function object(title, metadata = {}, rest = {}) {
@@ -308,5 +311,81 @@ describe('deleting a set', () => {
     expect(holdsOf(family.graph, [target]).map(({ node, brief }) => [node.name, brief[0]])).toEqual([
       ['held', 'example.com/hold'],
     ]);
+  });
+});
+
+describe('what the fates do not tell', () => {
+  const argoFinalizers = ['resources-finalizer.argocd.argoproj.io'];
+  const tracked = (title, annotations = {}) => {
+    const [kind, name] = title.split('/');
+    const id = `root:argoproj.io/${kind}:shop/${name}`;
+    return { annotations: { 'argocd.argoproj.io/tracking-id': id, ...annotations } };
+  };
+
+  it.each([
+    [
+      {},
+      [expect.stringMatching(/^Application\/web will probably stay Terminating.* AppProject\/team, which goes first/)],
+    ],
+    [{ 'argocd.argoproj.io/sync-wave': '-1' }, []],
+  ])('an Application cannot be deleted after its project, annotated %j', async (annotations, warnings) => {
+    const project = object('AppProject/team', tracked('AppProject/team', annotations));
+    const web = object(
+      'Application/web',
+      { ...tracked('Application/web'), finalizers: argoFinalizers },
+      { spec: { project: 'team' } },
+    );
+    const resources = [project, web].map((each) => ({ ...idOf(each), group: 'argoproj.io', version: 'v1alpha1' }));
+    const root = object('Application/root', { finalizers: argoFinalizers }, { status: { resources } });
+    const preview = await (await from([root, project, web])).preview(root);
+    expect(preview).toMatchObject({ summary: '3 deleted', warnings });
+  });
+
+  it("a deletion that fails has Argo CD's reason", async () => {
+    const conditions = [{ type: 'DeletionError', message: 'error getting app project "team"' }];
+    const metadata = { deletionTimestamp: '2030-01-01T00:00:00Z', finalizers: argoFinalizers };
+    const web = object('Application/web', metadata, { status: { conditions } });
+    const { family, target } = await (await from([web])).owners.tree(idOf(web));
+    expect(holdsOf(family.graph, [target]).map(({ reason }) => reason)).toEqual([
+      'its deletion fails: error getting app project "team"',
+    ]);
+  });
+
+  it('nothing comes back without its namespace, least of all by a release that was in it', async () => {
+    const [namespace, member] = [object('Namespace/shop'), object('ConfigMap/a', byFlux('apps'))];
+    const { preview } = await from([namespace, member, kustomization('apps', [member]), object('ConfigMap/b', byHelm)]);
+    expect((await preview(namespace)).warnings).toEqual([
+      expect.stringMatching(/^Kustomization\/apps stays, .* but only if the namespace is created again\.$/),
+    ]);
+  });
+
+  it('claims of one name are told apart by their namespaces', async () => {
+    const claims = ['a', 'b'].map((namespace) =>
+      object('PersistentVolumeClaim/data', { ...byFlux('apps'), namespace, uid: namespace }),
+    );
+    const apps = kustomization('apps', claims);
+    expect((await (await from([apps, ...claims])).preview(apps)).warnings).toEqual([
+      expect.stringMatching(/will be lost: data in a .* and data in b /),
+    ]);
+  });
+
+  it('a release is put back by the HelmRelease that is out of sight', async () => {
+    const labels = { 'helm.toolkit.fluxcd.io/name': 'web', 'helm.toolkit.fluxcd.io/namespace': 'shop' };
+    const member = object('ConfigMap/a', { ...byHelm, labels: { ...byHelm.labels, ...labels } });
+    expect((await (await from([member])).preview(member)).warnings).toEqual([
+      expect.stringMatching(/^Flux manages it through HelmRelease\/web\. If that set, which is not in the snapshot/),
+    ]);
+  });
+
+  it('a test that never ran is no member, and the only record is all that Helm knows', async () => {
+    const member = object('ConfigMap/a', byHelm);
+    const stored = record(1, 'deployed', [member], [object('Pod/test', { annotations: { 'helm.sh/hook': 'test' } })]);
+    const crossplanes = object('Release/other');
+    const { owners, text, preview } = await from([member, stored, crossplanes]);
+    expect(text(await owners.tree(await owners.idOf('release/web', 'shop')))).toMatch(
+      /^Release\/web {2}deployed · Helm release · 1 member ·/,
+    );
+    expect(await owners.idOf('release/other', 'shop')).toEqual(idOf(crossplanes));
+    expect((await preview(stored)).warnings).toEqual([expect.stringContaining('the only record of Release/web')]);
   });
 });

@@ -9,6 +9,9 @@ import { tieOf } from './ties';
 const claimKind = 'PersistentVolumeClaim';
 const mostNamed = 10;
 
+/** " in shop", where the warnings span namespaces. */
+type Placing = (node: OwnerNode) => string;
+
 export function isClaimNode(node: OwnerNode): boolean {
   return tieOf(node) === 'mount';
 }
@@ -19,18 +22,22 @@ export function claimWarnings(graph: OwnerGraph, destinies: readonly Destiny[]):
   const lostNamespaces = new Set([...lost].filter(isNamespace).map(({ name }) => name));
   const statefulSets = destinies.filter((destiny) => lost.has(destiny.node) && destiny.node.status?.claimTemplates);
   const claims = statefulSets.length > 0 ? graph.nodes().filter(isClaimNode) : [];
+  const lostClaims = [...lost].filter(isClaimNode);
+  const namespaces = new Set([...lostClaims, ...statefulSets.map(({ node }) => node)].map((each) => each.namespace));
+  const placeOf: Placing = ({ namespace }) => (namespaces.size > 1 && namespace ? ` in ${namespace}` : '');
   return [
-    ...lossWarning(graph, [...lost].filter(isClaimNode)),
+    ...lossWarning(graph, lostClaims, placeOf),
     ...[...lost].flatMap(unreadWarning),
     ...statefulSets.flatMap((destiny) => {
       const own = claims.filter((claim) => isClaimOf(destiny.node, claim));
-      if (own.length > 0 || !graph.mayLack(claimKind)) return stayingNote(destiny, own, lost);
-      return blindWarning(destiny, lostNamespaces.has(destiny.node.namespace ?? ''));
+      const subject = `The volume claims of ${titleOf(destiny.node)}${placeOf(destiny.node)}`;
+      if (own.length > 0 || !graph.mayLack(claimKind)) return stayingNote(subject, destiny, own, lost);
+      return blindWarning(subject, destiny, lostNamespaces.has(destiny.node.namespace ?? ''));
     }),
   ];
 }
 
-function lossWarning(graph: OwnerGraph, lost: readonly OwnerNode[]): string[] {
+function lossWarning(graph: OwnerGraph, lost: readonly OwnerNode[], placeOf: Placing): string[] {
   if (lost.length === 0) return [];
   const volumes = graph.nodes().filter((node) => tieOf(node) === 'binding');
   const policies = new Map(volumes.map((volume) => [volume.name, volume.status?.reclaimPolicy]));
@@ -40,7 +47,7 @@ function lossWarning(graph: OwnerGraph, lost: readonly OwnerNode[]): string[] {
     if (policy === 'Retain') return 'its volume is retained';
     return policy ? 'its data is deleted too' : 'its data too, unless the reclaim policy is Retain';
   };
-  const claims = lost.map((claim) => `${claim.name} (${dataOf(claim)})`);
+  const claims = lost.map((claim) => `${claim.name}${placeOf(claim)} (${dataOf(claim)})`);
   return [`${countOf(lost.length, 'volume claim')} will be lost: ${listOf(claims, mostNamed)}.`];
 }
 
@@ -52,25 +59,30 @@ function unreadWarning(head: OwnerNode): string[] {
   ];
 }
 
-function stayingNote(destiny: Destiny, claims: readonly OwnerNode[], lost: ReadonlySet<OwnerNode>): string[] {
+function stayingNote(
+  subject: string,
+  destiny: Destiny,
+  claims: readonly OwnerNode[],
+  lost: ReadonlySet<OwnerNode>,
+): string[] {
   const names = claims.filter((claim) => !lost.has(claim)).map(({ name }) => name);
-  return names.length > 0 ? [staying(destiny, names.sort())] : [];
+  return names.length > 0 ? [staying(subject, destiny, names.sort())] : [];
 }
 
 /** The StatefulSet's own spec tells of the claims that cannot be seen. */
-function blindWarning(destiny: Destiny, losesNamespace: boolean): string[] {
+function blindWarning(subject: string, destiny: Destiny, losesNamespace: boolean): string[] {
   const { node, isOrphaning } = destiny;
   const { claimTemplates = [], ordinals = [], deletesClaims } = node.status ?? {};
   const names = claimTemplates.flatMap((template) => ordinals.map((ordinal) => `${template}-${node.name}-${ordinal}`));
   const unread = 'They could not be read, so this goes by its spec.';
-  if (!losesNamespace && (!deletesClaims || isOrphaning)) return [`${staying(destiny, names)} ${unread}`];
+  if (!losesNamespace && (!deletesClaims || isOrphaning)) return [`${staying(subject, destiny, names)} ${unread}`];
   const why = losesNamespace ? 'with their namespace' : '(whenDeleted: Delete)';
-  return [`The volume claims of ${titleOf(node)} will be lost ${why}${named(names)}. ${unread}`];
+  return [`${subject} will be lost ${why}${named(names)}. ${unread}`];
 }
 
-function staying({ node, isOrphaning }: Destiny, names: readonly string[]): string {
+function staying(subject: string, { node, isOrphaning }: Destiny, names: readonly string[]): string {
   const why = !node.status?.deletesClaims ? ' (whenDeleted: Retain)' : isOrphaning ? ', orphaned' : '';
-  return `The volume claims of ${titleOf(node)} stay${why}${named(names)}.`;
+  return `${subject} stay${why}${named(names)}.`;
 }
 
 function named(names: readonly string[]): string {

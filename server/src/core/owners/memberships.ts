@@ -1,5 +1,6 @@
 import { entryOf, groupBy } from '../maps';
-import type { Holdings, Terms } from '../sets/holdings';
+import type { ObjectId } from '../object';
+import type { Evidence, Holdings, Terms } from '../sets/holdings';
 import { identityOf } from '../sets/identity';
 import { headKey, type NamedSet } from '../tools/heads';
 import { markedObjectOf, type OwnerNode } from './node';
@@ -21,7 +22,7 @@ class MembershipOnTerms implements Membership {
   constructor(
     readonly head: Head,
     readonly member: OwnerNode,
-    private readonly evidence: { isRecord: boolean },
+    private readonly evidence: Evidence,
   ) {
     this.holdings = head.holdings;
   }
@@ -33,6 +34,11 @@ class MembershipOnTerms implements Membership {
 
 export function isHead(node: OwnerNode): node is Head {
   return node.holdings !== undefined;
+}
+
+/** All that a set names, whether or not it has to exist. */
+export function namedBy({ listed, hooks = [] }: Holdings): ObjectId[] {
+  return [...listed, ...hooks];
 }
 
 /** Which of some objects are members of which others: by the heads' lists, and by their own marks. */
@@ -81,13 +87,13 @@ export class Memberships {
   }
 
   private membershipsOf(member: OwnerNode, listing: readonly Head[]): Membership[] {
-    const heads = new Map(listing.map((head) => [head, { isRecord: false }]));
+    const heads = new Map<Head, Evidence>(listing.map((head) => [head, {}]));
     for (const named of member.namedSets ?? []) {
       if (named.mayBeCopied || named.through) continue;
       const namesakes = this.headsNamed(named);
       // Two installations of a tool can each have a set of this name.
       if (namesakes.some((head) => listing.includes(head))) continue;
-      for (const head of namesakes) heads.set(head, { isRecord: named.isRecord ?? false });
+      for (const head of namesakes) heads.set(head, named);
     }
     const all = [...heads].map(([head, evidence]) => new MembershipOnTerms(head, member, evidence));
     // Marks outlast their set, so they are not worth a word once another has taken the object in.
@@ -98,7 +104,7 @@ export class Memberships {
   private listersIn(heads: readonly Head[]): Map<string, Head[]> {
     const listers = new Map<string, Head[]>();
     for (const head of heads.filter((each) => !this.runBy(each)))
-      for (const id of head.holdings.listed) entryOf(listers, identityOf(id), (): Head[] => []).push(head);
+      for (const id of namedBy(head.holdings)) entryOf(listers, identityOf(id), (): Head[] => []).push(head);
     return listers;
   }
 

@@ -12,6 +12,7 @@ import { isUndeletable } from './namespaces';
 import { objectIdOf, type OwnerNode, titleOf } from './node';
 import type { Policy } from './policy';
 import { recreationWarning, restorationWarnings } from './recreation';
+import { doubtWarnings, recordWarning, stallWarnings } from './set-warnings';
 
 export interface PreviewedObject extends ObjectId, Omit<Destiny, 'node' | 'isOrphaning'> {
   uid: string;
@@ -56,6 +57,9 @@ export function previewDeletion(
     guarantee: guaranteeOf(graph, target, cascade, destinies),
     warnings: [
       ...claimWarnings(graph, destinies),
+      ...doubtWarnings(graph, destinies),
+      ...stallWarnings(destinies),
+      ...recordWarning(graph, target),
       ...(isUndeletable(target)
         ? [`The API server refuses to delete ${titleOf(target)}.`]
         : recreationWarning(graph, target, destinies)),

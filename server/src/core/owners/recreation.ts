@@ -4,7 +4,7 @@ import { headKindNamed, toolNamed } from '../tools/registry';
 import { type Destiny, isLost } from './fates';
 import type { Link, OwnerGraph } from './graph';
 import type { Head } from './memberships';
-import { isInEveryNamespace } from './namespaces';
+import { isInEveryNamespace, isNamespace } from './namespaces';
 import { type OwnerNode, titleOf, titlesOf } from './node';
 import { Ties } from './ties';
 import { reachable } from './walk';
@@ -22,7 +22,8 @@ export function recreationWarning(graph: OwnerGraph, target: OwnerNode, destinie
   if (isInEveryNamespace(target)) return ['Kubernetes will recreate it: every namespace has one.'];
   const lost = lostIn(destinies);
   const claims = graph.sets.claimsOn(target).filter(({ head }) => outlasts(graph, head, lost));
-  return claims.map(({ head }) => {
+  return claims.map((claim) => {
+    const head = runnerOf(graph, claim.head) ?? claim.head;
     const { absence, restores, reinstalls = restores } = head.holdings;
     const doubt = absence ? `If that set, which is ${absence.text}, still has it, it` : 'It';
     const remedy = `To be rid of it, ${target.isStandIn ? `delete ${titleOf(head)}` : "remove it from that set's source"}.`;
@@ -33,12 +34,24 @@ export function recreationWarning(graph: OwnerGraph, target: OwnerNode, destinie
 /** The sets that stay, and lose members to the deletion of something else. */
 export function restorationWarnings(graph: OwnerGraph, target: OwnerNode, destinies: Destiny[]): string[] {
   const lost = lostIn(destinies);
+  const lostNamespaces = new Set<string | undefined>([...lost].filter(isNamespace).map(({ name }) => name));
   const claims = [...lost].flatMap((node) => (node === target ? [] : graph.sets.claimsOn(node)));
   return [...groupBy(claims, ({ head }) => head)].flatMap(([head, memberships]) => {
-    if (head.holdings.absence || !outlasts(graph, head, lost)) return [];
+    // A release's records go with its namespace, whether or not they can be seen.
+    const goesUnseen = head.isStandIn && lostNamespaces.has(head.namespace);
+    if (head.holdings.absence || goesUnseen || !outlasts(graph, head, lost)) return [];
     const members = memberships.map(({ member }) => member);
-    return `${titleOf(head)} stays, and ${toolOf(head)} will put back ${titlesOf(members)} ${head.holdings.restores}.`;
+    const proviso = members.every((member) => lostNamespaces.has(member.namespace))
+      ? ', but only if the namespace is created again'
+      : '';
+    return `${titleOf(head)} stays, and ${toolOf(head)} will put back ${titlesOf(members)} ${head.holdings.restores}${proviso}.`;
   });
+}
+
+/** The declaration that runs a release, where the two are drawn apart because that cannot be read. */
+function runnerOf(graph: OwnerGraph, head: Head): Head | undefined {
+  const runners = head.isStandIn ? graph.sets.setsOf(head).map((each) => each.head) : [];
+  return runners.find(({ holdings }) => !holdings.absence?.isCertain);
 }
 
 /** A set without an object of its own goes with its records. */

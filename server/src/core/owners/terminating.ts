@@ -1,4 +1,4 @@
-import { listOf } from '../text/phrases';
+import { listOf, truncate } from '../text/phrases';
 import { allFinalizers, awaitedByFinalizer, describeFinalizer, waitsForDependents } from './finalizers';
 import { explainLink, type OwnerGraph, stopsCollection } from './graph';
 import { strandingIn } from './kubelets';
@@ -96,6 +96,8 @@ function setAnswer(graph: OwnerGraph, head: OwnerNode): Answer | undefined {
       reason: 'is a member of its own set, and so waits for itself',
       brief: ['waits for itself', 'as its own member'],
     };
+  const error = head.holdings?.deletionError;
+  if (error) return { reason: `its deletion fails: ${truncate(error, 300)}`, brief: ['its deletion fails'] };
   const approval = members.find(({ terms }) => terms.approval)?.terms.approval;
   return approval ? { reason: `waits until somebody ${approval}`, brief: ['waits for confirmation'] } : undefined;
 }

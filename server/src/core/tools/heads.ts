@@ -34,6 +34,8 @@ export interface NamedSet extends HeadName {
   mayBeCopied?: boolean;
   /** The object is one in which the tool keeps its record of the set. */
   isRecord?: boolean;
+  /** The manager that has set the mark which spares it, where that is not the set's tool. */
+  sparedBy?: string;
   /** The object is a member of this other set, which the named one runs. */
   through?: HeadName;
 }

@@ -37,7 +37,7 @@ export async function takenAlong(deleted: KubeObject, cluster: ConnectedCluster,
 }
 
 function goes(member: KubeObject, holdings: Holdings): boolean {
-  const { spared, isRecord } = holdings.termsOf(member, { isRecord: false });
+  const { spared, isRecord } = holdings.termsOf(member, {});
   return !spared && !isRecord;
 }
 

@@ -1,7 +1,7 @@
 import type { Cluster } from '../../cluster/cluster';
 import { Failure } from '../../core/failure';
 import { groupKindOf, type ObjectId } from '../../core/object';
-import { type Head, isHead } from '../../core/owners/memberships';
+import { type Head, isHead, namedBy } from '../../core/owners/memberships';
 import type { OwnerNode } from '../../core/owners/node';
 import type { Holdings } from '../../core/sets/holdings';
 import { identityOf } from '../../core/sets/identity';
@@ -37,7 +37,7 @@ export class MemberSearch {
   private async findListed(heads: readonly Head[]): Promise<void> {
     const { resources } = await this.survey.catalog();
     const kinds = new Map(resources.map((resource) => [groupKindOf(resource), resource]));
-    const listed = new Map(heads.flatMap(({ holdings }) => holdings.listed).map((id) => [identityOf(id), id]));
+    const listed = new Map(heads.flatMap(({ holdings }) => namedBy(holdings)).map((id) => [identityOf(id), id]));
     // A cluster has no objects of a kind that it does not serve.
     const addresses = [...listed.values()].flatMap((id) => {
       const resource = kinds.get(groupKindOf(id));

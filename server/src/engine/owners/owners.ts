@@ -13,7 +13,7 @@ import { policies, type Policy } from '../../core/owners/policy';
 import { type PolicyPreview, previewDeletion } from '../../core/owners/preview';
 import { recordedKindCalled, recordedSetAt } from '../../core/owners/stand-ins';
 import type { Standing } from '../../core/owners/standing';
-import type { Coverage } from '../../core/owners/unsearched';
+import { type Coverage, describeCoverage } from '../../core/owners/unsearched';
 import type { Resource } from '../../core/resource';
 import { identityOf } from '../../core/sets/identity';
 import { canPodName } from '../../core/sets/mentions';
@@ -82,11 +82,17 @@ export class Owners {
   /** What `KIND/NAME` stands for. Beside the cluster's kinds, that can be a set that is no object: `release/web`. */
   async idOf(reference: string, namespace: string | undefined): Promise<ObjectId> {
     const address = await addressOfReference(this.cluster, reference, namespace).catch(asFailure);
-    if (!(address instanceof Failure)) return objectIdOf({ ...address.resource, ...address });
     const [word = '', name = ''] = reference.split('/');
-    const type = address.reason === 'unknown-kind' && recordedKindCalled(word.toLowerCase());
-    if (!type) throw address;
-    return { ...type, namespace: namespace || this.cluster.defaultNamespace, name };
+    const type = recordedKindCalled(word.toLowerCase());
+    const recorded = type && { ...type, namespace: namespace || this.cluster.defaultNamespace, name };
+    if (address instanceof Failure) {
+      if (!recorded || address.reason !== 'unknown-kind') throw address;
+      return recorded;
+    }
+    // Crossplane, for one, has a kind called Release too.
+    const namesake = recorded && (await readNode(this.cluster, address).catch(asFailure));
+    if (recorded && (!namesake || namesake instanceof Failure)) return recorded;
+    return objectIdOf({ ...address.resource, ...address });
   }
 
   /** `manifest` has its namespace filled in. Without ownerReferences on either object, this sends nothing. */
@@ -129,7 +135,7 @@ export class Owners {
   async tree(id: ObjectId, work: Work = {}): Promise<Tree> {
     const { survey, target } = await this.surveyAround(id, work);
     const family = await familyOf(survey, [target]);
-    if (target.isStandIn && family.below(target).length === 0) throw this.noSuchSet(target);
+    if (target.isStandIn && family.below(target).length === 0) throw this.noSuchSet(target, survey);
     return { target, family, ...this.coverageOf(survey) };
   }
 
@@ -151,7 +157,8 @@ export class Owners {
     const { survey, target } = await this.surveyAround(id, options);
     await readForDeletion(survey, target);
     const witness = witnessOf(survey.graph, target);
-    if (!witness) throw this.noSuchSet(target);
+    const isInstalled = !target.holdings?.absence && survey.graph.below(target).length > 0;
+    if (!witness && !isInstalled) throw this.noSuchSet(target, survey);
 
     const { cascade } = options;
     return {
@@ -214,9 +221,10 @@ export class Owners {
     });
   }
 
-  private noSuchSet({ kind, namespace = '', name }: OwnerNode): Failure {
+  private noSuchSet({ kind, namespace = '', name }: OwnerNode, { unsearched }: Survey): Failure {
     const place = `namespace ${namespace} of ${this.cluster.name}`;
-    return new Failure('not-found', `No ${kind} ${name} was found in ${place}.`);
+    const gaps = describeCoverage({ unsearched, fromSnapshot: false });
+    return new Failure('not-found', [`No ${kind} ${name} was found in ${place}.`, ...gaps].join(' '));
   }
 
   private addressOf(id: ObjectId): Promise<Address> {

@@ -3,7 +3,7 @@ import { gunzip } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { Cluster } from '../../cluster/cluster';
 import { Failure } from '../../core/failure';
-import { type Json, listAt, mapAt, stringAt } from '../../core/json';
+import { isMap, type Json, listAt, mapAt, stringAt } from '../../core/json';
 import { decodeText } from '../../core/manifest/decode';
 import { dumpedValue } from '../../core/manifest/dumped';
 import { readManifests } from '../../core/manifest/read';
@@ -13,6 +13,7 @@ import { YamlError } from '../../core/manifest/yaml-error';
 import { groupBy } from '../../core/maps';
 import { idOf, isKubeObject, type KubeObject, labelOf } from '../../core/object';
 import { chartObjectsIn } from '../../core/tools/helm/output';
+import { asItemOf } from '../../core/tools/helm/pruning';
 import { type Release, type ReleaseName, releaseTitle } from '../../core/tools/helm/release';
 import { remembered } from './remembered';
 
@@ -85,6 +86,7 @@ export class ReleaseRecords {
       ...own,
       stamp,
       revision: Number(labelOf(last, 'version')),
+      isInConfigMaps: last.kind === 'ConfigMap',
       status: stringAt(latest, 'info', 'status') ?? '',
       serverSide: stringAt(latest, 'apply_method') === 'ssa',
       lastObjects: () => [...hooks, lastManifest].flatMap(objectsIn),
@@ -131,8 +133,10 @@ function objectsIn(manifest: string): KubeObject[] {
   return splitDocuments(manifest).flatMap(({ start, end }) => {
     const text = manifest.slice(start, end);
     const value = dumpedValue(text);
-    const isPlain = !(value instanceof YamlError) && isKubeObject(value) && !isList(value);
-    return isPlain ? value : readManifests(text).manifests.map(({ object }) => object);
+    const whole = !(value instanceof YamlError) && isMap(value) ? value : undefined;
+    if (isKubeObject(whole) && !isList(whole)) return whole;
+    const objects = readManifests(text).manifests.map(({ object }) => object);
+    return whole && isList(whole) ? objects.map((item) => asItemOf(whole, item)) : objects;
   });
 }
 

@@ -38,17 +38,25 @@ export function restartsPodsRemarks(facts: ObjectFacts): Remark[] {
   const [first] = triggers;
   if (!first) return [];
 
-  const count = dig(live, 'spec', 'replicas');
-  const pods = count === 1 ? 'its Pod' : typeof count === 'number' ? `its ${count} Pods` : 'its Pods';
   const clauses = listOf([...new Set(triggers.map(({ clause }) => clause))], 3);
   return [
     fieldRemark(facts, first.path, {
-      message: `The apply will restart this ${facts.manifest.kind} and replace ${pods}, although no image or container setting is edited: in the pod template, ${clauses}.`,
+      message: `The apply will restart this ${facts.manifest.kind} and replace ${replacedPods(facts)}, although no image or container setting is edited: in the pod template, ${clauses}.`,
       managers: namesOf(triggers.flatMap(({ path }) => othersWithin(facts, live, path))),
       live: first.before,
       after: first.after,
     }),
   ];
+}
+
+/** A StatefulSet leaves those below its partition alone. */
+function replacedPods({ live, outcome }: ObjectFacts): string {
+  const count = dig(live, 'spec', 'replicas');
+  if (typeof count !== 'number') return 'its Pods';
+  const partition = dig(outcome.result, 'spec', 'updateStrategy', 'rollingUpdate', 'partition');
+  if (typeof partition === 'number' && partition > 0 && partition < count)
+    return `${count - partition} of its ${count} Pods`;
+  return count === 1 ? 'its Pod' : `its ${count} Pods`;
 }
 
 function markChanges(facts: ObjectFacts, noun: 'label' | 'annotation'): Trigger[] {

@@ -1,4 +1,4 @@
-import { dig, stringAt } from '../../json';
+import { dig, listAt, stringAt } from '../../json';
 import { annotationOf, idOf, type KubeObject } from '../../object';
 import type { Readiness } from '../../owners/status';
 import type { Holdings, Terms } from '../../sets/holdings';
@@ -15,7 +15,8 @@ const approvalAnnotation = 'argocd.argoproj.io/deletion-approved';
 
 /** `elsewhere` is the other cluster that it deploys to. */
 export function applicationHoldings(application: KubeObject, elsewhere: string | undefined): Holdings {
-  const { namespace, name } = idOf(application);
+  const { apiVersion, namespace, name } = idOf(application);
+  const project = stringAt(application, 'spec', 'project');
   const finalizers = application.metadata.finalizers ?? [];
   const finalizer = finalizers.find((each) => each.startsWith(resourcesFinalizer));
   const resources = resourcesOf(application);
@@ -52,6 +53,11 @@ export function applicationHoldings(application: KubeObject, elsewhere: string |
     restores: restoresOf(application),
     cascade: finalizer?.endsWith('/background') ? 'background' : 'foreground',
     waits: finalizer !== undefined,
+    needs: finalizer && project ? { apiVersion, kind: 'AppProject', namespace: home, name: project } : undefined,
+    deletionError: stringAt(
+      listAt(application, 'status', 'conditions').find((each) => dig(each, 'type') === 'DeletionError'),
+      'message',
+    ),
     caveats,
     readiness: readinessOf(application),
     facts: elsewhere ? [`deploys to ${elsewhere}`] : [],

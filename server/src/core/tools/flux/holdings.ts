@@ -61,12 +61,14 @@ export function helmReleaseHoldings(
     id: release.id,
     names: [{ kind: 'HelmRelease', namespace, name }, ...names],
     listed: [...release.listed, ...inventory, ...(chart ? [chart] : [])],
+    hooks: release.hooks,
     searchedIn: inventory.length > 0 ? undefined : release.searchedIn,
     termsOf(member, evidence) {
       if (chart && identityOf(idOf(member)) === identityOf(chart)) return { isRecord: true, spared: idle };
       const terms = release.termsOf(member, evidence);
       const isHistory = terms.isRecord && option('keepHistory') === true;
-      return { ...terms, spared: idle ?? (isHistory ? 'the HelmRelease has keepHistory' : terms.spared) };
+      if (idle) return { ...terms, spared: idle, doubt: undefined };
+      return isHistory ? { ...terms, spared: 'the HelmRelease has keepHistory' } : terms;
     },
     restores: isSuspended(helmRelease) ? 'no sooner than it is resumed' : whenActive,
     reinstalls: nextRunOf(helmRelease),
@@ -85,6 +87,7 @@ function unlessRemote(declaration: KubeObject, idle: string | undefined, holding
     ...holdings,
     names: [],
     listed: [],
+    hooks: undefined,
     searchedIn: undefined,
     caveats: idle ? [] : [caveat],
     facts: [...holdings.facts, 'deploys to another cluster'],

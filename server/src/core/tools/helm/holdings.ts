@@ -24,10 +24,13 @@ export function releaseHoldings(name: ReleaseName, release: Release, stored: rea
   const lasting = stored.filter(({ object }) => !runsAtUninstall(object));
   // Only the terms are kept of each, since a manifest can hold a Secret's values.
   const terms = new Map(lasting.map(({ id, object }) => [identityOf(id), termsOfStored(object)]));
+  const driver = release.isInConfigMaps ? 'HELM_DRIVER=configmap ' : '';
   const left: Terms = { hasLeft: true, spared: "it is not in the release's manifest" };
   return {
     ...basicsOf(name),
-    listed: lasting.map(({ id }) => id),
+    listed: lasting.flatMap(({ id, object }) => (isHook(object) ? [] : id)),
+    hooks: lasting.flatMap(({ id, object }) => (isHook(object) ? id : [])),
+    command: (cascade, destination) => driver + uninstallCommand(name, cascade, destination),
     termsOf: (member, { isRecord }) => (isRecord ? { isRecord } : (terms.get(identityOf(idOf(member))) ?? left)),
     caveats:
       hooks.length > 0 ? [`Helm runs the hooks ${listOf(hooks, 3)} of ${name.name}. What they do is not shown.`] : [],
@@ -43,7 +46,7 @@ export function markedHoldings(name: ReleaseName, unread: string | undefined): H
     ...basicsOf(name),
     listed: [],
     searchedIn: { namespaces: [name.namespace] },
-    termsOf: (member, { isRecord }) => (isRecord ? { isRecord } : termsOfStored(member)),
+    termsOf: (member, { isRecord, sparedBy }) => (isRecord ? { isRecord } : termsOfLive(member, sparedBy)),
     caveats: [caveat],
     facts: unread ? [`its record ${unread}`] : [],
   };
@@ -52,7 +55,7 @@ export function markedHoldings(name: ReleaseName, unread: string | undefined): H
 /** What is left of a release that Helm no longer knows. */
 export function uninstalledHoldings(name: ReleaseName): Holdings {
   const absence: Absence = { text: 'not installed', isCertain: true };
-  const spared = 'Helm has no record of the release';
+  const spared = 'the release is not installed';
   return {
     ...basicsOf(name),
     listed: [],
@@ -66,6 +69,12 @@ export function uninstalledHoldings(name: ReleaseName): Holdings {
 function termsOfStored(object: KubeObject): Terms {
   if (isHook(object)) return { spared: 'it is a hook, which outlives its release', isUnapplied: true };
   return survivesUninstall(object) ? { spared: keptByChart } : {};
+}
+
+function termsOfLive(object: KubeObject, keeper: string | undefined): Terms {
+  const terms = termsOfStored(object);
+  if (!keeper || terms.spared !== keptByChart) return terms;
+  return { ...terms, doubt: `${keeper} has set its resource policy, and an uninstall heeds only the chart's.` };
 }
 
 function basicsOf(name: ReleaseName): Pick<Holdings, 'id' | 'names' | 'restores' | 'command'> {

@@ -6,6 +6,7 @@ export const managedBy = 'app.kubernetes.io/managed-by';
 const releaseName = 'meta.helm.sh/release-name';
 const releaseNamespace = 'meta.helm.sh/release-namespace';
 export const releaseAnnotations = [releaseName, releaseNamespace];
+export const resourcePolicy = 'helm.sh/resource-policy';
 /** Flux's controller for HelmReleases, which embeds Helm and adds labels of its own. */
 export const helmController = 'helm-controller';
 const helmReleaseNamespace = 'helm.toolkit.fluxcd.io/namespace';

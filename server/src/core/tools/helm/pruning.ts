@@ -1,10 +1,10 @@
 import type { Destination } from '../../destination';
 import { annotateFix } from '../../findings/commands';
+import { type JsonObject, mapAt } from '../../json';
 import { annotationOf, idOf, type KubeObject } from '../../object';
 import { isPermanentNamespace } from '../../owners/namespaces';
 import type { Pruning } from '../../sets/inventory';
-
-const policy = 'helm.sh/resource-policy';
+import { resourcePolicy as policy } from './marks';
 
 /** What an upgrade does with an object that the chart no longer renders. It goes by the live object, not by its marks. */
 export function upgradePruning(live: KubeObject, destination: Destination): Pruning {
@@ -27,4 +27,9 @@ export function upgradePruning(live: KubeObject, destination: Destination): Prun
 /** An uninstall goes by the stored manifest, where any resource policy spares an object. */
 export function survivesUninstall(stored: KubeObject): boolean {
   return annotationOf(stored, policy) !== undefined;
+}
+
+/** An uninstall reads only the annotations at the top of a document, so those of a `List` stand for its items'. */
+export function asItemOf(list: JsonObject, item: KubeObject): KubeObject {
+  return { ...item, metadata: { ...item.metadata, annotations: mapAt(list, 'metadata', 'annotations') } } as KubeObject;
 }

@@ -11,6 +11,8 @@ export interface ReleaseName {
 export interface Release extends ReleaseName {
   /** Differs after any write to the records. */
   stamp: string;
+  /** As with HELM_DRIVER=configmap. */
+  isInConfigMaps: boolean;
   /** That of the last revision, even a failed one, like `status` and `serverSide`. */
   revision: number;
   status: string;
