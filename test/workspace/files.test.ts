@@ -1,10 +1,12 @@
 import { chmodSync, symlinkSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { findFiles, isManifestName, readText } from '../../server/src/workspace/disk';
+import { findFiles, isManifestName } from '../../server/src/workspace/disk';
 import { Layout } from '../../server/src/workspace/layout';
 import { findProgram, runProgram } from '../../server/src/workspace/program';
 import { folderWith, readerWith } from './folder';
+
+const readText = (file: string) => readerWith().savedText(file);
 
 describe('files', () => {
   test('are decoded, and unsaved text comes first', async () => {

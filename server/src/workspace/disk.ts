@@ -14,10 +14,6 @@ export interface Listing {
 
 const skippedFolders = ['.git', 'node_modules'];
 
-export async function readText(file: string): Promise<string> {
-  return decodeText(await readBytes(file));
-}
-
 /** A file that is too large to read is as good as empty, unless it begins like a manifest. */
 export async function refuseIfManifest(file: string): Promise<void> {
   const beginning = await buffer(createReadStream(file, { end: longText })).catch((error: unknown) =>

@@ -1,13 +1,13 @@
 import { groupBy } from '../maps';
 import { countOf, listOf } from '../text/phrases';
-import { type Destiny, isLost } from './fates';
+import { type Destiny, lostIn } from './fates';
 import { foreignFinalizers } from './finalizers';
 import type { OwnerGraph } from './graph';
 import { type OwnerNode, titleOf, titlesOf } from './node';
 
 /** What a deletion may do beyond the objects that its preview shows, in sentences. */
 export function caveatsOf(graph: OwnerGraph, destinies: readonly Destiny[]): string[] {
-  const lost = destinies.filter(isLost).map(({ node }) => node);
+  const lost = [...lostIn(destinies)];
   return [
     ...lost.flatMap((node) => [...(node.holdings?.caveats ?? []), ...unreadMembers(node)]),
     ...unknownOperators(lost),

@@ -1,8 +1,7 @@
 import { groupKindOf } from '../object';
 import { countOf, listOf } from '../text/phrases';
-import { type Destiny, isLost } from './fates';
+import { type Destiny, lostIn, namespacesAmong } from './fates';
 import type { OwnerGraph } from './graph';
-import { isNamespace } from './namespaces';
 import { type OwnerNode, titleOf } from './node';
 import { tieOf } from './ties';
 
@@ -18,8 +17,8 @@ export function isClaimNode(node: OwnerNode): boolean {
 
 /** What a deletion does to stored data: the claims that are lost, those that may be, and those that stay. */
 export function claimWarnings(graph: OwnerGraph, destinies: readonly Destiny[]): string[] {
-  const lost = new Set(destinies.filter(isLost).map(({ node }) => node));
-  const lostNamespaces = new Set([...lost].filter(isNamespace).map(({ name }) => name));
+  const lost = lostIn(destinies);
+  const lostNamespaces = namespacesAmong(lost);
   const statefulSets = destinies.filter((destiny) => lost.has(destiny.node) && destiny.node.status?.claimTemplates);
   const claims = statefulSets.length > 0 ? graph.nodes().filter(isClaimNode) : [];
   const lostClaims = [...lost].filter(isClaimNode);
@@ -32,7 +31,7 @@ export function claimWarnings(graph: OwnerGraph, destinies: readonly Destiny[]):
       const own = claims.filter((claim) => isClaimOf(destiny.node, claim));
       const subject = `The volume claims of ${titleOf(destiny.node)}${placeOf(destiny.node)}`;
       if (own.length > 0 || !graph.mayLack(claimKind)) return stayingNote(subject, destiny, own, lost);
-      return blindWarning(subject, destiny, lostNamespaces.has(destiny.node.namespace ?? ''));
+      return blindWarning(subject, destiny, lostNamespaces.has(destiny.node.namespace));
     }),
   ];
 }

@@ -34,6 +34,15 @@ export function isLost({ fate, goesInTheEnd }: Destiny): boolean {
   return goesInTheEnd || fate === 'terminating';
 }
 
+export function lostIn(destinies: readonly Destiny[]): Set<OwnerNode> {
+  return new Set(destinies.filter(isLost).map(({ node }) => node));
+}
+
+/** The names of the Namespaces among some objects. */
+export function namespacesAmong(nodes: Iterable<OwnerNode>): ReadonlySet<string | undefined> {
+  return new Set([...nodes].filter(isNamespace).map(({ name }) => name));
+}
+
 /** The target and everything that hangs on it. Nothing that hangs on a spared member is at stake. */
 export function affectedBy(graph: OwnerGraph, target: OwnerNode, ties = new Ties(graph)): Set<OwnerNode> {
   const spared: OwnerNode[] = [];

@@ -1,10 +1,10 @@
 import { groupBy } from '../maps';
 import { groupKindOf, type ObjectId } from '../object';
 import { headKindNamed, toolNamed } from '../tools/registry';
-import { type Destiny, isLost } from './fates';
+import { type Destiny, lostIn, namespacesAmong } from './fates';
 import type { Link, OwnerGraph } from './graph';
 import type { Head } from './memberships';
-import { isInEveryNamespace, isNamespace } from './namespaces';
+import { isInEveryNamespace } from './namespaces';
 import { type OwnerNode, titleOf, titlesOf } from './node';
 import { Ties } from './ties';
 import { reachable } from './walk';
@@ -34,7 +34,7 @@ export function recreationWarning(graph: OwnerGraph, target: OwnerNode, destinie
 /** The sets that stay, and lose members to the deletion of something else. */
 export function restorationWarnings(graph: OwnerGraph, target: OwnerNode, destinies: Destiny[]): string[] {
   const lost = lostIn(destinies);
-  const lostNamespaces = new Set<string | undefined>([...lost].filter(isNamespace).map(({ name }) => name));
+  const lostNamespaces = namespacesAmong(lost);
   const claims = [...lost].flatMap((node) => (node === target ? [] : graph.sets.claimsOn(node)));
   return [...groupBy(claims, ({ head }) => head)].flatMap(([head, memberships]) => {
     // A release's records go with its namespace, whether or not they can be seen.
@@ -59,10 +59,6 @@ function outlasts(graph: OwnerGraph, head: Head, lost: ReadonlySet<OwnerNode>): 
   const members = head.isStandIn ? graph.sets.membersOf(head) : [];
   const losesRecords = members.some(({ member, terms }) => terms.isRecord && lost.has(member));
   return !lost.has(head) && !head.terminatingSince && !losesRecords;
-}
-
-function lostIn(destinies: readonly Destiny[]): Set<OwnerNode> {
-  return new Set(destinies.filter(isLost).map(({ node }) => node));
 }
 
 function toolOf({ headKind, holdings }: Head): string {

@@ -1,5 +1,5 @@
 import { identityOf } from '../sets/identity';
-import { type Destiny, isLost } from './fates';
+import { type Destiny, isLost, lostIn } from './fates';
 import type { OwnerGraph } from './graph';
 import { type OwnerNode, titleOf } from './node';
 
@@ -7,7 +7,7 @@ import { type OwnerNode, titleOf } from './node';
 
 /** The spared members that may go all the same. */
 export function doubtWarnings(graph: OwnerGraph, destinies: readonly Destiny[]): string[] {
-  const lost = new Set(destinies.filter(isLost).map(({ node }) => node));
+  const lost = lostIn(destinies);
   return [...lost]
     .flatMap((head) => graph.sets.membersOf(head))
     .flatMap(({ member, terms: { doubt } }) =>

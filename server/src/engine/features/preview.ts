@@ -33,7 +33,7 @@ export function previewOf(result: ObjectResult): Preview | undefined {
   if (result.state !== 'predicted' || !result.outcome?.result) return undefined;
   const { manifest, live, outcome, shape, plan } = result;
   const texts = previewTexts(live.object, result.outcome.result, shape, plan);
-  const action = actionOf(result, result.outcome.result);
+  const action = actionOf(result, () => texts.before !== texts.after);
   const when = outcome.conflicts.length > 0 ? 'refused; shown as if forced' : (events[action] ?? 'after the apply');
   return {
     object: idOf(manifest),
@@ -57,11 +57,12 @@ export function actionsOf({
 }: Pick<SetResult, 'objects' | 'removals'>): Pick<Preview, 'object' | 'action'>[] {
   return [
     ...removals.map(({ live, action }) => ({ object: idOf(live), action })),
-    ...objects.flatMap((each) =>
-      each.state === 'predicted' && each.outcome?.result
-        ? { object: idOf(each.manifest), action: actionOf(each, each.outcome.result) }
-        : [],
-    ),
+    ...objects.flatMap((result) => {
+      if (result.state !== 'predicted' || !result.outcome?.result) return [];
+      const { manifest, shape, plan } = result;
+      const after = result.outcome.result;
+      return { object: idOf(manifest), action: actionOf(result, (live) => showsChange(live, after, shape, plan)) };
+    }),
   ];
 }
 
@@ -98,10 +99,10 @@ export function isRefused({ findings }: ObjectResult): boolean {
   return findings.some(({ code }) => refusals.includes(code));
 }
 
-function actionOf({ plan, live, outcome, shape }: Predicted, after: KubeObject): Action {
+function actionOf({ plan, live, outcome }: Predicted, differsFrom: (live: KubeObject) => boolean): Action {
   if (plan.isHook) return 'hook';
   if (plan.mechanism === 'skip') return 'none';
   if (!live.object) return 'create';
   if (outcome?.recreates) return 'recreate';
-  return showsChange(live.object, after, shape, plan) ? 'update' : 'none';
+  return differsFrom(live.object) ? 'update' : 'none';
 }

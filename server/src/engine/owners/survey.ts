@@ -132,13 +132,13 @@ export class Survey {
     const named = new Map(
       this.graph.nodes().flatMap((node) => (names.has(node.name) && !node.isStandIn ? [[identityOf(node), node]] : [])),
     );
-    const known = ({ resource: { apiVersion, kind }, namespace, name }: Address): OwnerNode | undefined =>
-      named.get(identityOf({ apiVersion, kind, namespace, name }));
-    const lacking = addresses.filter((address) => !known(address));
-    const answers = new Map(
-      await this.each(lacking, async (address) => [address, await this.askFor(address)] as const),
+    const found: (OwnerNode | Failure | undefined)[] = addresses.map(
+      ({ resource: { apiVersion, kind }, namespace, name }) =>
+        named.get(identityOf({ apiVersion, kind, namespace, name })),
     );
-    return addresses.map((address) => known(address) ?? answers.get(address));
+    const lacking = [...addresses.entries()].filter(([index]) => !found[index]);
+    await this.each(lacking, async ([index, address]) => (found[index] = await this.askFor(address)));
+    return found;
   }
 
   /** Asks by name for the owners that the lists did not bring, and for theirs. Says whether it has found any. */

@@ -20,7 +20,7 @@ const keptByChart = 'it has a helm.sh/resource-policy';
 
 /** `helm uninstall` deletes the last revision's manifest, and looks at no marks. */
 export function releaseHoldings(name: ReleaseName, release: Release, stored: readonly Stored[]): Holdings {
-  const hooks = stored.filter(({ object }) => runsAtUninstall(object)).map(({ id }) => `${id.kind}/${id.name}`);
+  const running = stored.filter(({ object }) => runsAtUninstall(object)).map(({ id }) => `${id.kind}/${id.name}`);
   const lasting = stored.filter(({ object }) => !runsAtUninstall(object));
   // Only the terms are kept of each, since a manifest can hold a Secret's values.
   const terms = new Map(lasting.map(({ id, object }) => [identityOf(id), termsOfStored(object)]));
@@ -33,7 +33,9 @@ export function releaseHoldings(name: ReleaseName, release: Release, stored: rea
     command: (cascade, destination) => driver + uninstallCommand(name, cascade, destination),
     termsOf: (member, { isRecord }) => (isRecord ? { isRecord } : (terms.get(identityOf(idOf(member))) ?? left)),
     caveats:
-      hooks.length > 0 ? [`Helm runs the hooks ${listOf(hooks, 3)} of ${name.name}. What they do is not shown.`] : [],
+      running.length > 0
+        ? [`Helm runs the hooks ${listOf(running, 3)} of ${name.name}. What they do is not shown.`]
+        : [],
     readiness: { text: release.status, ready: release.status === 'deployed' },
     facts: [`revision ${release.revision}`, `chart ${release.chart} ${release.chartVersion}`],
   };

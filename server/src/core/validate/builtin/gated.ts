@@ -1,3 +1,4 @@
+import { typeName } from '../../apply/zero-values';
 import { childShape, type Shape } from '../../fields/shape';
 import type { Pointer } from '../../json';
 
@@ -39,8 +40,7 @@ const gatedFields: ReadonlyMap<string, number> = new Map(
 export function keptSince(place: Pointer, root: Shape): number {
   let [shape, since] = [root, 0];
   for (const step of place) {
-    const type = shape.kind === 'map' ? shape.name?.split('.').at(-1) : undefined;
-    since = Math.max(since, gatedFields.get(`${type ?? ''}.${step}`) ?? 0);
+    since = Math.max(since, gatedFields.get(`${typeName(shape)}.${step}`) ?? 0);
     shape = childShape(shape, step);
   }
   return since;
