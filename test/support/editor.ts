@@ -33,6 +33,9 @@ const quietSettings = {
   'extensions.ignoreRecommendations': true,
 };
 
+/** The selector of our status item. */
+export const status = '[id$="kubeOwnership.status"]';
+
 /** Packages the extension, installs it into a fresh code-server, and opens a file of the sandbox in Chromium. */
 export async function startEditor(box: Sandbox, file: string, { settings = {}, askForTrust = false } = {}) {
   const home = mkdtempSync(path.join(box.plane.dir, 'editor-'));
@@ -131,6 +134,16 @@ export async function startEditor(box: Sandbox, file: string, { settings = {}, a
       await token(text).click();
       await pressUntil('Control+.', () => row.waitFor(brief));
       return row;
+    },
+    /** Selects through Find: a double click that has to be retried scrolls the editor, and lands on another line. */
+    async typeOver(text: string, replacement: string) {
+      await quickInput('F1', '>View: Focus Active Editor Group', 'View: Focus Active Editor Group');
+      const find = active.locator('.find-widget.visible');
+      await pressUntil('Control+f', () => find.locator('textarea:focus').fill(text, brief));
+      await find.getByText('1 of 1').waitFor({ state: 'attached' });
+      await page.keyboard.press('Escape');
+      await find.waitFor({ state: 'detached' });
+      await page.keyboard.type(replacement);
     },
     /** By its absolute path: a search by name can be answered from a list of files older than this one. */
     async open(name: string) {
