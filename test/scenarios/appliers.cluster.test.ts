@@ -1,6 +1,6 @@
 import { it } from 'vitest';
 import { describeWith } from '../support/cluster';
-import { kubernetesVersion } from '../support/programs';
+import { kubernetesMinor } from '../support/programs';
 import { scenarios } from '../support/scenarios';
 import { applierFlags, expectFindings, expectRealApplyAgrees, prepare } from './run-apply';
 
@@ -8,7 +8,7 @@ import { applierFlags, expectFindings, expectRealApplyAgrees, prepare } from './
 const isSettledByHistory = ({ name }) => !/^migration-|switch/.test(name);
 
 /** We predict for kubectl 1.26 and later. Before that, it left the client-side fields with their old manager. */
-const kubectlMigrates = Number(kubernetesVersion.split('.')[1]) >= 26;
+const kubectlMigrates = kubernetesMinor >= 26;
 
 describeWith('helm')('real tools', () => {
   it.for(scenarios('appliers'))('$name: $about', async (scenario) => {

@@ -1,11 +1,11 @@
 import { it } from 'vitest';
 import { describeWith } from '../support/cluster';
-import { kubernetesVersion } from '../support/programs';
+import { kubernetesMinor } from '../support/programs';
 import { scenarios } from '../support/scenarios';
 import { applierFlags, expectFindings, expectRealApplyAgrees, prepare } from './run-apply';
 
 // Admission policies and ratcheting are on by default from 1.30.
-const isRecent = Number(kubernetesVersion.split('.')[1]) >= 30;
+const isRecent = kubernetesMinor >= 30;
 const policies = isRecent ? ['validatingadmissionpolicies', 'validatingadmissionpolicybindings'] : [];
 const everywhere = [...policies, 'mutatingwebhookconfigurations'].join();
 const cases = scenarios('refusals').filter(

@@ -4,10 +4,10 @@ import { expect, it } from 'vitest';
 import { cli } from '../support/cli-in-process';
 import { describeWith, sandbox } from '../support/cluster';
 import { eventually } from '../support/eventually';
-import { kubernetesVersion } from '../support/programs';
+import { kubernetesMinor } from '../support/programs';
 import { scenarios } from '../support/scenarios';
 
-const hasApplySets = Number(kubernetesVersion.split('.')[1]) >= 27;
+const hasApplySets = kubernetesMinor >= 27;
 const cases = [...scenarios('sets'), ...scenarios('surprises')].filter(
   ({ name }) => hasApplySets || !name.startsWith('applyset'),
 );

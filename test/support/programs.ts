@@ -7,6 +7,7 @@ export const projectRoot = path.resolve(import.meta.dirname, '../..');
 
 const testedKubernetes = '1.34.3';
 export const kubernetesVersion = process.env.KUBE_OWNERSHIP_TEST_KUBERNETES ?? testedKubernetes;
+export const kubernetesMinor = Number(kubernetesVersion.split('.')[1]);
 
 /** The real programs that tests use. Each group comes from one place, so that its versions match. */
 const groups = {

@@ -8,11 +8,11 @@ import { builtinValidator } from '../../../server/src/core/validate/builtin';
 import { type Plane, startControlPlane } from '../../support/control-plane';
 import { createDriver } from '../../support/driver';
 import { eventually } from '../../support/eventually';
-import { kubernetesVersion, type Programs } from '../../support/programs';
+import { kubernetesMinor, type Programs } from '../../support/programs';
 
 export type Bench = ReturnType<typeof benchOn>;
 
-export const builtinRules = builtinValidator(Number(kubernetesVersion.split('.')[1]));
+export const builtinRules = builtinValidator(kubernetesMinor);
 
 const mutatingPlugins = ['ServiceAccount', 'DefaultTolerationSeconds', 'Priority', 'StorageObjectInUseProtection'];
 
